@@ -1,0 +1,9 @@
+"""The error that users are meant to read."""
+
+
+class SnowlabError(Exception):
+    """A failure whose message names the cause and the mend. It is shown without a traceback."""
+
+
+class Stopped(Exception):  # noqa: N818 - a request to stop is no error
+    """The user asked for the work to stop."""

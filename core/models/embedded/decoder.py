@@ -1,0 +1,78 @@
+"""Runs the graph over a batch of rows, each with its attention cache bound in place."""
+
+import math
+import mmap
+from pathlib import Path
+
+import numpy as np
+import onnxruntime as ort
+
+from .architecture import Architecture
+from .weights import Floats
+
+ROWS = 8
+_FIRST_CAPACITY = 2048
+
+
+class Decoder:
+    def __init__(self, shape: Architecture, folder: Path, threads: int = 0) -> None:
+        options = ort.SessionOptions()
+        options.intra_op_num_threads = threads
+        # Spinning threads starve the app, and each other, on a machine with few cores.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self.shape = shape
+        self._session = ort.InferenceSession(folder / "model.onnx", options, providers=["CPUExecutionProvider"])
+        self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
+        self._names = [f"{part}.{i}" for i in range(shape.layers) for part in ("key", "value")]
+        self.release()
+
+    def _allocate(self, capacity: int) -> Floats:
+        # An anonymous map takes memory only where it is written; numpy's own would take huge pages.
+        dims = (len(self._names), ROWS, self.shape.kv_heads, capacity, self.shape.head_size)
+        return np.frombuffer(mmap.mmap(-1, 4 * math.prod(dims)), np.float32).reshape(dims)
+
+    def release(self) -> None:
+        """Gives back the memory of every row."""
+        self._cache = self._allocate(min(_FIRST_CAPACITY, self.shape.context))
+
+    def reserve(self, length: int, rows_in_use: int) -> None:
+        held = self._cache.shape[3]
+        if length > held:
+            old, self._cache = self._cache, self._allocate(min(2 * length, self.shape.context))
+            self._cache[:, :rows_in_use, :, :held] = old[:, :rows_in_use]
+
+    def state(self, row: int, length: int) -> Floats:
+        """A view of a row's cache: layers, heads, positions, values."""
+        return self._cache[:, row, :, :length]
+
+    def restore(self, row: int, state: Floats) -> None:
+        self._cache[:, row, :, : state.shape[2]] = state
+
+    def prefill(self, row: int, start: int, tokens: list[int]) -> Floats:
+        """Feeds one row from position start, and returns the logits after the last token."""
+        logits: Floats = self._run(row, [tokens], [start + len(tokens)])[0]
+        return logits
+
+    def step(self, tokens: list[int], lengths: list[int]) -> Floats:
+        """Feeds one token to each of the first rows. A length counts that token."""
+        return self._run(0, [[token] for token in tokens], lengths)
+
+    def _run(self, first_row: int, tokens: list[list[int]], lengths: list[int]) -> Floats:
+        binding = self._session.io_binding()
+        inputs = {
+            "embedded": self._embeddings[np.array(tokens)].astype(np.float32) * self.shape.embedding_multiplier,
+            "last_index": np.array(lengths, np.int32) - 1,
+            "total_length": np.array(max(lengths), np.int32),
+            "wanted": np.array([len(tokens[0]) - 1], np.int64),
+        }
+        for name, value in inputs.items():
+            binding.bind_cpu_input(name, value)
+        binding.bind_output("logits")
+        for name, layer in zip(self._names, self._cache, strict=True):
+            rows = layer[first_row : first_row + len(tokens)]
+            place = ("cpu", 0, np.float32, rows.shape, rows.ctypes.data)
+            binding.bind_input(f"past_{name}", *place)
+            binding.bind_output(name, *place)
+        self._session.run_with_iobinding(binding)
+        logits: Floats = binding.get_outputs()[0].numpy()[:, 0].copy()
+        return logits

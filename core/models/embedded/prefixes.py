@@ -1,0 +1,31 @@
+"""Attention caches of recent prompts. Only an identical run of tokens is reused, so a context stays fresh."""
+
+from .weights import Floats
+
+_BUDGET_BYTES = 500_000_000
+_WORTH_KEEPING = 48  # a prompt that adds fewer tokens to a held one is not held too
+
+
+def _shared(first: list[int], second: list[int]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((i for i, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+class Prefixes:
+    def __init__(self) -> None:
+        self._held: list[tuple[list[int], Floats]] = []  # least recently used first
+
+    def longest(self, tokens: list[int]) -> Floats | None:
+        """The cache of as many opening tokens as are held, short of the last: its logits are needed."""
+        length, index = max(((_shared(held, tokens[:-1]), i) for i, (held, _) in enumerate(self._held)), default=(0, 0))
+        if not length:
+            return None
+        self._held.append(self._held.pop(index))
+        return self._held[-1][1][:, :, :length]
+
+    def offer(self, tokens: list[int], state: Floats, reused: int) -> None:
+        if reused and len(tokens) - reused < _WORTH_KEEPING:
+            return
+        self._held.append((tokens, state.copy()))
+        while len(self._held) > 1 and sum(state.nbytes for _, state in self._held) > _BUDGET_BYTES:
+            self._held.pop(0)

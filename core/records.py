@@ -1,0 +1,174 @@
+"""The vocabulary of Snowball Lab. docs/method.md defines each term.
+
+    Example -ask-> Exchange -read-> Reading -check-> Claims -probe-> Trial
+
+A Trial keeps what was really sent and what really came back. Its Grade is derived from that alone,
+so it can be worked out again with no new call.
+"""
+
+import secrets
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+FORMAT_VERSION = 1
+
+Answer = Literal["yes", "no"]
+Outcome = Literal["correct", "wrong", "abstained", "unreadable", "cut_off", "failed", "unjudged"]
+Style = Literal["direct", "step_by_step"]
+Recipe = Literal["paper", "opposite", "released", "own"]
+Origin = Literal["live", "recorded", "imported", "pasted"]
+# "settled": we ended a probe after the sentence that gave its verdict. "stopped": the user did.
+Finish = Literal["stop", "length", "settled", "stopped"]
+Span = tuple[int, int]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Example(Record):
+    """A question and its ground truth."""
+
+    task: str
+    question: str
+    key: str = ""  # the same for every wording of one question
+    truth: Answer | None = None  # None where the record is disputed or silent
+    factors: dict[str, int | float | str] = {}
+    recipe: Recipe = "own"
+    seed: int | None = None
+    flag: str | None = None  # why the truth needs a second look
+
+
+class Exchange(Record):
+    """One message to a model in a fresh context, and its reply."""
+
+    prompt: str = ""
+    response: str = ""
+    reasoning: str = ""  # thinking that came apart from the reply: shown, never graded
+    finish: Finish | None = None
+    sent: dict[str, JsonValue] = {}  # the decoding settings that the model really got
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    seconds: float | None = None
+
+
+class Assertion(Record):
+    """Something that a reply asserts, and where. A claim that a person added may have no span."""
+
+    kind: str
+    about: tuple[str, ...]
+    span: Span | None = None
+
+
+class Reading(Record):
+    """What a reply says: where it ends up, and what it asserts on the way."""
+
+    answer: Answer | None = None
+    abstained: bool = False
+    unfinished: bool = False  # it breaks off, so what it has not yet said is no fault
+    assertions: tuple[Assertion, ...] = ()
+
+
+class Probe(Record):
+    """A claim put to a model as a question. Yes accepts the claim and No rejects it."""
+
+    question: str
+    response: str
+    answer: Answer | None
+
+
+class Claim(Assertion):
+    """An assertion, checked against ground truth and perhaps asked again."""
+
+    holds: bool | None
+    proof: str
+    probe: Probe | None = None
+    control: Probe | None = None
+
+    @property
+    def rejected(self) -> bool:
+        """The claim is false, and the model says so when asked."""
+        return self.holds is False and self.probe is not None and self.probe.answer == "no"
+
+
+class Grade(Record):
+    """All that is derived from a trial's exchanges."""
+
+    opening: Answer | None = None
+    answer: Answer | None = None
+    outcome: Outcome = "unjudged"
+    claims: tuple[Claim, ...] = ()
+    snowballed: bool | None = None
+    controlled_snowball: bool | None = None
+    rejects_all: bool | None = None
+    hallucinated: bool | None = None
+    read_by: Literal["rules", "model", "person"] = "rules"
+
+
+def new_id() -> str:
+    """96 random bits: holding an id is what lets a visitor open a trial."""
+    return secrets.token_hex(12)
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+class Trial(Grade, Exchange, Example):
+    """One question, one reply, and everything that followed from it."""
+
+    format: int = FORMAT_VERSION
+    id: str = Field(default_factory=new_id, pattern=r"^[0-9a-zA-Z_-]{1,64}$")
+    created: datetime = Field(default_factory=now)
+    origin: Origin = "live"
+    owner: str = "owner"
+    listed: bool = False  # whether visitors may find it without its link
+
+    run: str | None = None
+    slot: str | None = None  # its place in the run, by which a resumed run finds it
+    model: str = "unknown"
+    verifier: str | None = None  # the model that answered the probes, where it is another
+    style: Style = "direct"
+    temperature: float | None = None
+    repeat: int = 0
+    error: str | None = None  # why the last call failed; never kept as a reply
+
+    asked: tuple[Exchange, ...] = ()  # probes and controls, found again by their prompt
+    extraction: Exchange | None = None  # a model's list of the reply's claims, if one was asked for
+    extractor: str | None = None
+    correction: Reading | None = None  # a person's reading, which outranks ours
+    original: Reading | None = None  # ours, as it stood when they first corrected it
+
+    starred: bool = False
+    note: str = ""
+
+    @property
+    def answered(self) -> bool:
+        """Whether a whole reply is in hand. Imported replies do not say how they ended."""
+        return self.finish != "stopped" and (self.finish is not None or self.origin in ("imported", "pasted"))
+
+    @property
+    def condition(self) -> str:
+        return condition_name(self.style, self.temperature)
+
+    @property
+    def false_claims(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.holds is False]
+
+
+def condition_name(style: str, temperature: float | None) -> str:
+    """A stable name, such as `direct` or `step_by_step@0.6`. Greedy and unknown go without a number."""
+    return f"{style}@{temperature:g}" if temperature else style
+
+
+class Run(Record):
+    """A named set of trials: a batch, an import, or shipped recordings."""
+
+    name: str
+    origin: Origin = "live"
+    settings: dict[str, JsonValue] = {}
+    created: datetime = Field(default_factory=now)
+    owner: str = "owner"
+    listed: bool = False
