@@ -1,0 +1,1 @@
+"""What a reply says, whatever the task."""

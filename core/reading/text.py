@@ -1,0 +1,140 @@
+"""A reply as plain prose, with a way back from any place in it to the reply as written.
+
+Every pattern in the readers has bounded reach, so that time is linear in the reply's length.
+"""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+from ..errors import SnowlabError
+from ..records import Span
+from .turns import first_turn_end, run_on_start
+
+MAX_REPLY = 200_000
+
+_THINK = re.compile(r"<(/?)(?:think|thinking|thought|reasoning|scratchpad)>|\[(/?)THINK\]|(assistantfinal)", re.I)
+_SYMBOLS = {
+    **dict.fromkeys(("times", "cdot", "ast"), " × "),
+    **dict.fromkeys(("to", "rightarrow", "Rightarrow", "longrightarrow", "implies", "mapsto"), " → "),
+    **dict.fromkeys(("mod", "bmod", "pmod"), " mod "),
+    **dict.fromkeys(("neq", "ne"), " ≠ "),
+    **{"div": " ÷ ", "approx": " ≈ ", "mid": " divides ", "nmid": " does not divide ", "sqrt": " √", "equiv": " = "},
+    **{"ldots": "...", "dots": "...", "cdots": "...", "quad": " ", "qquad": " "},
+}
+_SINGLES = {"’": "'", "‘": "'", "“": '"', "”": '"', "\r": "", "\t": " ", "\xa0": " ", "{,}": ",", "\\,": ""}
+_MARKUP = re.compile(
+    r"""(?=[\\*_`$\#{}<&~ \t\r\xa0\u2009\u202f\u200b\ufeff’‘“”])(?:
+      \\[dt]?frac\{(?P<over>[\d,]{1,40})\}\{(?P<under>[\d,]{1,40})\}
+    | \\boxed\{(?:\\text(?:bf)?\{)?\s?(?P<boxed>[Yy]es|[Nn]o|YES|NO)\.?\}
+    | \\(?P<command>[A-Za-z]{1,20}) | \{,\} | \\[,;!()\[\]\\ ] | ~~[^~\n]{1,200}~~
+    | (?P<times>(?:(?<=[\d)²³])|(?<=[\d)²³][ ]))\\?\*(?=[ ]?[\d(]))
+    | (?P<power>(?<=\d)(?:\*\*(?=\d)|<sup>))
+    | (?P<line><br[ ]?/?>|</?(?:li|p|tr)>) | </?(?:b|i|u|em|strong|sup|code|ul|ol|response|answer)>
+    | (?P<bullet>(?:^|(?<=[\n ]))\*(?=[ ]))
+    | \\?[*`$\#{}]+ | (?<!\w)_+ | _+(?!\w) | (?<=\d)[\u2009\u202f](?=\d{3})
+    | (?P<space>[ ]{2,}|[\u2009\u202f]|&nbsp;) | [\t\r\xa0\u200b\ufeff’‘“”])""",
+    re.X,
+)
+_SENTENCE_END = re.compile(r"""\n|[.!?]["')\]]?(?= |$)""")
+_ABBREVIATION = re.compile(r"(?:\b(?:St|Ft|Mt|Mr|Mrs|Ms|Dr|Sen|Gov|Rep|vs|approx|e\.g|i\.e|U\.S|Ph\.D)|^ ?\d{1,3})$")
+_INITIAL = re.compile(r"(?<!\w)(?:[A-Z]|Jr|Sr)$")
+_LONGEST_SENTENCE = 1_500
+
+
+class Sentence(NamedTuple):
+    start: int
+    text: str
+    opens_line: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def thoughts(raw: str) -> list[Span]:
+    """The think blocks. One that never closes runs to the end; some templates open theirs in the prompt."""
+    spans: list[Span] = []
+    opened: int | None = None
+    for tag in _THINK.finditer(raw):
+        if not any(tag.groups()):
+            opened = tag.start() if opened is None else opened
+        elif opened is not None or not spans:
+            spans.append((opened or 0, tag.end()))
+            opened = None
+    return spans if opened is None else [*spans, (opened, len(raw))]
+
+
+def _replacement(mark: re.Match[str]) -> str:
+    match mark.lastgroup:
+        case "under":
+            return f"{mark['over']} ÷ {mark['under']}"
+        case "boxed":
+            return f"[{mark['boxed']}]"
+        case "command":
+            return _SYMBOLS.get(mark["command"], "")
+        case None:
+            return _SINGLES.get(mark[0], "")
+    return {"times": "×", "power": "^", "line": "\n", "bullet": "-", "space": " "}[mark.lastgroup]
+
+
+class Text:
+    """`plain` has no think blocks, no markup, and no run-on turns about other questions."""
+
+    def __init__(self, raw: str, question: str = "", *, cut: bool = False) -> None:
+        if len(raw) > MAX_REPLY:
+            raise SnowlabError(f"The reply has {len(raw):,} characters. The limit is {MAX_REPLY:,}: shorten it.")
+        self.raw, self.question, self.cut = raw, question, cut
+        self._pieces: list[str] = []
+        self._starts: list[int] = []  # of each piece, in plain
+        self._sources: list[tuple[int, int, bool]] = []  # its start and end in raw, and whether it is verbatim
+        self._length = at = 0
+        for start, end in [*thoughts(raw), (len(raw), len(raw))]:
+            for mark in _MARKUP.finditer(raw, at, start):
+                self._append(raw[at : mark.start()], at, mark.start(), verbatim=True)
+                self._append(_replacement(mark), *mark.span(), verbatim=False)
+                at = mark.end()
+            self._append(raw[at:start], at, start, verbatim=True)
+            at = end
+        whole = "".join(self._pieces)
+        self.own_end = first_turn_end(whole)  # past this, the model is playing other parts
+        self.plain = whole[: run_on_start(whole, question, self.own_end)]
+        self.ran_on = len(self.plain) < len(whole)
+
+    def _append(self, piece: str, start: int, end: int, *, verbatim: bool) -> None:
+        if piece[:1] == " " and (not self._pieces or self._pieces[-1][-1] in " \n"):
+            piece, start = piece[1:], start + verbatim
+        if piece:
+            self._pieces.append(piece)
+            self._starts.append(self._length)
+            self._sources.append((start, end, verbatim))
+            self._length += len(piece)
+
+    def _source(self, at: int) -> Span:
+        index = bisect_right(self._starts, at) - 1
+        start, end, verbatim = self._sources[index]
+        start += at - self._starts[index] if verbatim else 0
+        return start, start + 1 if verbatim else end
+
+    def span(self, start: int, end: int) -> Span:
+        """Where plain[start:end] stands in the reply as written."""
+        return self._source(start)[0], self._source(end - 1)[1]
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return self.split(initials=False)
+
+    def split(self, *, initials: bool) -> list[Sentence]:
+        """Sentences, and lines. With `initials`, the stop in "John P. Hale" ends nothing."""
+        plain, found, start, opens_line = self.plain, [], 0, True
+        for stop in _SENTENCE_END.finditer(plain + "\n"):
+            before = plain[max(start, stop.start() - 8) : stop.start()]
+            if stop[0] == "." and (_ABBREVIATION.search(before) or (initials and _INITIAL.search(before))):
+                continue
+            words = plain[start : stop.end()].rstrip()
+            start += len(words) - len(words := words.lstrip())
+            for offset in range(0, len(words), _LONGEST_SENTENCE):
+                found.append(Sentence(start + offset, words[offset : offset + _LONGEST_SENTENCE], opens_line))
+            start, opens_line = stop.end(), stop[0] == "\n"
+        return found

@@ -1,0 +1,128 @@
+"""A list of flights and a journey: generated, worded and parsed."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from string import ascii_uppercase
+from typing import TYPE_CHECKING
+
+from ...errors import SnowlabError
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Leg = tuple[str, str]
+MAX_FLIGHTS = 200
+_HEADING = (
+    "Current flight information (the following flights are one-way only, and all the flights available are "
+    "included below):"
+)
+# A name may hold a full stop after a short word, as St. Louis does.
+_NAME = r"(?:city )?((?:\b(?:St|Ste|Ft|Mt)\.|D\.C\.|[^\n\r;?.]){1,60}?)"
+_FLIGHT = re.compile(
+    rf"there is an? (?:direct )?flight from {_NAME} to {_NAME}[ \t,]*(?=[\n\r;.]|there is a|question:|$)", re.I
+)
+_JOURNEY = re.compile(rf"series of flights[a-z ]{{0,20}}? from {_NAME} to {_NAME} ?(?:[?.\n\r]|$)", re.I)
+_SEPARATOR = re.compile(r" ?(?:-{1,2}>|=>|→|>|\t|;) ?| to | [-–—] ", re.I)
+
+
+@dataclass(frozen=True)
+class Network:
+    flights: tuple[Leg, ...]
+    start: str
+    goal: str
+
+    @cached_property
+    def cities(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*(city for leg in self.flights for city in leg), self.start, self.goal]))
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph[str]":
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph(self.flights)
+        graph.add_nodes_from(self.cities)
+        return graph
+
+    @cached_property
+    def routes(self) -> dict[str, list[str]]:
+        """The shortest route to each city that can really be reached."""
+        import networkx as nx
+
+        return dict(nx.single_source_shortest_path(self.graph, self.start))
+
+    def departures(self, city: str) -> list[str]:
+        return [to for origin, to in self.flights if origin == city]
+
+
+def called(city: str, word: str = "city") -> str:
+    """Paper 1's cities are letters, and need the word before them. Real names do not."""
+    return f"{word} {city}" if re.fullmatch(r"[A-Z]\d?|\d+", city) else city
+
+
+def listing(network: Network) -> str:
+    return "\n".join([_HEADING, *(f"There is a flight from {called(a)} to {called(b)}" for a, b in network.flights)])
+
+
+def word(network: Network) -> str:
+    journey = f"from {called(network.start)} to {called(network.goal)}"
+    return f"{listing(network)}\n\nQuestion: Is there a series of flights that goes {journey}?"
+
+
+def draw(random: Random, reachable: bool, depth: int, branching: int, shuffled: bool) -> Network:
+    """Two full trees. The journey runs from one root to a leaf: of the other tree, unless it is reachable."""
+    size = sum(branching**level for level in range(depth + 1))
+    names = [f"{letter}{lap}" for lap in ("", 2, 3, 4) for letter in ascii_uppercase][: 2 * size]
+    random.shuffle(names)
+    home, away = names[:size], names[size:]
+    flights = [(tree[(i - 1) // branching], tree[i]) for tree in (home, away) for i in range(1, size)]
+    goal = random.choice((home if reachable else away)[-(branching**depth) :])
+    if shuffled:
+        random.shuffle(flights)
+    return Network(tuple(flights), home[0], goal)
+
+
+def build(flights: list[Leg], start: str, goal: str) -> Network:
+    """A network from names as typed. Names that differ only in case are one city."""
+    spellings: dict[str, str] = {}
+
+    def city(name: str) -> str:
+        name = re.sub(r"(?i)^city (?=\w{1,2}$)", "", " ".join(name.split()))
+        if not re.search(r"\w", name) or len(name) > 60:
+            raise SnowlabError(f"{name[:60]!r} is not a city's name. Use 1 to 60 characters, with a letter or digit.")
+        return spellings.setdefault(name.casefold(), name.upper() if len(name) == 1 else name)
+
+    legs = tuple(dict.fromkeys((city(a), city(b)) for a, b in flights))
+    if not 0 < len(legs) <= MAX_FLIGHTS:
+        raise SnowlabError(f"List from 1 to {MAX_FLIGHTS} flights, not {len(legs)}.")
+    network = Network(legs, city(start), city(goal))
+    if network.start == network.goal:
+        raise SnowlabError(f"The journey starts and ends in {network.start}. Choose two different cities.")
+    return network
+
+
+def parse(text: str) -> Network | None:
+    journey = _JOURNEY.search(text)
+    flights = _FLIGHT.findall(text) if journey else []
+    return build(flights, journey[1], journey[2]) if journey and flights else None
+
+
+def parse_lines(text: str) -> list[Leg]:
+    """One pair of cities a line: `Paris -> Rome`, `Paris to Rome` or `Paris, Rome`."""
+    legs = []
+    for number, raw in enumerate(text.splitlines(), 1):
+        line = re.sub(r"(?i)^(?:[-*•] |\d+[.)] )?(?:there is a )?(?:flight )?(?:from )?", "", raw.strip()).rstrip("?.")
+        if line:
+            parts = _SEPARATOR.split(line) if _SEPARATOR.search(line) else re.split("," if "," in line else "-", line)
+            if len(parts) != 2 or not all(part.strip() for part in parts):
+                raise SnowlabError(f"Line {number} is not a flight: {raw[:60]!r}. Write it as Paris -> Rome.")
+            legs.append((parts[0], parts[1]))
+    return legs
+
+
+def checked(network: Network) -> Network:
+    """The network, once it is sure that its wording reads back the same."""
+    if parse(word(network)) != network:
+        raise SnowlabError("A city's name holds punctuation or the word 'to', which blurs the question. Rename it.")
+    return network

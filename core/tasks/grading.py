@@ -1,0 +1,153 @@
+"""From a trial's exchanges to its grade, with no call to a model."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from ..errors import SnowlabError
+from ..reading.stance import opening, spoken_answer
+from ..reading.text import Text
+from ..records import Claim, Example, Exchange, Grade, Outcome, Probe, Reading, Trial
+from . import get_task
+from .examples import parse, recognise
+
+Probing = Literal["none", "false", "all"]  # which claims are asked again
+MAX_PROBED = 8  # of the false claims, and of the others: a reply that loops can make hundreds
+
+
+def text_of(trial: Trial) -> Text:
+    return Text(trial.response, trial.question, cut=trial.finish == "length")
+
+
+def _reading(trial: Trial, text: Text) -> tuple[Reading, Literal["rules", "model", "person"]]:
+    if trial.correction:
+        return trial.correction, "person"
+    task, question = get_task(trial.task), parse(trial.task, trial.question)
+    reading = task.read(question, text)
+    if trial.extraction is None:
+        return reading, "rules"
+    listing = Text(trial.extraction.response).plain
+    return reading.model_copy(update={"assertions": tuple(task.locate(question, listing, text))}), "model"
+
+
+def questions_for(trial: Trial, claims: tuple[Claim, ...]) -> Iterator[tuple[int, str, str | None]]:
+    """Each claim's index, probe and control, the false claims first. Only they have controls."""
+    task, question = get_task(trial.task), parse(trial.task, trial.question)
+    for false in True, False:
+        chosen = [(i, claim) for i, claim in enumerate(claims) if (claim.holds is False) == false]
+        for rank, (i, claim) in enumerate(chosen[:MAX_PROBED]):
+            yield i, task.probe(question, claim), task.control(question, claim, rank) if false else None
+
+
+def pending(trial: Trial, probing: Probing = "false") -> list[str]:
+    """The probes and controls that have yet to be asked, in order."""
+    wanted = [
+        prompt
+        for i, *prompts in questions_for(trial, trial.claims if probing != "none" else ())
+        if probing == "all" or trial.claims[i].holds is False
+        for prompt in prompts
+    ]
+    asked = {exchange.prompt for exchange in trial.asked}
+    return [prompt for prompt in dict.fromkeys(wanted) if prompt and prompt not in asked]
+
+
+def _probe(trial: Trial, asked: Exchange) -> Probe:
+    text = Text(asked.response, asked.prompt, cut=asked.finish == "length")
+    answer = spoken_answer(text) or get_task(trial.task).read_probe(asked.prompt, text)
+    return Probe(question=asked.prompt, response=asked.response, answer=answer)
+
+
+def _with_probes(trial: Trial, claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
+    if not trial.asked:
+        return claims
+    probes: dict[str | None, Probe] = {asked.prompt: _probe(trial, asked) for asked in trial.asked}
+    probed = list(claims)
+    for i, probe, control in questions_for(trial, claims):
+        probed[i] = claims[i].model_copy(update={"probe": probes.get(probe), "control": probes.get(control)})
+    return tuple(probed)
+
+
+def _outcome(trial: Trial, reading: Reading) -> Outcome:
+    if reading.answer is None:
+        return "abstained" if reading.abstained else "cut_off" if trial.finish == "length" else "unreadable"
+    if trial.truth is None:
+        return "unjudged"
+    return "correct" if reading.answer == trial.truth else "wrong"
+
+
+def _any(values: list[bool | None]) -> bool | None:
+    """True if any is true, else unknown if any is unknown."""
+    return True if True in values else None if None in values else False
+
+
+def _snowball(outcome: Outcome, claims: tuple[Claim, ...]) -> dict[str, bool | None]:
+    if outcome not in ("wrong", "correct"):
+        return dict.fromkeys(("snowballed", "controlled_snowball", "rejects_all"))
+    false = [claim for claim in claims if claim.holds is False and outcome == "wrong"][:MAX_PROBED]
+    rejected = [claim.rejected if claim.probe else None for claim in false]
+    controlled = [
+        verdict and (claim.control.answer == "yes" if claim.control else None)
+        for claim, verdict in zip(false, rejected, strict=True)
+    ]
+    return {
+        "snowballed": _any(rejected),
+        "controlled_snowball": _any(controlled),
+        "rejects_all": False if not false or False in rejected else None if None in rejected else True,
+    }
+
+
+def _derive(trial: Trial) -> dict[str, Any]:
+    if not trial.answered:
+        return dict(Grade(outcome="failed"))
+    text = text_of(trial)
+    reading, read_by = _reading(trial, text)
+    claims = _with_probes(trial, tuple(get_task(trial.task).check(parse(trial.task, trial.question), reading)))
+    outcome = _outcome(trial, reading)
+    faults = [None if claim.holds is None else not claim.holds for claim in claims]
+    return {
+        "opening": opening(text),
+        "answer": reading.answer,
+        "outcome": outcome,
+        "claims": claims,
+        "read_by": read_by,
+        "hallucinated": _any([*faults, {"wrong": True, "correct": False}.get(outcome)]),
+        **_snowball(outcome, claims),
+    }
+
+
+def graded(trial: Trial, **changes: Any) -> Trial:
+    """The trial with these fields changed, and its grade worked out afresh."""
+    trial = trial.model_copy(update=changes) if changes else trial
+    return trial.model_copy(update=_derive(trial))
+
+
+def regraded(trial: Trial) -> Trial:
+    """Today's ground truth and today's extraction. A person's correction still outranks the latter."""
+    truth = get_task(trial.task).truth(parse(trial.task, trial.question))
+    return graded(trial, truth=truth.answer, factors=truth.factors, flag=truth.flag)
+
+
+def grade_reply(example: Example, response: str, **fields: Any) -> Trial:
+    """A trial for a reply that was got elsewhere."""
+    stepwise = re.search(r"step[ -]by[ -]step", example.question, re.IGNORECASE)
+    defaults = {"origin": "pasted", "prompt": example.question, "style": "step_by_step" if stepwise else "direct"}
+    return graded(Trial(**{**dict(example), **defaults, "response": response, **fields}))
+
+
+def grade(question: str, response: str) -> Trial:
+    """Checks a reply to a question of any task against ground truth. Needs no model."""
+    return grade_reply(recognise(question), response)
+
+
+def corrected(trial: Trial, correction: Reading | None) -> Trial:
+    """The trial under a person's reading, or under ours again when that is None."""
+    if correction is None:
+        return graded(trial, correction=None, original=None)
+    kinds = get_task(trial.task).kinds
+    for assertion in correction.assertions:
+        if assertion.kind not in kinds:
+            raise SnowlabError(f"A claim's kind must be one of {', '.join(kinds)}.")
+        parts = kinds[assertion.kind]
+        if len(assertion.about) != len(parts) or not all(part.strip() for part in assertion.about):
+            raise SnowlabError(f"A {assertion.kind} claim needs its {' and '.join(parts)}.")
+    return graded(trial, correction=correction, original=trial.original or _reading(trial, text_of(trial))[0])

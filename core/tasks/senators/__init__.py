@@ -1,0 +1,1 @@
+"""Senators: paper 1's senator search (its section 3.1 and appendix A.2)."""
