@@ -1,0 +1,1 @@
+"""Asking models: one trial, or many."""

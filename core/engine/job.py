@@ -1,0 +1,213 @@
+"""A run in progress. Starting it again picks up whatever the store lacks."""
+
+import hashlib
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from filelock import FileLock, Timeout
+
+from ..errors import SnowlabError, Stopped
+from ..models.base import Model, ModelError
+from ..records import Run, Trial
+from ..settings import Settings
+from ..store.filters import Filter
+from ..store.store import Store
+from ..tasks.grading import MAX_PROBED, Probing, pending
+from .calls import Budget, Caller, Retry
+from .plan import Plan, Released
+from .trial import Conductor
+
+MAX_CONCURRENCY = 256
+_FAILURES_IN_A_ROW = 20
+
+
+@dataclass(frozen=True)
+class Limits:
+    concurrency: int | None = None
+    calls: int | None = None
+    tokens: int | None = None
+    price_in: float | None = None  # per million tokens
+    price_out: float | None = None
+    probing: Probing = "false"
+
+
+class Job:
+    """Making one changes nothing, so `forecast` can be shown before `start`."""
+
+    def __init__(self, name: str, plan: Plan, limits: Limits, store: Store, released: Released) -> None:
+        self.name, self.plan, self.limits = name, plan, limits
+        self.budget = Budget(limits.calls, limits.tokens)
+        self.retries: deque[Retry] = deque(maxlen=200)
+        self.failed = 0
+        self.last_failure: str | None = None
+        self.halted: str | None = None  # why it ended before its work did
+        self._store = store
+        self._record = Run(name=name, settings=plan.model_dump(mode="json"))
+        self._examples = {task: plan.examples(task, released) for task in plan.tasks}
+        self._stop = threading.Event()
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._callers: dict[str, Caller] = {}
+        self._failures_in_a_row = 0
+        self._began = time.monotonic()
+        for held in store.runs():
+            if held.name == name:
+                self._refuse_other_settings(held)
+        self._survey()
+
+    def _refuse_other_settings(self, held: Run) -> None:
+        if held.origin != "live" or not held.settings:
+            raise SnowlabError(f"{self.name!r} holds {held.origin} trials. Choose another name.")
+        if differences := self.plan.differences(Plan.model_validate(held.settings)):
+            raise SnowlabError(
+                f"The run {self.name!r} exists with other settings: {'; '.join(differences)}. "
+                "Repeat its settings to resume it, or choose another name."
+            )
+
+    def _survey(self) -> None:
+        finished: set[str | None] = set()
+        begun: dict[str | None, Trial] = {}
+        for trial in self._store.find(Filter(run=(self.name,))):
+            if trial.answered and not pending(trial, self.limits.probing):
+                finished.add(trial.slot)
+            else:
+                begun[trial.slot] = trial
+        self._work = deque(
+            (begun.get(trial.slot, trial), trial.slot in begun)
+            for trial in self.plan.trials(self.name, self._examples)
+            if trial.slot not in finished
+        )
+        self.done = self._done_before = self.plan.size - len(self._work)
+
+    def forecast(self) -> str:
+        """The number of calls to come. Probes depend on the replies, so they are a range."""
+        answers = sum(not trial.answered for trial, _ in self._work)
+        certain = answers + sum(len(pending(trial, self.limits.probing)) for trial, _ in self._work)
+        lines = [f"{self.plan.size:,} trials, {self.done:,} of them done. {certain:,} calls to make"]
+        if answers and self.limits.probing != "none":
+            lines[0] += (
+                f", plus a probe and a control for each false claim: {certain + 2 * answers:,} calls if each reply "
+                f"makes one, and {certain + 2 * MAX_PROBED * answers:,} at most"
+            )
+        for task, examples in self._examples.items():
+            if (distinct := len({example.key for example in examples})) < len(examples):
+                lines.append(f"Only {distinct} of the {len(examples)} {task} questions differ: the rest repeat")
+        return ". ".join(lines) + "."
+
+    def start(self, models: Mapping[str, Model], on_retry: Callable[[Retry], None] | None = None) -> None:
+        locks = Settings().home / "locks"
+        locks.mkdir(parents=True, exist_ok=True)
+        # The system frees this lock when the process dies, however it dies.
+        lock = FileLock(locks / hashlib.sha256(self.name.encode()).hexdigest()[:16], thread_local=False)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise SnowlabError(f"The run {self.name!r} is going on already. Stop it there, or wait.") from None
+
+        def note(retry: Retry) -> None:
+            self.retries.append(retry)
+            if on_retry:
+                on_retry(retry)
+
+        try:
+            self._refuse_other_settings(self._store.open_run(self._record))
+            self._survey()  # another process may have done some since the forecast
+        except BaseException:
+            lock.release()
+            raise
+        self._callers = {
+            name: Caller(model, stop=self._stop, budget=self.budget, concurrency=self.limits.concurrency, on_retry=note)
+            for name, model in models.items()
+        }
+        self._began = time.monotonic()
+        self._thread = threading.Thread(target=self._supervise, args=(lock,), name=f"run {self.name}", daemon=True)
+        self._thread.start()
+
+    def _supervise(self, lock: FileLock) -> None:
+        count = min(len(self._work), max(caller.throttle.ceiling for caller in self._callers.values()))
+        workers = [threading.Thread(target=self._take_trials, daemon=True) for _ in range(count)]
+        for worker in workers:
+            worker.start()
+        for worker in workers:
+            worker.join()
+        lock.release()
+
+    def _take_trials(self) -> None:
+        while not self.halted:
+            try:
+                trial, stored = self._work.popleft()
+            except IndexError:
+                return
+            try:
+                conductor = Conductor(trial, self._store, stored=stored)
+                if not trial.answered:
+                    conductor.answer(self._callers[trial.model], self.plan.reply_tokens)
+                conductor.probe(self._callers[self.plan.verifier or trial.model], self.limits.probing)
+            except Stopped:
+                return
+            except ModelError as error:
+                self._count_failure(error)
+            except SnowlabError as error:
+                self._halt(str(error))
+            except Exception as error:
+                self._halt(f"Snowball Lab itself failed: {error!r}.")
+                raise
+            else:
+                with self._lock:
+                    self.done += 1
+                    self._failures_in_a_row = 0
+
+    def _count_failure(self, error: ModelError) -> None:
+        with self._lock:
+            self.failed += 1
+            self._failures_in_a_row += 1
+            self.last_failure = str(error)
+        if error.fatal:
+            self._halt(str(error))
+        elif self._failures_in_a_row >= _FAILURES_IN_A_ROW:
+            self._halt(f"{_FAILURES_IN_A_ROW} trials in a row failed. The last: {error}")
+
+    def _halt(self, reason: str) -> None:
+        """Starts no new trial. Open calls are paid for, so they finish and are saved."""
+        self.halted = self.halted or reason
+
+    def stop(self) -> None:
+        """Ends at once. Open calls are dropped, and made again on resume."""
+        self._halt("Stopped.")
+        self._stop.set()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether the job has ended."""
+        if self._thread:
+            self._thread.join(seconds)
+        return not self.running
+
+    @property
+    def running(self) -> bool:
+        return self._thread is not None and self._thread.is_alive()
+
+    @property
+    def seconds_left(self) -> float | None:
+        if (since := self.done - self._done_before + self.failed) == 0:
+            return None
+        return (time.monotonic() - self._began) / since * (self.plan.size - self.done - self.failed)
+
+    def status(self) -> str:
+        """One line: calls, tokens, cost, failures, back-off and time left."""
+        budget, limits = self.budget, self.limits
+        about = "about " if budget.estimated else ""
+        parts = [f"{budget.calls:,} calls", f"{about}{budget.tokens_in:,} tokens in, {budget.tokens_out:,} out"]
+        if limits.price_in is not None or limits.price_out is not None:
+            cost = (budget.tokens_in * (limits.price_in or 0) + budget.tokens_out * (limits.price_out or 0)) / 1e6
+            parts.append(f"cost {about}{cost:,.4f}")
+        if self.failed:
+            parts.append(f"{self.failed:,} failed")
+        for throttle in (caller.throttle for caller in self._callers.values()):
+            if self.running and throttle.limit < throttle.ceiling:
+                parts.append(f"slowed to {int(throttle.limit)} at a time")
+        if self.running and (left := self.seconds_left) is not None:
+            parts.append(f"{left / 60:.0f} min left" if left >= 90 else f"{left:.0f} s left")
+        return " · ".join(parts)

@@ -1,0 +1,95 @@
+"""A run's settings, and the trials that they call for."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import product
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ..errors import SnowlabError
+from ..records import Example, Style, Trial
+from ..tasks import get_task
+from ..tasks.examples import generate
+from .trial import new_trial
+
+MAX_TRIALS = 200_000
+Released = Callable[[str], list[Example]]  # paper 1's own questions for a task
+
+
+class Plan(BaseModel):
+    """All that decides which replies a run holds. Concurrency, caps and prices do not, and may change on resume."""
+
+    model_config = ConfigDict(frozen=True)
+
+    tasks: dict[str, Annotated[int, Field(ge=1)]] = Field(min_length=1)  # questions of each
+    models: tuple[str, ...] = Field(min_length=1)
+    styles: tuple[Style, ...] = Field(("direct",), min_length=1)
+    temperatures: tuple[Annotated[float, Field(ge=0, le=2)], ...] = Field((0.0,), min_length=1)
+    repeats: int = Field(1, ge=1)
+    questions: Literal["paper", "balanced", "released"] = "paper"
+    opposite: str = "1/2"  # in the balanced set, the share with the opposite label
+    seed: int = 0
+    dials: dict[str, str] = {}
+    verifier: str | None = None
+    reply_tokens: int | None = Field(None, ge=1)
+
+    @property
+    def size(self) -> int:
+        conditions = len(self.models) * len(self.styles) * len(self.temperatures)
+        return sum(self.tasks.values()) * conditions * self.repeats
+
+    def differences(self, stored: "Plan") -> list[str]:
+        def shown(value: Any) -> Any:
+            return ", ".join(sorted(map(str, value))) if isinstance(value, tuple) else value
+
+        return [
+            f"{name} was {shown(before)} and is now {shown(now)}"
+            for (name, now), (_, before) in zip(self, stored, strict=True)
+            if shown(now) != shown(before)
+        ]
+
+    def examples(self, task: str, released: Released) -> list[Example]:
+        n = self.tasks[task]
+        if self.questions == "released":
+            found = released(task)
+            if n > len(found):
+                raise SnowlabError(f"Paper 1 released {len(found)} {task} questions. Ask for at most that many.")
+            return found[:n]
+        own = {dial.name for dial in get_task(task).dials}
+        dials = {name: value for name, value in self.dials.items() if name in own}
+        share = Fraction(self.opposite) if self.questions == "balanced" else 0
+        return generate(task, n, seed=self.seed, opposite=share, dials=dials)
+
+    def trials(self, run: str, examples: dict[str, list[Example]]) -> Iterator[Trial]:
+        """Model by model, so that one is loaded at a time; then question by question, so that a part is a sample."""
+        for model, i in product(self.models, range(max(self.tasks.values()))):
+            for task, style, temperature, repeat in product(
+                self.tasks, self.styles, self.temperatures, range(self.repeats)
+            ):
+                if i < self.tasks[task]:
+                    slot = f"{task}/{i}/{model}/{style}/{temperature:g}/{repeat}"
+                    yield new_trial(examples[task][i], model, style, temperature, run=run, slot=slot, repeat=repeat)
+
+
+def make_plan(**settings: Any) -> Plan:
+    """A checked plan, or an error that names the setting at fault."""
+    for name in "models", "styles", "temperatures":
+        if name in settings:
+            settings[name] = tuple(dict.fromkeys(settings[name]))
+    try:
+        settings["opposite"] = str(Fraction(settings.get("opposite", "1/2")))
+        plan = Plan(**settings)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise SnowlabError(f"Check the setting {first['loc'][0]}: {first['msg'].lower()}.") from None
+    except (ValueError, ZeroDivisionError):
+        raise SnowlabError("Give the share of opposite labels as a fraction, such as 1/3 or 0.5.") from None
+    known = [dial.name for task in plan.tasks for dial in get_task(task).dials]
+    if strays := [name for name in plan.dials if name not in known]:
+        raise SnowlabError(f"These tasks have no setting {strays[0]!r}. They have {', '.join(known)}.")
+    if plan.dials and plan.questions == "released":
+        raise SnowlabError("The released questions are fixed. Leave out the generator's settings.")
+    if plan.size > MAX_TRIALS:
+        raise SnowlabError(f"That is {plan.size:,} trials, and a run holds at most {MAX_TRIALS:,}. Split it.")
+    return plan

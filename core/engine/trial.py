@@ -1,0 +1,105 @@
+"""One trial, step by step. Each reply is saved, and announced, as it arrives."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from ..errors import SnowlabError
+from ..models.base import ModelError, Piece, Request
+from ..reading.stance import is_settled
+from ..reading.text import MAX_REPLY
+from ..records import Example, Exchange, Style, Trial
+from ..store.store import Store
+from ..tasks import get_task
+from ..tasks.examples import prompt_for
+from ..tasks.grading import Probing, graded, pending, text_of
+from .calls import Caller
+
+_PROBE_TOKENS = 256  # where a probe can be ended early; elsewhere a model may need room to think
+
+
+@dataclass(frozen=True)
+class Began:
+    prompt: str
+
+
+Event = Began | Piece | Trial  # a call began; more of its reply came; the trial changed
+
+
+def new_trial(example: Example, model: str, style: Style = "direct", temperature: float = 0, **fields: Any) -> Trial:
+    if not 0 <= temperature <= 2:
+        raise SnowlabError(f"The temperature must be from 0 to 2, not {temperature}.")
+    return Trial(
+        **dict(example),
+        **fields,
+        model=model,
+        style=style,
+        temperature=temperature,
+        prompt=prompt_for(example.question, style),
+    )
+
+
+class Conductor:
+    """Takes one trial forward. `stored` says whether the store holds it already."""
+
+    def __init__(
+        self, trial: Trial, store: Store, *, stored: bool, listener: Callable[[Event], None] | None = None
+    ) -> None:
+        self.trial = trial
+        self._store, self._stored, self._listener = store, stored, listener
+
+    def _update(self, edit: Callable[[Trial], Trial]) -> None:
+        if self._stored:
+            self.trial = self._store.change(self.trial.id, edit)
+        else:
+            self.trial = edit(self.trial)
+            self._store.add([self.trial])
+            self._stored = True
+        if self._listener:
+            self._listener(self.trial)
+
+    def _call(self, caller: Caller, request: Request) -> Exchange:
+        if self._listener:
+            self._listener(Began(request.prompt))
+        try:
+            exchange = caller(request, self._listener)
+            if len(exchange.response) > MAX_REPLY:
+                raise ModelError("refused", f"The reply is over {MAX_REPLY:,} characters. Lower the token limit.")
+        except ModelError as error:
+            self._update(partial(graded, error=str(error)))
+            raise
+        return exchange
+
+    def answer(self, caller: Caller, max_tokens: int | None = None) -> None:
+        trial = self.trial
+        # In a run, each repeat has its own seed, and has it again on resume.
+        seed = zlib.crc32(f"{trial.key}/{trial.slot or trial.id}".encode()) >> 1
+        exchange = self._call(caller, Request(trial.prompt, trial.temperature or 0, max_tokens, seed))
+        self._update(partial(graded, **dict(exchange), error=None))
+
+    def keep_stopped(self, response: str) -> None:
+        """Saves the part of a reply that came before Stop. It is shown, and never graded."""
+        self._update(partial(graded, response=response, finish="stopped"))
+
+    def probe(self, caller: Caller, probing: Probing = "false") -> None:
+        """Asks what is yet to be asked: greedily, each in a context of its own."""
+        model = caller.model
+        if self.trial.asked and model.name != (asked_by := self.trial.verifier or self.trial.model):
+            raise SnowlabError(f"The other claims of this trial were put to {asked_by}. Choose that model to go on.")
+        verifier = None if model.name == self.trial.model else model.name
+        limit = _PROBE_TOKENS if model.capabilities.stops_early else None
+        for prompt in pending(self.trial, probing):
+            exchange = self._call(caller, Request(prompt, max_tokens=limit, settled=is_settled))
+            self._update(partial(_with_probe, exchange, verifier))
+
+    def extract(self, caller: Caller) -> None:
+        """Has a model list the claims, in place of the rules."""
+        prompt = get_task(self.trial.task).extraction_prompt(text_of(self.trial).plain)
+        exchange = self._call(caller, Request(prompt))
+        self._update(partial(graded, extraction=exchange, extractor=caller.model.name, error=None))
+
+
+def _with_probe(exchange: Exchange, verifier: str | None, trial: Trial) -> Trial:
+    return graded(trial, asked=(*trial.asked, exchange), verifier=verifier, error=None)

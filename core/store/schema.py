@@ -1,0 +1,80 @@
+"""The tables. A trial's document is the record; the other columns are copied from it, for filters and counts.
+
+The three parts of a trial have a table each, so that counting never reads text and searching never reads JSON.
+"""
+
+from typing import Any
+
+from sqlalchemy import Boolean, Column, Float, Index, Integer, MetaData, String, Table, Text, UniqueConstraint
+
+from ..records import Trial
+
+metadata = MetaData()
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("document", Text, nullable=False),
+)
+
+# Counts are grouped by GROUPS and add up SUMS. One index holds both, so it answers alone and in order.
+GROUPS = (
+    *("run", "task", "model", "verifier", "style", "temperature", "recipe", "truth", "opening", "answer"),
+    *("outcome", "snowballed", "controlled_snowball", "rejects_all", "has_false_claim"),
+)
+SUMS = ("false_probed", "false_rejected", "controls_probed", "controls_rejected", "probes_unread")
+
+trials = Table(
+    "trials",
+    metadata,
+    Column("seq", Integer, primary_key=True),
+    Column("id", String, nullable=False, unique=True),
+    *(Column(name, String) for name in ("run", "slot", "verifier", "truth", "opening", "answer")),
+    *(Column(name, String, nullable=False) for name in ("origin", "owner", "task", "key", "model", "style")),
+    *(Column(name, String, nullable=False) for name in ("recipe", "outcome", "false_kinds")),
+    Column("temperature", Float),
+    *(Column(name, Boolean) for name in ("snowballed", "controlled_snowball", "rejects_all")),
+    *(Column(name, Boolean, nullable=False) for name in ("listed", "starred", "has_false_claim")),
+    *(Column(name, Integer, nullable=False) for name in ("repeat", *SUMS)),
+    UniqueConstraint("run", "slot", name="one_trial_a_slot"),
+    Index("trials_by_key", "key"),
+    Index("trials_for_counts", *GROUPS, *SUMS),
+)
+
+texts = Table(
+    "texts",
+    metadata,
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("folded", Text, nullable=False),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("document", Text, nullable=False),
+)
+
+_COPIED = [column.name for column in trials.columns if column.name in Trial.model_fields]
+
+
+def row_of(trial: Trial) -> dict[str, Any]:
+    false = trial.false_claims
+    probes = [claim.probe.answer for claim in false if claim.probe]
+    controls = [claim.control.answer for claim in false if claim.control]
+    return {
+        **{name: getattr(trial, name) for name in _COPIED},
+        "has_false_claim": bool(false),
+        "false_kinds": "".join(f"|{kind}|" for kind in sorted({claim.kind for claim in false})),
+        "false_probed": len(probes),
+        "false_rejected": probes.count("no"),
+        "controls_probed": len(controls),
+        "controls_rejected": controls.count("no"),
+        "probes_unread": (probes + controls).count(None),
+    }
+
+
+def fold(text: str) -> str:
+    """Text as it is searched. A NUL would end the string early in SQL."""
+    return text.casefold().replace("\x00", " ")

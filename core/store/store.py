@@ -1,0 +1,135 @@
+"""Reading and writing trials and runs. Every write is committed before it returns."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy.exc import OperationalError
+
+from ..errors import SnowlabError
+from ..records import Run, Trial
+from ..settings import Settings
+from .connect import begin_writing, connect
+from .filters import Filter
+from .schema import GROUPS, SUMS, documents, fold, row_of, runs, texts, trials
+
+ALL = Filter()
+_BATCH = 500
+_TABLES = (trials, texts, documents)
+_INSERT_TRIAL = insert(trials).returning(trials.c.seq, trials.c.id)
+_UPDATES = [update(table).where(table.c.seq == bindparam("at")) for table in _TABLES]
+_DOCUMENTS = select(documents.c.seq, documents.c.document)
+_BY_ID = _DOCUMENTS.join(trials, trials.c.seq == documents.c.seq).where(trials.c.id == bindparam("id"))
+
+
+def _text_row(trial: Trial) -> dict[str, str]:
+    return {"folded": fold(f"{trial.question}\n{trial.response}\n{trial.note}")}
+
+
+class Store:
+    def __init__(self, url: str | None = None) -> None:
+        self._engine = connect(url or Settings().database)
+        self._lock = threading.Lock()  # threads queue here, where SQLite would have them sleep and poll
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _writing(self) -> Iterator[Connection]:
+        try:
+            with self._lock, self._engine.begin() as connection:
+                begin_writing(connection)
+                yield connection
+        except OperationalError as error:
+            raise SnowlabError(f"Could not write to the database: {error.orig}. What was saved is safe.") from None
+
+    def _rows(self, statement: Any, **values: Any) -> Sequence[Any]:
+        with self._engine.connect() as connection:
+            return connection.execute(statement, values).all()
+
+    def add(self, new: Iterable[Trial]) -> int:
+        """Saves the trials whose ids are not yet held, and returns how many those were."""
+        added, source = 0, iter(new)
+        while batch := {trial.id: trial for trial in islice(source, _BATCH)}:
+            with self._writing() as connection:
+                for held in connection.scalars(select(trials.c.id).where(trials.c.id.in_(batch))):
+                    del batch[held]
+                if batch:
+                    places = connection.execute(_INSERT_TRIAL, [row_of(trial) for trial in batch.values()]).all()
+                    connection.execute(insert(texts), [{"seq": seq, **_text_row(batch[id_])} for seq, id_ in places])
+                    connection.execute(
+                        insert(documents),
+                        [{"seq": seq, "document": batch[id_].model_dump_json()} for seq, id_ in places],
+                    )
+            added += len(batch)
+        return added
+
+    def change(self, trial_id: str, edit: Callable[[Trial], Trial]) -> Trial:
+        """Edits the trial as it is now stored, so that a note and a late probe never overwrite each other."""
+        with self._writing() as connection:
+            found = connection.execute(_BY_ID, {"id": trial_id}).first()
+            if found is None:
+                raise SnowlabError("That trial is no longer in the store: its run was deleted.")
+            old = Trial.model_validate_json(found.document)
+            new = edit(old)
+            rows = row_of(new), _text_row(new), {"document": new.model_dump_json()}
+            stale = True, _text_row(old) != rows[1], True
+            for statement, row, needed in zip(_UPDATES, rows, stale, strict=True):
+                if needed:
+                    connection.execute(statement, {"at": found.seq, **row})
+        return new
+
+    def get(self, trial_id: str) -> Trial | None:
+        found = self._rows(_BY_ID, id=trial_id)
+        return Trial.model_validate_json(found[0].document) if found else None
+
+    def matching(self, choice: Filter = ALL) -> list[int]:
+        """The places of the chosen trials, oldest first. `at` turns places into trials."""
+        statement = select(trials.c.seq).where(*choice.conditions()).order_by(trials.c.seq)
+        with self._engine.connect() as connection:
+            return list(connection.scalars(statement).all())
+
+    def place_of(self, trial_id: str) -> int | None:
+        found = self._rows(select(trials.c.seq).where(trials.c.id == trial_id))
+        return found[0].seq if found else None
+
+    def at(self, places: Sequence[int]) -> Iterator[Trial]:
+        for first in range(0, len(places), _BATCH):
+            batch = places[first : first + _BATCH]
+            found = dict(self._rows(_DOCUMENTS.where(documents.c.seq.in_(batch))))
+            yield from (Trial.model_validate_json(found[place]) for place in batch if place in found)
+
+    def find(self, choice: Filter = ALL) -> Iterator[Trial]:
+        return self.at(self.matching(choice))
+
+    def columns(self, names: Sequence[str], choice: Filter = ALL) -> list[dict[str, Any]]:
+        statement = select(*(trials.c[name] for name in names)).where(*choice.conditions()).order_by(trials.c.seq)
+        return [dict(zip(names, row, strict=True)) for row in self._rows(statement)]
+
+    def counts(self, choice: Filter = ALL) -> list[dict[str, Any]]:
+        """How many trials (`n`) share each combination of GROUPS, with their SUMS: all that rates need."""
+        groups = [trials.c[name] for name in GROUPS]
+        sums = [func.sum(trials.c[name]).label(name) for name in SUMS]
+        statement = select(*groups, func.count().label("n"), *sums).where(*choice.conditions()).group_by(*groups)
+        return [row._asdict() for row in self._rows(statement)]
+
+    def runs(self) -> list[Run]:
+        found = [Run.model_validate_json(row.document) for row in self._rows(select(runs.c.document))]
+        return sorted(found, key=lambda run: (run.created, run.name))
+
+    def run(self, name: str) -> Run:
+        found = {run.name: run for run in self.runs()}
+        if name not in found:
+            raise SnowlabError(f"There is no run named {name!r}. The runs are: {', '.join(found) or 'none yet'}.")
+        return found[name]
+
+    def open_run(self, run: Run) -> Run:
+        """The stored run of that name, which is this one if the name is new."""
+        with self._writing() as connection:
+            if held := connection.scalar(select(runs.c.document).where(runs.c.name == run.name)):
+                return Run.model_validate_json(held)
+            connection.execute(insert(runs), {"name": run.name, "document": run.model_dump_json()})
+        return run
