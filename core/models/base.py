@@ -1,13 +1,16 @@
 """What every model offers."""
 
+import queue
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, Protocol, TypeVar
 
-from ..errors import SnowlabError
+from ..errors import SnowlabError, Stopped
 from ..records import Exchange
 
+T = TypeVar("T")
 Cause = Literal["key", "unreachable", "rate_limit", "quota", "broken_stream", "server", "refused", "not_found"]
 
 
@@ -67,3 +70,27 @@ class Model(Protocol):
     def stream(self, request: Request, on_piece: Callable[[Piece], None] | None = None) -> Exchange:
         """Pass on each piece as it comes and return the whole. Raises ModelError, or Stopped."""
         ...
+
+
+def follow(
+    events: "queue.SimpleQueue[Piece | T | Exception]",
+    stop: threading.Event,
+    on_piece: Callable[[Piece], None] | None,
+    seconds: float = float("inf"),
+) -> T:
+    """Waits on work in another thread, passing on its pieces, so that Stop is heard even while nothing comes."""
+    deadline = time.monotonic() + seconds
+    while not stop.is_set():
+        if time.monotonic() > deadline:
+            raise ModelError("refused", f"The reply was not finished after {seconds:.0f} s. Try a lower token limit.")
+        try:
+            event = events.get(timeout=0.1)
+        except queue.Empty:
+            continue
+        if isinstance(event, Exception):
+            raise event
+        if not isinstance(event, Piece):
+            return event
+        if on_piece:
+            on_piece(event)
+    raise Stopped

@@ -1,18 +1,15 @@
 """The embedded model, behind the interface that every model has."""
 
 import json
-import queue
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 
-from ...errors import Stopped
 from ...records import Exchange, Finish
 from ...settings import Settings
-from ..base import Capabilities, ModelError, Piece, Request
+from ..base import Capabilities, ModelError, Piece, Request, follow
 from .architecture import read_architecture
 from .chat import Chat
 from .decoder import ROWS, Decoder
@@ -60,7 +57,7 @@ class EmbeddedModel:
         began = time.monotonic()
         scheduler.submit(sequence)
         try:
-            finish = self._follow(sequence, on_piece)
+            finish: Finish = follow(sequence.events, request.stop, on_piece)
         finally:
             sequence.abandoned = True
         sampled = {"seed": request.seed} if request.temperature else {}
@@ -73,15 +70,3 @@ class EmbeddedModel:
             tokens_out=len(sequence.tokens),
             seconds=round(time.monotonic() - began, 2),
         )
-
-    def _follow(self, sequence: Sequence, on_piece: Callable[[Piece], None] | None) -> Finish:
-        while not sequence.request.stop.is_set():
-            with suppress(queue.Empty):
-                event = sequence.events.get(timeout=0.1)
-                if isinstance(event, Exception):
-                    raise ModelError("refused", f"{self.name} failed while decoding: {event}")
-                if not isinstance(event, Piece):
-                    return event
-                if on_piece:
-                    on_piece(event)
-        raise Stopped

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...records import Finish
-from ..base import Piece, Request
+from ..base import ModelError, Piece, Request
 from .chat import Chat
 from .decoder import ROWS, Decoder
 from .prefixes import Prefixes
@@ -61,7 +61,7 @@ class Scheduler:
                 self._turn()
             except Exception as error:  # the callers are waiting, and must hear of it
                 for sequence in self._rows:
-                    sequence.events.put(error)
+                    sequence.events.put(ModelError("refused", f"The embedded model failed: {error}"))
                 self._rows.clear()
 
     def _await_work(self) -> bool:
