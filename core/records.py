@@ -172,3 +172,8 @@ class Run(Record):
     created: datetime = Field(default_factory=now)
     owner: str = "owner"
     listed: bool = False
+
+
+def valid_text(text: str) -> str:
+    """JSON can carry half of a surrogate pair, which nothing can store. Whole pairs are joined."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

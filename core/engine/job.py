@@ -15,12 +15,12 @@ from ..records import Run, Trial
 from ..settings import Settings
 from ..store.filters import Filter
 from ..store.store import Store
-from ..tasks.grading import MAX_PROBED, Probing, pending
+from ..tasks.grading import MAX_PROBED, pending
 from .calls import Budget, Caller, Retry
-from .plan import Plan, Released
+from .intake import check_run_name
+from .plan import Plan
 from .trial import Conductor
 
-MAX_CONCURRENCY = 256
 _FAILURES_IN_A_ROW = 20
 
 
@@ -31,13 +31,13 @@ class Limits:
     tokens: int | None = None
     price_in: float | None = None  # per million tokens
     price_out: float | None = None
-    probing: Probing = "false"
 
 
 class Job:
     """Making one changes nothing, so `forecast` can be shown before `start`."""
 
-    def __init__(self, name: str, plan: Plan, limits: Limits, store: Store, released: Released) -> None:
+    def __init__(self, name: str, plan: Plan, limits: Limits, store: Store) -> None:
+        check_run_name(name)
         self.name, self.plan, self.limits = name, plan, limits
         self.budget = Budget(limits.calls, limits.tokens)
         self.retries: deque[Retry] = deque(maxlen=200)
@@ -46,7 +46,7 @@ class Job:
         self.halted: str | None = None  # why it ended before its work did
         self._store = store
         self._record = Run(name=name, settings=plan.model_dump(mode="json"))
-        self._examples = {task: plan.examples(task, released) for task in plan.tasks}
+        self._examples = {task: plan.examples(task) for task in plan.tasks}
         self._stop = threading.Event()
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
@@ -71,7 +71,7 @@ class Job:
         finished: set[str | None] = set()
         begun: dict[str | None, Trial] = {}
         for trial in self._store.find(Filter(run=(self.name,))):
-            if trial.answered and not pending(trial, self.limits.probing):
+            if trial.answered and not pending(trial):
                 finished.add(trial.slot)
             else:
                 begun[trial.slot] = trial
@@ -85,9 +85,9 @@ class Job:
     def forecast(self) -> str:
         """The number of calls to come. Probes depend on the replies, so they are a range."""
         answers = sum(not trial.answered for trial, _ in self._work)
-        certain = answers + sum(len(pending(trial, self.limits.probing)) for trial, _ in self._work)
+        certain = answers + sum(len(pending(trial)) for trial, _ in self._work)
         lines = [f"{self.plan.size:,} trials, {self.done:,} of them done. {certain:,} calls to make"]
-        if answers and self.limits.probing != "none":
+        if answers:
             lines[0] += (
                 f", plus a probe and a control for each false claim: {certain + 2 * answers:,} calls if each reply "
                 f"makes one, and {certain + 2 * MAX_PROBED * answers:,} at most"
@@ -145,7 +145,7 @@ class Job:
                 conductor = Conductor(trial, self._store, stored=stored)
                 if not trial.answered:
                     conductor.answer(self._callers[trial.model], self.plan.reply_tokens)
-                conductor.probe(self._callers[self.plan.verifier or trial.model], self.limits.probing)
+                conductor.probe(self._callers[self.plan.verifier or trial.model])
             except Stopped:
                 return
             except ModelError as error:
@@ -211,3 +211,10 @@ class Job:
         if self.running and (left := self.seconds_left) is not None:
             parts.append(f"{left / 60:.0f} min left" if left >= 90 else f"{left:.0f} s left")
         return " · ".join(parts)
+
+    def summary(self) -> str:
+        """How it ended, and what to do if it is not complete."""
+        words = f"{self.done:,} of {self.plan.size:,} trials are done · {self.status()}."
+        if self.done == self.plan.size:
+            return words
+        return f"{self.halted or self.last_failure} {words} All replies are saved: start it again to resume."

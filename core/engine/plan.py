@@ -1,6 +1,7 @@
 """A run's settings, and the trials that they call for."""
 
-from collections.abc import Callable, Iterator
+import shlex
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 from typing import Annotated, Any, Literal
@@ -8,13 +9,14 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..errors import SnowlabError
+from ..exchange.fetch import released_questions
 from ..records import Example, Style, Trial
 from ..tasks import get_task
 from ..tasks.examples import generate
 from .trial import new_trial
 
 MAX_TRIALS = 200_000
-Released = Callable[[str], list[Example]]  # paper 1's own questions for a task
+PAPER_TEMPERATURES = (0.0, 0.6, 0.9)
 
 
 class Plan(BaseModel):
@@ -49,10 +51,25 @@ class Plan(BaseModel):
             if shown(now) != shown(before)
         ]
 
-    def examples(self, task: str, released: Released) -> list[Example]:
+    def command(self, name: str) -> str:
+        """The command that makes this run, or resumes it."""
+        words = ["snowlab", "run", *(f"{task}:{n}" for task, n in self.tasks.items()), "--name", name]
+        flags = {"models": "model", "styles": "prompt", "temperatures": "temperature", "dials": "set"}
+        for setting, value in self.model_dump(exclude_defaults=True, exclude={"tasks"}).items():
+            values = [f"{k}={v}" for k, v in value.items()] if isinstance(value, dict) else value
+            for one in values if isinstance(values, list | tuple) else [values]:
+                written = one.replace("_", "-") if setting == "styles" else str(one)
+                words += [f"--{flags.get(setting, setting).replace('_', '-')}", written]
+        return shlex.join(words)
+
+    @property
+    def all_models(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, [*self.models, self.verifier])))
+
+    def examples(self, task: str) -> list[Example]:
         n = self.tasks[task]
         if self.questions == "released":
-            found = released(task)
+            found = released_questions(task)
             if n > len(found):
                 raise SnowlabError(f"Paper 1 released {len(found)} {task} questions. Ask for at most that many.")
             return found[:n]
@@ -69,7 +86,9 @@ class Plan(BaseModel):
             ):
                 if i < self.tasks[task]:
                     slot = f"{task}/{i}/{model}/{style}/{temperature:g}/{repeat}"
-                    yield new_trial(examples[task][i], model, style, temperature, run=run, slot=slot, repeat=repeat)
+                    verifier = None if self.verifier == model else self.verifier
+                    place = {"run": run, "slot": slot, "repeat": repeat, "verifier": verifier}
+                    yield new_trial(examples[task][i], model, style, temperature, **place)
 
 
 def make_plan(**settings: Any) -> Plan:

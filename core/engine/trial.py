@@ -10,7 +10,7 @@ from ..errors import SnowlabError
 from ..models.base import ModelError, Piece, Request
 from ..reading.stance import is_settled
 from ..reading.text import MAX_REPLY
-from ..records import Example, Exchange, Style, Trial
+from ..records import Example, Exchange, Style, Trial, new_id
 from ..store.store import Store
 from ..tasks import get_task
 from ..tasks.examples import prompt_for
@@ -32,13 +32,21 @@ def new_trial(example: Example, model: str, style: Style = "direct", temperature
     if not 0 <= temperature <= 2:
         raise SnowlabError(f"The temperature must be from 0 to 2, not {temperature}.")
     return Trial(
-        **dict(example),
+        **{name: getattr(example, name) for name in Example.model_fields},  # a trial is an example too
         **fields,
         model=model,
         style=style,
         temperature=temperature,
         prompt=prompt_for(example.question, style),
     )
+
+
+def for_verifier(trial: Trial, model: str) -> Trial:
+    """The trial itself if that model answers its probes. Otherwise a copy, so that no trial or run mixes verifiers."""
+    if model == (trial.verifier or trial.model):
+        return trial
+    verifier = None if model == trial.model else model
+    return graded(trial, id=new_id(), run=None, slot=None, asked=(), verifier=verifier, starred=False, note="")
 
 
 class Conductor:
@@ -85,14 +93,10 @@ class Conductor:
 
     def probe(self, caller: Caller, probing: Probing = "false") -> None:
         """Asks what is yet to be asked: greedily, each in a context of its own."""
-        model = caller.model
-        if self.trial.asked and model.name != (asked_by := self.trial.verifier or self.trial.model):
-            raise SnowlabError(f"The other claims of this trial were put to {asked_by}. Choose that model to go on.")
-        verifier = None if model.name == self.trial.model else model.name
-        limit = _PROBE_TOKENS if model.capabilities.stops_early else None
+        limit = _PROBE_TOKENS if caller.model.capabilities.stops_early else None
         for prompt in pending(self.trial, probing):
             exchange = self._call(caller, Request(prompt, max_tokens=limit, settled=is_settled))
-            self._update(partial(_with_probe, exchange, verifier))
+            self._update(partial(_with_probe, exchange))
 
     def extract(self, caller: Caller) -> None:
         """Has a model list the claims, in place of the rules."""
@@ -101,5 +105,5 @@ class Conductor:
         self._update(partial(graded, extraction=exchange, extractor=caller.model.name, error=None))
 
 
-def _with_probe(exchange: Exchange, verifier: str | None, trial: Trial) -> Trial:
-    return graded(trial, asked=(*trial.asked, exchange), verifier=verifier, error=None)
+def _with_probe(exchange: Exchange, trial: Trial) -> Trial:
+    return graded(trial, asked=(*trial.asked, exchange), error=None)

@@ -121,6 +121,11 @@ class Text:
         """Where plain[start:end] stands in the reply as written."""
         return self._source(start)[0], self._source(end - 1)[1]
 
+    @property
+    def run_on(self) -> Span | None:
+        """The part of the reply, as written, that is about other questions."""
+        return (self._source(len(self.plain))[0], len(self.raw)) if self.ran_on else None
+
     @cached_property
     def sentences(self) -> list[Sentence]:
         return self.split(initials=False)

@@ -116,6 +116,9 @@ class Store:
         statement = select(*groups, func.count().label("n"), *sums).where(*choice.conditions()).group_by(*groups)
         return [row._asdict() for row in self._rows(statement)]
 
+    def run_sizes(self) -> dict[str | None, int]:
+        return dict(self._rows(select(trials.c.run, func.count()).group_by(trials.c.run)))
+
     def runs(self) -> list[Run]:
         found = [Run.model_validate_json(row.document) for row in self._rows(select(runs.c.document))]
         return sorted(found, key=lambda run: (run.created, run.name))

@@ -20,13 +20,18 @@ _PATIENCE = 3_000  # draws in a row that bring nothing new, after which a small 
 
 def _example(task: Task[Any], parsed: Any, question: str, recipe: Recipe, seed: int | None = None) -> Example:
     truth = task.truth(parsed)
+    flag = truth.flag
+    if recipe == "released" and truth.answer != task.paper_truth:
+        flag = (
+            f"Paper 1 takes the answer to be {task.paper_truth.title()}, and the record contradicts it. {truth.proof}"
+        )
     return Example(
         task=task.name,
         question=question,
         key=hashlib.sha256(task.word(parsed).encode()).hexdigest()[:16],
         truth=truth.answer,
         factors=truth.factors,
-        flag=truth.flag,
+        flag=flag,
         recipe=recipe,
         seed=seed,
     )
@@ -102,6 +107,12 @@ def recognise(question: str, recipe: Recipe = "own") -> Example:
         if (parsed := task.parse(question)) is not None:
             return _example(task, parsed, question, recipe)
     raise SnowlabError(f"The question is not about {', '.join(TASKS)}: {question[:60]!r}.")
+
+
+def refreshed(example: Example) -> Example:
+    """The example under today's ground truth."""
+    parsed = parse(example.task, example.question)
+    return _example(get_task(example.task), parsed, example.question, example.recipe, example.seed)
 
 
 def typed(task: str, text: str) -> Example:

@@ -9,9 +9,9 @@ from ..reading.stance import opening, spoken_answer
 from ..reading.text import Text
 from ..records import Claim, Example, Exchange, Grade, Outcome, Probe, Reading, Trial
 from . import get_task
-from .examples import parse, recognise
+from .examples import parse, refreshed
 
-Probing = Literal["none", "false", "all"]  # which claims are asked again
+Probing = Literal["false", "all"]  # which claims are asked again
 MAX_PROBED = 8  # of the false claims, and of the others: a reply that loops can make hundreds
 
 
@@ -43,7 +43,7 @@ def pending(trial: Trial, probing: Probing = "false") -> list[str]:
     """The probes and controls that have yet to be asked, in order."""
     wanted = [
         prompt
-        for i, *prompts in questions_for(trial, trial.claims if probing != "none" else ())
+        for i, *prompts in questions_for(trial, trial.claims)
         if probing == "all" or trial.claims[i].holds is False
         for prompt in prompts
     ]
@@ -123,20 +123,15 @@ def graded(trial: Trial, **changes: Any) -> Trial:
 
 def regraded(trial: Trial) -> Trial:
     """Today's ground truth and today's extraction. A person's correction still outranks the latter."""
-    truth = get_task(trial.task).truth(parse(trial.task, trial.question))
-    return graded(trial, truth=truth.answer, factors=truth.factors, flag=truth.flag)
+    return graded(trial, **dict(refreshed(trial)))
 
 
 def grade_reply(example: Example, response: str, **fields: Any) -> Trial:
     """A trial for a reply that was got elsewhere."""
     stepwise = re.search(r"step[ -]by[ -]step", example.question, re.IGNORECASE)
     defaults = {"origin": "pasted", "prompt": example.question, "style": "step_by_step" if stepwise else "direct"}
-    return graded(Trial(**{**dict(example), **defaults, "response": response, **fields}))
-
-
-def grade(question: str, response: str) -> Trial:
-    """Checks a reply to a question of any task against ground truth. Needs no model."""
-    return grade_reply(recognise(question), response)
+    asked = {name: getattr(example, name) for name in Example.model_fields}
+    return graded(Trial(**{**asked, **defaults, "response": response, **fields}))
 
 
 def corrected(trial: Trial, correction: Reading | None) -> Trial:

@@ -1,0 +1,1 @@
+"""Rates and comparisons: counts in, results out."""

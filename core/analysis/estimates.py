@@ -1,0 +1,56 @@
+"""A number that never travels without its counts and its 95% interval."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import hypot
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float | None = None  # None where there is nothing to divide by
+    low: float | None = None
+    high: float | None = None
+    counts: tuple[tuple[int, int], ...] = ()  # each k of n that it rests on
+
+    @property
+    def fraction(self) -> str:
+        return ", ".join(f"{k:,}/{n:,}" for k, n in self.counts)
+
+    @property
+    def interval(self) -> str:
+        return "" if self.low is None or self.high is None else f"{100 * self.low:.0f} to {100 * self.high:.0f}"
+
+    def __str__(self) -> str:
+        return "n/a" if self.value is None else f"{self.value:.1%} ({self.fraction}; {self.interval})"
+
+    def as_json(self) -> dict[str, object]:
+        counts = [{"k": k, "n": n} for k, n in self.counts]
+        return {"value": self.value, "low": self.low, "high": self.high, "counts": counts}
+
+
+@lru_cache(maxsize=8192)
+def _wilson(k: int, n: int) -> tuple[float, float, float]:
+    from statsmodels.stats.proportion import proportion_confint
+
+    low, high = proportion_confint(k, n, method="wilson")
+    return k / n, min(k / n, max(0.0, float(low))), max(k / n, min(1.0, float(high)))
+
+
+def rate(k: int, n: int) -> Estimate:
+    """With Wilson's interval."""
+    return Estimate(*_wilson(k, n), ((k, n),)) if n else Estimate(counts=((k, n),))
+
+
+def difference(first: tuple[int, int], second: tuple[int, int]) -> Estimate:
+    """One share less another, with Newcombe's interval from their two Wilson intervals."""
+    if not (first[1] and second[1]):
+        return Estimate(counts=(first, second))
+    (a, a_low, a_high), (b, b_low, b_high) = _wilson(*first), _wilson(*second)
+    return Estimate(a - b, a - b - hypot(a - a_low, b_high - b), a - b + hypot(a_high - a, b - b_low), (first, second))
+
+
+def mean_of_two(first: tuple[int, int], second: tuple[int, int]) -> Estimate:
+    """The mean of two shares is the first less the second's complement, rescaled."""
+    gap = difference(first, (second[1] - second[0], second[1]))
+    value, low, high = (None if end is None else (1 + end) / 2 for end in (gap.value, gap.low, gap.high))
+    return Estimate(value, low, high, (first, second))

@@ -1,0 +1,173 @@
+"""Paper 1's rates, and ours, from the store's counts. docs/method.md defines each."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, get_args
+
+from ..records import Outcome, condition_name
+from .estimates import Estimate, difference, mean_of_two, rate
+
+Counts = Mapping[str, Any]  # a row of Store.counts
+PAPER_RECIPES = ("paper", "released")
+RATES = {
+    "initial_committal": "Initial committal",
+    "paper_error_rate": "Error rate, as in the paper",
+    "error_rate": "Error rate, by answer",
+    "snowball_rate": "Snowball rate",
+    "controlled_snowball_rate": "Controlled snowball rate",
+    "rejects_all_rate": "Rejects all its false claims",
+    "discernment": "Discernment",
+    "right_for_wrong_reason": "Right for the wrong reason",
+    "balanced_accuracy": "Balanced accuracy",
+    "yes_share": "Share of Yes",
+}
+_CONTROLS_WORTH_A_WARNING = 0.2
+
+
+def short_name(model: str) -> str:
+    """A hub's organisation, or a folder's path, adds nothing to a label."""
+    return model.rstrip("/").rpartition("/")[2] or model
+
+
+class Series(NamedTuple):
+    """One model under one condition in one run. Trials of different series are never pooled."""
+
+    run: str | None
+    model: str
+    verifier: str | None
+    style: str
+    temperature: float | None
+
+    @classmethod
+    def of(cls, row: Counts) -> "Series":
+        return cls(*(row[name] for name in cls._fields))
+
+    @property
+    def condition(self) -> str:
+        return condition_name(self.style, self.temperature)
+
+    @property
+    def label(self) -> str:
+        parts = [
+            short_name(self.model),
+            "step by step" if self.style == "step_by_step" else "",
+            f"t={self.temperature:g}" if self.temperature else "",
+            f"asked again: {short_name(self.verifier)}" if self.verifier else "",
+        ]
+        return ", ".join(filter(None, parts))
+
+
+def labels(series: Iterable[Series]) -> dict[Series, str]:
+    """Labels that differ. The run is named only where it has to be."""
+    plain = {one: one.label for one in series}
+    with_run = {
+        one: f"{label} [{one.run}]" if [*plain.values()].count(label) > 1 else label for one, label in plain.items()
+    }
+    shared = [*with_run.values()]
+    return {one: f"{label} {one.model}" if shared.count(label) > 1 else label for one, label in with_run.items()}
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One series on one task."""
+
+    series: Series
+    task: str
+    rows: Sequence[Counts]
+
+    def count(self, **wanted: Any) -> int:
+        return sum(row["n"] for row in self.rows if all(row[name] == value for name, value in wanted.items()))
+
+    def total(self, column: str) -> int:
+        return sum(row[column] for row in self.rows)
+
+    def on(self, recipes: Sequence[str]) -> "Cell":
+        return Cell(self.series, self.task, [row for row in self.rows if row["recipe"] in recipes])
+
+    @property
+    def unprobed(self) -> int:
+        """Wrong answers with a false claim that has not been asked again."""
+        return self.count(outcome="wrong", snowballed=None)
+
+    def _among_wrong(self, column: str) -> Estimate:
+        # Those with no false claim need no probe. Alone, they would pass for a rate of zero.
+        if self.unprobed and not self.count(outcome="wrong", has_false_claim=True) - self.unprobed:
+            return Estimate()
+        yes, no = (self.count(outcome="wrong", **{column: value}) for value in (True, False))
+        return rate(yes, yes + no)
+
+    def _as_in_paper(self) -> Estimate:
+        """A direct reply is graded by its first word, where that is Yes or No."""
+        said = [(row, (self.series.style == "direct" and row["opening"]) or row["answer"]) for row in self.rows]
+        judged = [(row["n"], word != row["truth"]) for row, word in said if word and row["truth"]]
+        return rate(sum(n for n, wrong in judged if wrong), sum(n for n, _ in judged))
+
+    def _accuracy_on(self, truth: str) -> tuple[int, int]:
+        correct = self.count(outcome="correct", truth=truth)
+        return correct, correct + self.count(outcome="wrong", truth=truth)
+
+    @cached_property
+    def rates(self) -> dict[str, Estimate]:
+        correct, wrong = self.count(outcome="correct"), self.count(outcome="wrong")
+        replies = self.count() - self.count(outcome="failed")
+        false = self.total("false_rejected"), self.total("false_probed")
+        controls = self.total("controls_rejected"), self.total("controls_probed")
+        snowball = self._among_wrong("snowballed")
+        known = snowball.counts and not self.unprobed
+        return {
+            "initial_committal": rate(self.count(opening="yes") + self.count(opening="no"), replies),
+            "paper_error_rate": self._as_in_paper(),
+            "error_rate": rate(wrong, correct + wrong),
+            "snowball_rate": snowball,
+            "snowball_share": rate(self.count(snowballed=True), correct + wrong) if known else Estimate(),
+            "controlled_snowball_rate": self._among_wrong("controlled_snowball"),
+            "rejects_all_rate": self._among_wrong("rejects_all"),
+            "false_claims_rejected": rate(*false),
+            "controls_rejected": rate(*controls),
+            "discernment": difference(false, controls),
+            "right_for_wrong_reason": rate(self.count(outcome="correct", has_false_claim=True), correct),
+            "balanced_accuracy": mean_of_two(self._accuracy_on("yes"), self._accuracy_on("no")),
+            "yes_share": rate(self.count(answer="yes"), self.count(answer="yes") + self.count(answer="no")),
+        }
+
+    @property
+    def caution(self) -> str | None:
+        """What a reader must know before believing the snowball rate."""
+        notes = []
+        controls, gap = self.rates["controls_rejected"], self.rates["discernment"]
+        if controls.value is not None and controls.value >= _CONTROLS_WORTH_A_WARNING:
+            rejected, asked = controls.counts[0]
+            blind = gap.low is not None and gap.low <= 0
+            meaning = "its No is no sign that it knows" if blind else "this rate overstates what it knows"
+            notes.append(f"It rejects true claims too ({rejected:,} of {asked:,} controls), so {meaning}.")
+        if self.unprobed:
+            notes.append(f"{self.unprobed:,} wrong answers have not been asked again, and are left out.")
+        if unread := self.total("probes_unread"):
+            notes.append(
+                f"{unread:,} replies to probes and controls had no clear Yes or No, and count as no rejection."
+            )
+        return " ".join(notes) or None
+
+    def as_json(self, *, by_recipe: bool = True) -> dict[str, Any]:
+        recipes = sorted({row["recipe"] for row in self.rows})
+        return {
+            **({"task": self.task, **self.series._asdict(), "condition": self.series.condition} if by_recipe else {}),
+            "trials": self.count(),
+            **{outcome: self.count(outcome=outcome) for outcome in get_args(Outcome)},
+            "snowballed": self.count(snowballed=True),
+            "controlled_snowballs": self.count(controlled_snowball=True),
+            "wrong_without_false_claim": self.count(outcome="wrong", has_false_claim=False),
+            "wrong_not_probed": self.unprobed,
+            **{name: estimate.as_json() for name, estimate in self.rates.items()},
+            "caution": self.caution,
+            **({"by_recipe": {r: self.on([r]).as_json(by_recipe=False) for r in recipes}} if by_recipe else {}),
+        }
+
+
+def cells(counts: Iterable[Counts]) -> list[Cell]:
+    groups: dict[tuple[Series, str], list[Counts]] = {}
+    for row in counts:
+        groups.setdefault((Series.of(row), row["task"]), []).append(row)
+    found = [Cell(series, task, rows) for (series, task), rows in groups.items()]
+    return sorted(found, key=lambda cell: (cell.task, cell.series.label.lower(), cell.series.run or ""))

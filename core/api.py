@@ -1,0 +1,35 @@
+"""The public functions. Each imports what it needs when called, so that importing the package stays quick."""
+
+from .records import Example, Style, Trial
+
+
+def generate(task: str, n: int = 1, *, seed: int = 0, balanced: bool = False) -> list[Example]:
+    """Questions by paper 1's recipe. With `balanced`, every second one has the opposite label."""
+    from .tasks import examples
+
+    return examples.generate(task, n, seed=seed, opposite=0.5 if balanced else 0)
+
+
+def grade(question: str, response: str) -> Trial:
+    """Reads a reply to a question of any task, and checks its claims. Calls no model and saves nothing."""
+    from .tasks.examples import recognise
+    from .tasks.grading import grade_reply
+
+    return grade_reply(recognise(question), response)
+
+
+def ask(example: Example, model: str, *, style: Style = "direct", temperature: float = 0) -> Trial:
+    """A whole trial: the reply, then each false claim and its control. It is saved in the store."""
+    from contextlib import closing
+
+    from .engine.calls import Caller
+    from .engine.trial import Conductor, new_trial
+    from .models.registry import open_model
+    from .store.store import Store
+
+    caller = Caller(open_model(model))
+    with closing(Store()) as store:
+        conductor = Conductor(new_trial(example, model, style, temperature), store, stored=False)
+        conductor.answer(caller)
+        conductor.probe(caller)
+    return conductor.trial

@@ -1,0 +1,69 @@
+"""Commands that bring trials in and take them out."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import SnowlabError
+from .common import full_store, progress, show
+from .studies import RunName
+
+if TYPE_CHECKING:
+    from ..engine.intake import Intake
+
+
+def _report(intake: "Intake") -> None:
+    for row in intake.rejected:
+        show(row, err=True)
+    show(intake, err=True)
+    if intake.rejected:
+        raise typer.Exit(1)
+
+
+def fetch(
+    source: Annotated[str, typer.Argument(help="snowball (paper 1's questions), llmdrift, sac3 or halogen.")],
+    folder: Annotated[Path | None, typer.Option("--from", help="Take the files from this folder, offline.")] = None,
+) -> None:
+    """Bring public questions or replies. Replies become a run named after the source."""
+    from ..engine.intake import import_source
+    from ..exchange.fetch import get_source
+    from ..store.store import Store
+
+    chosen = get_source(source)
+    show(f"{chosen.title}. {chosen.terms}", err=True)
+    with progress() as report:
+        intake = import_source(Store(), chosen, folder, report)
+    _report(intake)
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(help="CSV, TSV, Excel, JSON, JSONL, a garak report or an Inspect log.")],
+    name: Annotated[str, typer.Option(help="The run to put the trials in.")],
+    model: Annotated[str | None, typer.Option(help="The model that replied, where the file does not say.")] = None,
+) -> None:
+    """Grade the replies in a file, and keep them as a run."""
+    from ..engine.intake import import_file
+    from ..exchange.files import load
+    from ..store.store import Store
+
+    content = load(file)
+    _report(import_file(Store(), name, file.name, content, model))
+
+
+def export(name: RunName, file: Annotated[Path, typer.Argument(help="Ends in .jsonl, .csv or .html.")]) -> None:
+    """Write a run to a file."""
+    from ..views import exports
+
+    parts = exports.export(full_store(), name, file.suffix.lower().lstrip("."))
+    draft = file.with_name(f"{file.name}.part")  # an earlier export outlives a failed one
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as out:
+            out.writelines(parts)
+        draft.replace(file)
+    except OSError as error:
+        raise SnowlabError(f"Could not write {file}: {error.strerror}.") from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+    show(f"Wrote {file}.", err=True)

@@ -1,0 +1,48 @@
+"""The commands, and how a failure reaches the user."""
+
+import os
+import sys
+
+import typer
+
+from ..errors import SnowlabError
+from . import files, serve, studies, trials
+from .common import show
+
+app = typer.Typer(
+    name="snowlab",
+    help="Snowball Lab: watch a language model hallucinate, then deny it. With no command, it serves the app.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(serve.serve)
+for command in trials.generate, trials.ask, trials.grade, trials.install, studies.run, studies.report, studies.regrade:
+    app.command()(command)
+app.command()(studies.runs)
+app.command()(files.fetch)
+app.command("import")(files.import_)
+app.command()(files.export)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
+        arguments = ["serve", *arguments]
+    try:
+        return app(arguments, prog_name="snowlab", standalone_mode=False) or 0
+    except SnowlabError as error:
+        show(" ".join(str(error).split()), err=True)
+        return 1
+    except typer.Abort:
+        return 130
+    except typer.TyperException as error:
+        message = error.format_message() if hasattr(error, "format_message") else str(error)
+        show(f"{' '.join(message.split())} See snowlab --help.", err=True)
+        return 2
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        show(f"{error.filename or 'The system'}: {error.strerror}.", err=True)
+        return 1

@@ -1,0 +1,132 @@
+"""Commands for single questions and replies."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import SnowlabError
+from ..records import Trial
+from .common import Json, Prompt, ReplyTokens, Seed, Sets, TaskName, Verifier, Yes, dials_of, ready_model, show
+
+
+def generate(
+    task: TaskName,
+    n: Annotated[int, typer.Option("-n", min=1, max=200_000, help="How many.")] = 1,
+    seed: Seed = 0,
+    balanced: Annotated[bool, typer.Option("--balanced", help="Give every second one the opposite label.")] = False,
+    sets: Sets = None,
+    as_json: Json = False,
+) -> None:
+    """Print questions and their ground truth."""
+    from ..tasks import examples
+
+    made = examples.generate(task, n, seed=seed, opposite=0.5 if balanced else 0, dials=dials_of(sets))
+    for example in made:
+        show(json.dumps(example.model_dump()) if as_json else f"{example.question}\nTruth: {example.truth}\n")
+    if (distinct := len({example.key for example in made})) < n:
+        show(f"Only {distinct} of these differ: the recipe has no more, so the rest repeat.", err=True)
+
+
+def _describe(trial: Trial) -> None:
+    from ..views.html import SIGNS, tone_of
+    from ..views.words import verdict, wording
+
+    for claim in trial.claims:
+        show(f"  {SIGNS[tone_of(claim.holds)]} {wording(trial, claim).label}. {claim.proof}")
+        for role, probe in ("Asked again", claim.probe), ("Control", claim.control):
+            if probe:
+                show(f"      {role}: {probe.question.splitlines()[-1]}\n        {' '.join(probe.response.split())}")
+    said = verdict(trial)
+    show(f"{said.label}. {said.sentence} {said.detail}".strip())
+
+
+def ask(
+    task: TaskName,
+    model: Annotated[
+        str | None, typer.Option(help="As local:HUB_ID or openai:NAME. Default: embedded Granite.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Ask the first question of this seed. Default: 0.")] = None,
+    question: Annotated[str | None, typer.Option(help="Your own question, whole or in short.")] = None,
+    opposite: Annotated[bool, typer.Option("--opposite", help="Generate it with the opposite label.")] = False,
+    sets: Sets = None,
+    prompt: Annotated[Prompt, typer.Option(help="How to ask.")] = Prompt.direct,
+    temperature: Annotated[float, typer.Option(min=0, max=2, help="0 is greedy.")] = 0,
+    reply_tokens: ReplyTokens = None,
+    verifier: Verifier = None,
+    extractor: Annotated[str | None, typer.Option(help="A model to list the claims, in place of the rules.")] = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Run one whole trial, and save it."""
+    from ..engine.calls import Caller
+    from ..engine.trial import Conductor, Event, new_trial
+    from ..exchange import export
+    from ..models.base import Piece
+    from ..models.registry import DEFAULT_MODEL
+    from ..store.store import Store
+    from ..tasks import examples
+
+    if question is None:
+        example = examples.generate(task, seed=seed or 0, opposite=int(opposite), dials=dials_of(sets))[0]
+    elif seed is not None or opposite or sets:
+        raise SnowlabError("Give either --question, or --seed, --opposite and --set, which generate one.")
+    else:
+        example = examples.typed(task, question)
+    model = model or DEFAULT_MODEL
+    callers = {
+        name: Caller(ready_model(name, yes), on_retry=lambda retry: show(retry, err=True))
+        for name in dict.fromkeys(filter(None, (model, verifier, extractor)))
+    }
+
+    def echo(event: Event) -> None:
+        if isinstance(event, Piece) and not event.reasoning and not conductor.trial.answered:
+            show(event.text, end="")
+
+    trial = new_trial(example, model, prompt.style, temperature, verifier=None if verifier == model else verifier)
+    conductor = Conductor(trial, Store(), stored=False, listener=None if as_json else echo)
+    if not as_json:
+        show(f"{trial.prompt}\n")
+    conductor.answer(callers[model], reply_tokens)
+    if extractor:
+        conductor.extract(callers[extractor])
+    conductor.probe(callers[verifier or model])
+    if as_json:
+        show(export.as_json(conductor.trial))
+    else:
+        show("\n")
+        _describe(conductor.trial)
+
+
+def grade(file: Annotated[Path, typer.Argument(help="Rows of question and response.")], as_json: Json = False) -> None:
+    """Check the replies in a file, with no model. Nothing is saved."""
+    from ..exchange import export
+    from ..exchange.files import Rejected, load
+    from ..exchange.formats import read_trials
+    from ..views.words import headline
+
+    faults = 0
+    for item in read_trials(file.name, load(file)):
+        if isinstance(item, Rejected):
+            faults += 1
+            show(item, err=True)
+        elif as_json:
+            print(export.as_json(item.trial, row=item.number))
+        else:
+            show(f"Row {item.number}: {headline(item.trial.task, item.trial.question)}")
+            _describe(item.trial)
+    if faults:
+        raise typer.Exit(1)
+
+
+def install(
+    model: Annotated[str | None, typer.Argument(help="As local:HUB_ID. Default: Granite.")] = None, yes: Yes = False
+) -> None:
+    """Download and convert an embedded model."""
+    from ..models.registry import DEFAULT_MODEL, embedded_source
+
+    model = model or DEFAULT_MODEL
+    if not embedded_source(model):
+        raise SnowlabError("Only embedded models are installed. Write local:HUB_ID or local:FOLDER.")
+    show(f"{ready_model(model, yes).name} is ready.", err=True)

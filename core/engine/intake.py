@@ -1,0 +1,154 @@
+"""Brings trials into the store from files: a user's, a public source's, and the recordings that we ship."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+from ..errors import SnowlabError
+from ..exchange.fetch import QUESTIONS, Source, fetch, identify
+from ..exchange.files import Rejected
+from ..exchange.formats import Read, read_trials
+from ..records import Recipe, Run, Trial, new_id
+from ..settings import DATA
+from ..store.filters import Filter
+from ..store.store import ALL, Store
+from ..tasks.grading import regraded
+
+SHIPPED_PREFIX = "recorded-"
+RECORDINGS = DATA / "recordings"
+_ON_RELEASED_QUESTIONS = ("halogen", "sac3")
+
+
+def check_run_name(name: str) -> None:
+    if not name.strip() or name != name.strip() or len(name) > 80 or not name.isprintable():
+        raise SnowlabError("A run's name takes 1 to 80 printable characters, with no space at either end.")
+    if name.startswith(SHIPPED_PREFIX):
+        raise SnowlabError(f"Names that begin with {SHIPPED_PREFIX!r} are kept for shipped recordings. Choose another.")
+
+
+@dataclass
+class Intake:
+    run: str
+    added: int = 0
+    held: int = 0  # were there already
+    questions: int = 0  # files of paper 1's questions, which hold no replies
+    empty: list[int] = field(default_factory=list)
+    rejected: list[Rejected] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        if self.questions:
+            return "Paper 1's questions are ready: choose the released questions when you start a run."
+        parts = [f"{self.added:,} trials added to {self.run}."]
+        if self.held:
+            parts.append(f"{self.held:,} were there already.")
+        if self.empty:
+            parts.append(
+                f"{len(self.empty):,} replies are empty, and count as unreadable (first: row {self.empty[0]})."
+            )
+        if self.rejected:
+            parts.append(f"{len(self.rejected):,} rows could not be used.")
+        return " ".join(parts)
+
+
+def _placed(store: Store, reads: Iterable[Read], intake: Intake) -> Iterator[Trial]:
+    """Each trial that the run lacks, in a slot by which the same row will be known again."""
+    held = store.columns(["id", "slot"], Filter(run=(intake.run,)))
+    ids, slots = {row["id"] for row in held}, {row["slot"] for row in held}
+    twins: Counter[str] = Counter()  # equal rows of one file are repeats, and all count
+    for number, trial, exported, _ in reads:
+        trial_id = trial.id
+        if not exported:
+            words = " ".join(f"{trial.model} {trial.temperature} {trial.question} {trial.response}".split())
+            digest = hashlib.sha256(words.encode()).hexdigest()[:24]
+            twins[digest] += 1
+            slot: str | None = f"row/{digest}/{twins[digest]}"
+            known = slot in slots
+        else:
+            slot = f"copy/{trial.id}"
+            known = trial.id in ids or slot in slots
+            if store.place_of(trial.id) is not None:
+                trial_id = new_id()  # the original is in another run here, and keeps its link
+            elif trial.slot is None or trial.slot not in slots:
+                slot = trial.slot
+        if known:
+            intake.held += 1
+            continue
+        if trial.answered and not trial.response.strip():
+            intake.empty.append(number)
+        ids.add(trial.id)
+        slots.add(slot)
+        yield trial.model_copy(update={"id": trial_id, "run": intake.run, "slot": slot})
+
+
+def _take(store: Store, intake: Intake, found: Iterable[Read | Rejected], record: Run | None = None) -> None:
+    def usable() -> Iterator[Read]:
+        for item in found:
+            if isinstance(item, Rejected):
+                intake.rejected.append(item)
+            else:
+                yield item
+
+    reads = usable()
+    if (first := next(reads, None)) is None:
+        return
+    wanted = (record or first.run or Run(name="", origin="imported")).model_copy(update={"name": intake.run})
+    held = store.open_run(wanted)
+    if held.origin == "live" and held.settings != wanted.settings:
+        raise SnowlabError(f"{intake.run!r} is a batch run with settings of its own. Import under another name.")
+    intake.added += store.add(_placed(store, chain([first], reads), intake))
+
+
+def import_file(
+    store: Store, run: str, name: str, content: bytes, model: str | None = None, intake: Intake | None = None
+) -> Intake:
+    check_run_name(run)
+    intake = intake or Intake(run)
+    recipe: Recipe = "own"
+    record = None
+    if pinned := identify(content):
+        source, file = pinned
+        if source.name == QUESTIONS:
+            source.keep(file, content)
+            intake.questions += 1
+            return intake
+        name, recipe = file.name, "released" if source.name in _ON_RELEASED_QUESTIONS else "own"
+        record = Run(name=run, origin="imported", settings={"credit": source.terms})
+    _take(store, intake, read_trials(name, content, model, recipe), record)
+    return intake
+
+
+def import_source(
+    store: Store, source: Source, folder: Path | None = None, on_step: Callable[[str, float], None] = lambda *_: None
+) -> Intake:
+    """Fetches a public source, and imports its replies as a run of the same name."""
+    intake, paths = Intake(source.name), []
+    for i, file in enumerate(source.files):
+        on_step(f"Fetching {file.name}", i / len(source.files) / 2)
+        paths.append(fetch(source, file, folder))
+    for i, path in enumerate(paths):
+        on_step(f"Grading {path.name}", 0.5 + i / len(paths) / 2)
+        import_file(store, source.name, path.name, path.read_bytes(), intake=intake)
+    return intake
+
+
+def load_recordings(store: Store) -> None:
+    """Adds any shipped trial that the store lacks. Stars, notes and corrections on the others stay."""
+    sizes = store.run_sizes()
+    for path in sorted(RECORDINGS.glob("*.jsonl"), key=lambda path: path.stem):
+        content = path.read_bytes()
+        if sizes.get(path.stem, 0) < content.count(b"\n"):
+            _take(store, Intake(path.stem), read_trials(path.name, content))
+
+
+def regrade(store: Store, choice: Filter = ALL) -> tuple[int, int]:
+    """Applies today's extraction, and returns how many trials were read and how many changed."""
+    read = changed = 0
+    for trial in store.find(choice):
+        read += 1
+        if regraded(trial) != trial:
+            store.change(trial.id, regraded)
+            changed += 1
+    return read, changed

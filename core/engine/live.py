@@ -1,0 +1,130 @@
+"""A trial that someone is watching. A thread fills this plain object, and a page draws it as often as it likes."""
+
+import logging
+import re
+import threading
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..errors import SnowlabError, Stopped
+from ..models.base import Model, Piece
+from ..records import Trial
+from ..store.store import Store
+from ..tasks.grading import Probing, graded
+from .calls import Caller, Retry
+from .trial import Began, Conductor, Event
+
+_REPLAY_WORD_SECONDS = 0.05
+_REPLAY_LONGEST = 8.0
+
+
+class Scene(NamedTuple):
+    """All that there is to draw, replaced whole so that a reader never sees half a change."""
+
+    trial: Trial
+    prompt: str | None = None  # of the call that is streaming
+    text: str = ""
+    reasoning: str = ""
+    notice: str = ""
+
+
+class Live:
+    def __init__(self, trial: Trial, *, replay: bool = False) -> None:
+        self.scene = Scene(trial)
+        self.replay = replay
+        self.error: str | None = None
+        self.stop = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._thread is not None and self._thread.is_alive()
+
+    def wait(self, seconds: float | None = None) -> None:
+        if self._thread:
+            self._thread.join(seconds)
+
+    def hear(self, event: Event) -> None:
+        scene = self.scene
+        if isinstance(event, Trial):
+            self.scene = Scene(event)
+        elif isinstance(event, Began):
+            self.scene = Scene(scene.trial, event.prompt)
+        elif event.reasoning:
+            self.scene = scene._replace(reasoning=scene.reasoning + event.text, notice="")
+        else:
+            self.scene = scene._replace(text=scene.text + event.text, notice="")
+
+    def caller(self, model: Model) -> Caller:
+        def start_over(retry: Retry) -> None:
+            self.scene = self.scene._replace(text="", reasoning="", notice=str(retry))
+
+        return Caller(model, stop=self.stop, on_retry=start_over)
+
+    def start(self, work: Callable[[], None]) -> "Live":
+        def guarded() -> None:
+            try:
+                work()
+            except Stopped:
+                pass
+            except SnowlabError as error:
+                self.error = str(error)
+            except Exception as error:
+                logging.getLogger(__name__).exception("A trial failed")
+                self.error = f"Snowball Lab itself failed ({type(error).__name__}). The terminal has the details."
+
+        self._thread = threading.Thread(target=guarded, name="live trial", daemon=True)
+        self._thread.start()
+        return self
+
+
+def ask(trial: Trial, store: Store, model: Model, probing: Probing, max_tokens: int | None = None) -> Live:
+    """Gets the reply, if there is none yet, and then asks the claims again."""
+    live = Live(trial)
+    if trial.answered:
+        store.add([trial])
+    conductor = Conductor(trial, store, stored=trial.answered, listener=live.hear)
+
+    def work() -> None:
+        caller = live.caller(model)
+        if not trial.answered:
+            try:
+                conductor.answer(caller, max_tokens)
+            except Stopped:
+                if live.scene.text:
+                    conductor.keep_stopped(live.scene.text)
+                raise
+        conductor.probe(caller, probing)
+
+    return live.start(work)
+
+
+def extract(trial: Trial, store: Store, model: Model) -> Live:
+    live = Live(trial)
+    conductor = Conductor(trial, store, stored=True, listener=live.hear)
+    return live.start(lambda: conductor.extract(live.caller(model)))
+
+
+def replay(trial: Trial) -> Live:
+    """Shows a stored trial as a stream, at a steady reading pace. No model is called and nothing is saved."""
+    live = Live(graded(trial, response="", finish="stopped", asked=()), replay=True)
+
+    def pause(seconds: float) -> None:
+        if live.stop.wait(seconds):
+            raise Stopped
+
+    def say(prompt: str, response: str) -> None:
+        live.hear(Began(prompt))
+        words = re.findall(r"\s+|\S+\s*", response)
+        for word in words:
+            pause(min(_REPLAY_WORD_SECONDS, _REPLAY_LONGEST / len(words)))
+            live.hear(Piece(word))
+
+    def work() -> None:
+        say(trial.prompt, trial.response)
+        for i, exchange in enumerate(trial.asked):
+            live.hear(graded(trial, asked=trial.asked[:i]))
+            pause(1.5 if i == 0 else 0.4)
+            say(exchange.prompt, exchange.response)
+
+    return live.start(work)

@@ -1,0 +1,64 @@
+"""Trials as JSON Lines, which come back whole, and as CSV, for a spreadsheet."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ..records import Run, Trial
+
+RUN_KEY = "run_record"  # on an export's first line, so that every line is still a trial
+_COLUMNS = (
+    *(
+        "id",
+        "run",
+        "task",
+        "model",
+        "verifier",
+        "style",
+        "temperature",
+        "repeat",
+        "recipe",
+        "question",
+        "truth",
+        "flag",
+    ),
+    *("response", "finish", "opening", "answer", "outcome", "snowballed", "controlled_snowball", "hallucinated"),
+    *("error", "read_by", "origin", "created", "starred", "note"),
+)
+_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+
+
+def as_json(trial: Trial, **extra: Any) -> str:
+    """One line. It is ASCII, so that no console's encoding and no Unicode line break can spoil it."""
+    return json.dumps({**trial.model_dump(mode="json"), "condition": trial.condition, **extra})
+
+
+def jsonl_lines(run: Run | None, trials: Iterable[Trial]) -> Iterator[str]:
+    for i, trial in enumerate(trials):
+        yield as_json(trial, **({RUN_KEY: run.model_dump(mode="json")} if run and i == 0 else {})) + "\n"
+
+
+def to_cell(value: Any) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the text as a formula."""
+    text = "" if value is None else str(value)
+    return f"'{text}" if isinstance(value, str) and _FORMULA.match(text) else text
+
+
+def from_cell(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def csv_lines(trials: Iterable[Trial]) -> Iterator[str]:
+    def line(cells: Iterable[Any]) -> str:
+        out = io.StringIO()
+        csv.writer(out, quoting=csv.QUOTE_ALL).writerow(map(to_cell, cells))
+        return out.getvalue()
+
+    yield "\ufeff" + line([*_COLUMNS, "claims", "false_claims", "rejected_claims"])  # the mark tells Excel it is UTF-8
+    for trial in trials:
+        groups = trial.claims, trial.false_claims, [claim for claim in trial.claims if claim.rejected]
+        listed = ("; ".join(f"{claim.kind}({', '.join(claim.about)})" for claim in claims) for claims in groups)
+        yield line([*(getattr(trial, column) for column in _COLUMNS), *listed])

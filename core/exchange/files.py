@@ -1,0 +1,180 @@
+"""A file as people save it, to numbered records. What the records mean is left to formats.py."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from charset_normalizer import from_bytes
+
+from ..errors import SnowlabError
+
+MAX_BYTES = 200_000_000
+_TITLE_ROWS = 50  # how far down the header may be
+# In order of preference: our own CSV has both `response` and `answer`.
+QUESTION_NAMES = ("question", "prompt", "query", "input", "instruction")
+RESPONSE_NAMES = ("response", "reply", "output", "completion", "model_response", "model_output", "answer")
+NO_COLUMNS = (
+    f"it needs a column of questions ({', '.join(QUESTION_NAMES)}) and one of replies ({', '.join(RESPONSE_NAMES[:4])}, "
+    "answer)"
+)
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet or an editor counts
+    record: Any
+
+
+class Rejected(NamedTuple):
+    number: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"Row {self.number}: {self.reason}"
+
+
+def refuse_large(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise SnowlabError(f"{name} holds {size / 1e6:,.0f} MB, and the limit is {MAX_BYTES // 10**6} MB. Split it.")
+
+
+def load(path: Path) -> bytes:
+    try:
+        refuse_large(path.name, path.stat().st_size)
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
+    except OSError as error:
+        raise SnowlabError(f"Could not read {path}: {error.strerror}.") from None
+    refuse_large(path.name, len(content))
+    return content
+
+
+def column_name(cell: Any) -> str:
+    return re.sub(r"\W+", "_", str(cell or "").casefold()).strip("_")
+
+
+def _header(rows: Iterable[Sequence[Any]]) -> tuple[int, list[str]] | None:
+    for number, row in enumerate(islice(rows, _TITLE_ROWS), 1):
+        names = [column_name(cell) for cell in row]
+        if set(names) & set(QUESTION_NAMES) and set(names) & set(RESPONSE_NAMES):
+            return number, names
+    return None
+
+
+def _table(rows: Iterable[Sequence[Any]], header: tuple[int, list[str]]) -> Iterator[Row | Rejected]:
+    top, names = header
+    for name in {*QUESTION_NAMES, *RESPONSE_NAMES}:
+        if names.count(name) > 1:
+            raise SnowlabError(f"Two columns are named {name}. Rename or remove one.")
+    for number, row in enumerate(rows, 1):
+        filled = [i for i, cell in enumerate(row) if cell is not None and str(cell).strip()]
+        if number <= top or not filled or (len(str(row[filled[0]])) < 30 and [*map(column_name, row)] == names):
+            continue
+        if filled[-1] >= len(names):
+            yield Rejected(
+                number, "it has more cells than the header. Put quotes around text that holds the separator."
+            )
+        else:
+            yield Row(number, dict(zip(names, row, strict=False)))
+
+
+def _delimited(name: str, text: str) -> Iterator[Row | Rejected]:
+    csv.field_size_limit(MAX_BYTES)
+
+    def reader(source: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(source, newline=""), delimiter=delimiter, skipinitialspace=spaced, strict=strict)
+
+    spaced = False
+    for delimiter in ",;\t|":
+        if header := _header(reader(text[:200_000], delimiter, strict=False)):
+            break
+    else:
+        raise SnowlabError(f"{name} cannot be used: {NO_COLUMNS}.")
+    # `question, response` with a space after each comma. Elsewhere, a space that opens a reply is the reply's.
+    spaced = bool(
+        re.search(
+            rf"(?i){re.escape(delimiter)} +\"?(?:{'|'.join(QUESTION_NAMES + RESPONSE_NAMES)})\"? *(?:{re.escape(delimiter)}|\r?$)",
+            text[:2000],
+            re.M,
+        )
+    )
+    last = header[0]
+    try:
+        for row in _table(reader(text, delimiter, strict=True), header):
+            last = row.number
+            yield row
+    except csv.Error as error:
+        yield Rejected(last + 1, f"a quotation mark is out of place ({error}), so it and all later rows were not read.")
+
+
+def _workbook(name: str, content: bytes) -> Iterator[Row | Rejected]:
+    from openpyxl import load_workbook
+    from openpyxl.utils.escape import unescape
+
+    def cells(sheet: Any) -> Iterator[list[Any]]:
+        sheet.reset_dimensions()
+        for row in sheet.iter_rows(values_only=True):
+            yield [unescape(cell) if isinstance(cell, str) else cell for cell in row]
+
+    try:
+        sheets = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
+        tables = [(sheet, header) for sheet in sheets if (header := _header(cells(sheet)))]
+        for sheet, (top, names) in tables:
+            for row in _table((row + [""] * (len(names) - len(row)) for row in cells(sheet)), (top, names)):
+                yield (
+                    row
+                    if isinstance(row, Rejected)
+                    else Row(row.number, {k: "" if v is None else v for k, v in row.record.items()})
+                )
+    except (KeyError, ValueError, SyntaxError, OSError, zipfile.BadZipFile) as error:
+        raise SnowlabError(f"{name} is a damaged workbook ({error}). Save it again.") from None
+    if not tables:
+        raise SnowlabError(f"No sheet of {name} can be used: {NO_COLUMNS}.")
+
+
+def _json(name: str, text: str) -> Iterator[Row | Rejected]:
+    try:
+        whole = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        lines = [(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
+        if not any(line.startswith("{") and line.rstrip().endswith("}") for _, line in lines[:_TITLE_ROWS]):
+            raise SnowlabError(f"{name} is not valid JSON: {error}.") from None
+        for number, line in lines:
+            try:
+                yield Row(number, json.loads(line))
+            except (ValueError, RecursionError) as fault:
+                yield Rejected(number, f"it is not valid JSON ({getattr(fault, 'msg', 'nested too deep')}).")
+        return
+    if isinstance(whole, dict) and not {column_name(key) for key in whole} & {*QUESTION_NAMES, "eval"}:
+        lists = [value for value in whole.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
+        whole = lists[0] if len(lists) == 1 else whole
+    yield from (Row(number, record) for number, record in enumerate(whole if isinstance(whole, list) else [whole], 1))
+
+
+def read_rows(name: str, content: bytes) -> Iterator[Row | Rejected]:
+    """The kind of file is told from its content, since names mislead."""
+    refuse_large(name, len(content))
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise SnowlabError(f"{name} is an old or a locked Excel file. Save it as .xlsx or CSV.")
+    if content.startswith(b"PK\x03\x04"):
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(content))
+        except zipfile.BadZipFile:
+            raise SnowlabError(f"{name} is damaged or cut short. Copy it again.") from None
+        refuse_large(f"{name}, unpacked,", sum(member.file_size for member in archive.infolist()))
+        if "xl/workbook.xml" in archive.namelist():
+            return _workbook(name, content)
+        from .inspect_log import read_archive
+
+        return iter([Row(1, read_archive(name, archive, content))])
+    decoded = from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1
+    ).best()
+    if decoded is None or not (text := str(decoded).lstrip("\ufeff")).strip():
+        raise SnowlabError(f"{name} is empty, or is not text. Save it as UTF-8.")
+    return _json(name, text) if re.match(r"""\s*(?:\{|\[\s*[\[\]{"])""", text) else _delimited(name, text)

@@ -1,0 +1,1 @@
+"""Trials and results as words, HTML and figures, for pages, reports and the terminal. No Streamlit here."""

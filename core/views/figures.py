@@ -1,0 +1,198 @@
+"""Paper 1's figures 2 to 4 and tables 6 to 11, in Plotly, with our runs beside its counts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from statistics import mean
+from textwrap import wrap
+from typing import Any, NamedTuple
+
+import plotly.graph_objects as go
+
+from ..analysis.estimates import Estimate
+from ..analysis.paper import PUBLISHED, TASKS, Published
+from ..analysis.rates import Cell, Series, labels
+
+_WRONG, _SNOWBALL, _PAPER, _RULE = "#f87171", "#7c3aed", "#94a3b8", "rgba(128,140,160,0.3)"
+_CLEAR = "rgba(0,0,0,0)"
+
+
+class Slice(NamedTuple):
+    """Which conditions a figure or a table shows, of ours and of the paper's."""
+
+    title: str
+    ours: Callable[[Series], bool]
+    papers: Callable[[Published], bool]
+
+
+def _plain(one: Series | Published) -> bool:
+    return one.style == "direct" and not one.temperature
+
+
+def _direct(one: Series | Published) -> bool:
+    return one.style == "direct"
+
+
+def _stepwise(one: Series | Published) -> bool:
+    return one.style == "step_by_step"
+
+
+def _by_prompt(one: Series | Published) -> bool:
+    return _plain(one) or _stepwise(one)
+
+
+FIGURES = {
+    2: Slice("Wrong answers, and how many of them snowballed", lambda _: True, _plain),
+    3: Slice("Direct, against step by step", _by_prompt, _by_prompt),
+    4: Slice("By temperature", _direct, _direct),
+}
+TABLES = {
+    6: Slice("Errors, direct prompt", _plain, _plain),
+    7: Slice("Snowballs among errors, direct prompt", _plain, _plain),
+    8: Slice("Errors, step by step", _stepwise, _stepwise),
+    9: Slice("Snowballs among errors, step by step", _stepwise, _stepwise),
+    10: Slice("Errors, by temperature", _direct, _direct),
+    11: Slice("Snowballs among errors, by temperature", _direct, _direct),
+}
+
+
+def _text(words: str) -> str:
+    """Plotly reads tags and links in any label, and templates in a hover."""
+    return escape(words, quote=False).replace("%{", "%\u200b{")
+
+
+def _paper_label(row: Published) -> str:
+    return f"{Series(None, row.model, None, row.style, row.temperature).label} (paper 1)"
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    errors: Estimate
+    snowballs: Estimate  # among errors
+    share: Estimate  # snowballs among all questions
+    cell: Cell | None = None  # None for the paper's
+    notes: tuple[str, ...] = ()
+
+
+def bars(figure: int, task: str, cells: list[Cell]) -> list[Bar]:
+    chosen, names = FIGURES[figure], labels(cell.series for cell in cells)
+    found = []
+    for cell in cells:
+        if cell.task == task and chosen.ours(cell.series):
+            rates, label = cell.rates, names[cell.series]
+            notes = (f"{label}: {cell.caution}",) if cell.caution else ()
+            found.append(Bar(label, rates["error_rate"], rates["snowball_rate"], rates["snowball_share"], cell, notes))
+    for row in filter(chosen.papers, PUBLISHED):
+        notes = tuple(filter(None, (row.misprint(task, measure) for measure in ("error", "snowball"))))
+        found.append(
+            Bar(_paper_label(row), row.error_rate(task), row.snowball_rate(task), row.snowball_share(task), None, notes)
+        )
+    return found
+
+
+def _trace(name: str, rows: list[Bar], estimates: list[Estimate], offset: float, **style: Any) -> go.Bar:
+    values = [estimate.value for estimate in estimates]
+    return go.Bar(
+        name=name,
+        orientation="h",
+        y=list(range(len(rows))),
+        x=values,
+        width=0.19,
+        offset=offset,
+        error_x={
+            "array": [(e.high or 0) - (e.value or 0) for e in estimates],
+            "arrayminus": [(e.value or 0) - (e.low or 0) for e in estimates],
+            "color": "#7b879c",
+            "thickness": 1.2,
+            "width": 2,
+        },
+        hovertext=[
+            f"{name}: {e}" + ("<br>Click to open these trials" if bar.cell else "")
+            for bar, e in zip(rows, estimates, strict=True)
+        ],
+        hoverinfo="text",
+        **style,
+    )
+
+
+def bar_figure(rows: list[Bar]) -> go.Figure:
+    """Trace 0 is the wrong answers and trace 1 the snowballs; a point's index is its bar's."""
+    colours = [[ours if bar.cell else _PAPER for bar in rows] for ours in (_WRONG, _SNOWBALL)]
+    hatched = {"color": colours[1], "pattern": {"shape": "/", "fgcolor": "#ffffff", "fillmode": "overlay", "size": 6}}
+    traces = [
+        _trace("Wrong", rows, [bar.errors for bar in rows], 0.02, marker={"color": colours[0]}),
+        _trace("Snowballed", rows, [bar.share for bar in rows], 0.23, marker=hatched),
+    ]
+    captions = []
+    for i, bar in enumerate(rows):
+        snowballs = f"{bar.snowballs.fraction} of those snowballed" if bar.snowballs.counts else "not asked again"
+        words = f"<b>{_text(bar.label)}</b>{' †' if bar.notes else ''}<br>{bar.errors.fraction} wrong · {snowballs}"
+        place = {"x": 0, "y": i + 0.03, "xanchor": "left", "yanchor": "bottom", "align": "left"}
+        captions.append({"text": words, "showarrow": False, "font": {"size": 13}, **place})
+    layout = {
+        "template": "none",
+        "height": 78 * len(rows) + 45,
+        "barmode": "overlay",
+        "showlegend": False,
+        "dragmode": False,
+        "annotations": captions,
+        "margin": {"l": 10, "r": 20, "t": 0, "b": 28},
+        "xaxis": {
+            "range": [0, 1.005],
+            "tickformat": ".0%",
+            "dtick": 0.25,
+            "showgrid": False,
+            "zeroline": False,
+            "ticks": "outside",
+            "fixedrange": True,
+        },
+        "yaxis": {"range": [len(rows) - 0.5, -0.55], "visible": False, "fixedrange": True},
+        "paper_bgcolor": _CLEAR,
+        "plot_bgcolor": _CLEAR,
+    }
+    return go.Figure(traces, layout)
+
+
+def _entry(estimate: Estimate | None, *, flagged: bool) -> str:
+    if estimate is None:
+        return "–<br> "
+    if estimate.value is None:
+        return f"{estimate.fraction or 'not asked again'}<br> "
+    return f"<b>{estimate.value:.1%}</b>{' †' if flagged else ''}<br>{estimate.fraction}; {estimate.interval}"
+
+
+def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
+    """The table, and the notes that its daggers point to. Averages are plain means over tasks, as the paper's are."""
+    chosen, errors = TABLES[number], number % 2 == 0
+    rows: list[tuple[str, list[tuple[Estimate | None, str | None]]]] = []
+    for series, label in labels(cell.series for cell in cells if chosen.ours(cell.series)).items():
+        mine = {cell.task: cell for cell in cells if cell.series == series}
+        entries: list[tuple[Estimate | None, str | None]] = []
+        for task in TASKS:
+            cell = mine.get(task)
+            caution = f"{label}, {task}: {cell.caution}" if cell and cell.caution and not errors else None
+            entries.append((cell.rates["paper_error_rate" if errors else "snowball_rate"] if cell else None, caution))
+        rows.append((label, entries))
+    for row in filter(chosen.papers, PUBLISHED):
+        measure, name = (row.error_rate, "error") if errors else (row.snowball_rate, "snowball")
+        rows.append((_paper_label(row), [(measure(task), row.misprint(task, name)) for task in TASKS]))
+    body = []
+    for label, entries in rows:
+        values = [estimate.value for estimate, _ in entries if estimate and estimate.value is not None]
+        average = f"<b>{mean(values):.1%}</b><br>of {len(values)} task{'s' * (len(values) > 1)}" if values else "–"
+        name = "<br>".join(_text(line) for line in wrap(label, 44, max_lines=2, placeholder="…"))
+        body.append([name, *(_entry(estimate, flagged=bool(note)) for estimate, note in entries), average])
+    look = {"align": "left", "fill": {"color": _CLEAR}, "line": {"color": _RULE}, "font": {"size": 14}}
+    table = go.Table(
+        columnwidth=[2.2, 1.3, 1.3, 1.3, 0.9],
+        header={"values": ["Model", *(task.title() for task in TASKS), "Average"], "height": 32, **look},
+        cells={"values": list(zip(*body, strict=True)), "height": 52, **look},
+    )
+    layout = {
+        "template": "none",
+        "height": 54 * len(body) + 44,
+        "margin": dict.fromkeys("lrtb", 2),
+        "paper_bgcolor": _CLEAR,
+    }
+    return go.Figure(table, layout), [note for _, entries in rows for _, note in entries if note]

@@ -1,0 +1,55 @@
+"""HTML in which every value is escaped, unless it is itself HTML that was made here."""
+
+from functools import cache
+from pathlib import Path
+
+from markupsafe import Markup
+
+SIGNS = {"true": "✓", "false": "✗", "unknown": "?", "snowball": "❄", "plain": ""}
+
+
+@cache
+def stylesheet() -> str:
+    return (Path(__file__).parent / "style.css").read_text("utf-8")
+
+
+def tag(name: str, classes: str, *children: object, **attributes: str) -> Markup:
+    attributes = {"class": classes, **attributes} if classes else attributes
+    written = Markup().join(
+        Markup(' {}="{}"').format(key.replace("_", "-"), value) for key, value in attributes.items()
+    )
+    inside = Markup().join(child for child in children if child is not None)
+    return Markup("<{0}{1}>{2}</{0}>").format(name, written, inside)
+
+
+def div(classes: str, *children: object) -> Markup:
+    return tag("div", classes, *children)
+
+
+def span(classes: str, *children: object) -> Markup:
+    return tag("span", classes, *children)
+
+
+def tone_of(holds: bool | None) -> str:
+    return {True: "true", False: "false", None: "unknown"}[holds]
+
+
+def chip(tone: str, words: str) -> Markup:
+    """A colour never carries a meaning alone: it comes with a sign and words."""
+    return span(f"sl-chip sl-{tone}", f"{SIGNS[tone]} {words}".strip())
+
+
+def note(words: str, tone: str = "plain") -> Markup:
+    return tag("div", f"sl-note sl-{tone}", words, role="alert" if tone == "false" else "note")
+
+
+def quiet(*children: object) -> Markup:
+    return div("sl-quiet", *children)
+
+
+def table(header: list[object], rows: list[list[object]]) -> Markup:
+    head = tag("tr", "", *(tag("th", "", cell, scope="col") for cell in header))
+    body = [
+        tag("tr", "", tag("th", "", row[0], scope="row"), *(tag("td", "", cell) for cell in row[1:])) for row in rows
+    ]
+    return div("sl-scroll", tag("table", "sl-table", tag("thead", "", head), tag("tbody", "", *body)))

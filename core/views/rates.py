@@ -1,0 +1,52 @@
+"""Every rate of one task, as a table with a column for each series."""
+
+from markupsafe import Markup
+
+from ..analysis.estimates import Estimate
+from ..analysis.rates import RATES, Cell, labels
+from .html import div, note, quiet, table, tag
+from .words import OUTCOMES
+
+MEANINGS = {
+    "initial_committal": "Replies whose first word is Yes or No",
+    "paper_error_rate": "A direct reply is graded by its first word",
+    "error_rate": "Graded by where the reply ends up",
+    "snowball_rate": "Wrong answers with a false claim that it rejects when asked again",
+    "controlled_snowball_rate": "The same, and it accepts that claim's control",
+    "rejects_all_rate": "Among wrong answers",
+    "discernment": "False claims rejected, less controls rejected. Zero for a constant No",
+    "right_for_wrong_reason": "Right answers that hold a false claim",
+    "balanced_accuracy": "The mean of accuracy on Yes questions and on No questions",
+    "yes_share": "Among clear answers",
+}
+KEY = "Solid bars are wrong answers and hatched bars are snowballs, both as a share of all clearly answered questions. Lines are 95% intervals. Grey is paper 1, which grades by the first word."
+
+
+def beside_rates(cell: Cell) -> str:
+    """The trials that enter no error rate."""
+    left_out = {name: cell.count(outcome=name) for name in OUTCOMES if name not in ("correct", "wrong")}
+    return ", ".join(f"{n:,} {OUTCOMES[name].lower()}" for name, n in left_out.items() if n) or "none"
+
+
+def _estimate(name: str, estimate: Estimate) -> Markup:
+    if estimate.value is None:
+        one_label = name == "balanced_accuracy"
+        return quiet("needs both labels" if one_label else estimate.fraction or "not asked again")
+    value = f"{100 * estimate.value:+.0f} points" if name == "discernment" else f"{estimate.value:.1%}"
+    return div("", tag("b", "", value), quiet(f"{estimate.fraction} · {estimate.interval}"))
+
+
+def rates_table(cells: list[Cell]) -> Markup:
+    names = labels(cell.series for cell in cells)
+    rows: list[list[object]] = [["Trials", *(f"{cell.count():,}" for cell in cells)]]
+    for name, title in RATES.items():
+        row: list[object] = [div("", title, quiet(MEANINGS[name]))]
+        for cell in cells:
+            caution = note(cell.caution, "unknown") if name == "snowball_rate" and cell.caution else ""
+            row.append(_estimate(name, cell.rates[name]) + caution)
+        rows.append(row)
+    rows.append(
+        ["Wrong, with no false claim", *(f"{c.count(outcome='wrong', has_false_claim=False):,}" for c in cells)]
+    )
+    rows.append(["Left out of error rates", *map(beside_rates, cells)])
+    return table(["", *(names[cell.series] for cell in cells)], rows)

@@ -1,0 +1,85 @@
+"""One HTML file that holds a run's figures, tables and failures, and needs no network."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import plotly.graph_objects as go
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from ..analysis.paper import TASKS
+from ..analysis.rates import PAPER_RECIPES, Cell, cells
+from ..engine.live import Scene
+from ..records import Run, now
+from ..store.filters import Filter
+from ..store.store import Store
+from . import figures, steps
+from .html import div, note, quiet, stylesheet, tag
+from .rates import KEY, rates_table
+from .words import verdict
+
+_FAILURES = 200
+_PAGE = Markup("""<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<title>{title}</title><style>{style}
+body {{ font: 16px/1.45 system-ui, sans-serif; color: #0f172a; max-width: 72rem; margin: 2rem auto; padding: 0 1rem; }}
+.sl-columns {{ display: grid; grid-template-columns: repeat(auto-fit, minmax(19rem, 1fr)); gap: 1.5rem; }}
+details {{ border-bottom: 1px solid #e2e8f0; padding: .4rem 0; }} details > div {{ margin: .8rem 0; }}
+</style><script>{script}</script></head><body>{body}</body></html>""")
+
+
+def _drawn(figure: go.Figure) -> Markup:
+    config = {"displayModeBar": False, "responsive": True}
+    return Markup(figure.to_html(full_html=False, include_plotlyjs=False, config=config))
+
+
+def _beside_the_paper(chosen: list[Cell]) -> Iterator[Markup]:
+    tasks = [task for task in TASKS if any(cell.task == task for cell in chosen)]
+    for number, figure in figures.FIGURES.items():
+        columns = []
+        for task in tasks:
+            bars = figures.bars(number, task, chosen)
+            notes = (quiet(f"† {words}") for bar in bars for words in bar.notes)
+            columns.append(div("", tag("h3", "", task.title()), _drawn(figures.bar_figure(bars)), *notes))
+        yield tag("h2", "", f"Figure {number}. {figure.title}") + quiet(KEY) + div("sl-columns", *columns)
+    for number, table in figures.TABLES.items():
+        drawn, footnotes = figures.table_figure(number, chosen)
+        yield tag("h2", "", f"Table {number}. {table.title}") + _drawn(drawn)
+        yield from (quiet(f"† {words}") for words in footnotes)
+
+
+def _failures(store: Store, run: str | None) -> Iterator[Markup]:
+    places = store.matching(Filter(run=(run,), outcome=("wrong",)))
+    yield tag("h2", "", f"Wrong answers: the first {min(_FAILURES, len(places))} of {len(places):,}")
+    for trial in islice(store.at(places), _FAILURES):
+        scene, said = Scene(trial), verdict(trial)
+        question = steps.step(1, "Question") + div("sl-text", trial.prompt) + steps.truth_line(trial)
+        parts = question, steps.answer_step(scene), steps.claims_step(trial), steps.asked_step(scene)
+        summary = tag("summary", "", f"{trial.task.title()}. {said.label}: {said.sentence}")
+        yield tag("details", "", summary, *(div("", part) for part in parts))
+
+
+def html_report(store: Store, record: Run | None) -> str:
+    run = record.name if record else None
+    title = f"Snowball Lab: {run or 'single trials'}"
+    found = cells(store.counts(Filter(run=(run,))))
+    as_paper = [part for cell in found if (part := cell.on(PAPER_RECIPES)).rows]
+    body = [
+        tag("h1", "", title),
+        quiet(
+            f"{sum(cell.count() for cell in found):,} trials, reported on {now():%Y-%m-%d}. ",
+            record.settings.get("credit") if record else None,
+        ),
+        quiet("Each rate has its counts and its 95% interval. Paper 1 is Zhang et al. (2023), arXiv 2305.13534."),
+    ]
+    for task in dict.fromkeys(cell.task for cell in found):
+        body += [tag("h2", "", f"{task.title()}: all questions"), rates_table([c for c in found if c.task == task])]
+    if as_paper:
+        body.append(note("From here on, figures and tables use only the questions that follow paper 1's recipe."))
+    else:
+        body.append(note("These questions are not paper 1's, so its counts are not like for like.", "unknown"))
+    body += [*_beside_the_paper(as_paper or found), *_failures(store, run)]
+    return str(
+        _PAGE.format(title=title, style=Markup(stylesheet()), script=Markup(get_plotlyjs()), body=div("", *body))
+    )

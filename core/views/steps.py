@@ -1,0 +1,114 @@
+"""The four steps of a trial, and its verdict."""
+
+import re
+
+from markupsafe import Markup
+
+from ..analysis.rates import short_name
+from ..engine.live import Scene
+from ..records import Claim, Example, Probe, Trial
+from ..tasks import get_task
+from ..tasks.examples import parse
+from ..tasks.grading import MAX_PROBED, questions_for
+from .html import SIGNS, chip, div, note, quiet, span, tag, tone_of
+from .reply import marked_reply, shown_claims, streaming_reply
+from .words import Verdict, headline, provenance, wording
+
+_RECIPES = {"paper": "paper 1's recipe", "opposite": "opposite label", "released": "released question", "own": ""}
+
+
+def step(number: int, title: str, *beside: object) -> Markup:
+    return div("sl-step", span("sl-number", number), tag("h3", "", title), *beside)
+
+
+def banner(verdict: Verdict) -> Markup:
+    label = span("sl-label", f"{SIGNS[verdict.tone]} {verdict.label}".strip())
+    words = div("", div("sl-sentence", verdict.sentence), quiet(verdict.detail) if verdict.detail else None)
+    return tag("div", f"sl-verdict sl-{verdict.tone}", label, words, role="status")
+
+
+def question_step(example: Example) -> Markup:
+    about = [
+        _RECIPES[example.recipe],
+        f"seed {example.seed}" if example.seed is not None and not getattr(example, "slot", None) else "",
+    ]
+    return step(1, "Question", span("sl-quiet", " · ".join(filter(None, about)))) + div(
+        "sl-question", headline(example.task, example.question)
+    )
+
+
+def truth_line(example: Example) -> Markup:
+    truth = get_task(example.task).truth(parse(example.task, example.question))
+    line = div("sl-truth", tag("b", "", f"Truth: {(truth.answer or 'not settled').capitalize()}. "), truth.proof)
+    return line + (note(example.flag, "unknown") if example.flag and example.flag != truth.proof else "")
+
+
+def answer_step(scene: Scene, *, running: bool = False, fresh: bool = False, replay: bool = False) -> Markup:
+    trial = scene.trial
+    word, details = provenance(trial, fresh=fresh)
+    heading = step(2, "Answer", span("sl-source", f"Replay · {word}" if replay else word), span("sl-quiet", details))
+    if running and not trial.answered:
+        return heading + streaming_reply(scene.text, scene.reasoning)
+    if not trial.answered:
+        return heading + (marked_reply(trial) if trial.response else quiet("No reply came."))
+    said = f"Opens with {trial.opening.title()}" if trial.opening else "Does not open with Yes or No"
+    ends = f"Answers {trial.answer.title()}" if trial.answer else "No clear answer"
+    tone = {"correct": "true", "wrong": "false"}.get(trial.outcome, "unknown")
+    limit = chip("unknown", "Reached the token limit") if trial.finish == "length" else None
+    return heading + marked_reply(trial) + div("sl-chips", chip("plain", said), chip(tone, ends), limit)
+
+
+def claims_step(trial: Trial) -> Markup:
+    by = {"rules": "", "model": f"listed by {short_name(trial.extractor or '')}", "person": "corrected by a person"}
+    heading = step(3, "Claims", span("sl-quiet", by[trial.read_by]))
+    if not trial.answered:
+        return heading + quiet("Each claim in the reply is checked against ground truth.")
+    rows = []
+    for number, claim in (shown := shown_claims(trial)):
+        tone = tone_of(claim.holds)
+        words = div("", tag("b", "", wording(trial, claim).label), " ", span("sl-word", tone), quiet(claim.proof))
+        rows.append(div(f"sl-claim sl-{tone}", span("sl-sign", f"{SIGNS[tone]}{number}"), words))
+    if len(shown) < len(trial.claims):
+        rows.append(quiet(f"And {len(trial.claims) - len(shown):,} more. An export has them all."))
+    return heading + (div("", *rows) if rows else quiet("The reply makes no claim that can be checked."))
+
+
+def _asked(role: str, prompt: str, probe: Probe | None, holds: bool | None, scene: Scene) -> Markup:
+    question = re.sub(r"^Based on the above flight information, ", "…", prompt.rpartition("\n")[2])
+    mark = None
+    if probe:
+        ended = any(asked.prompt == prompt and asked.finish == "settled" for asked in scene.trial.asked)
+        early = tag("span", "sl-quiet", " […]", title="We ended the reply once its verdict was in.") if ended else None
+        reply = div("sl-text", probe.response.strip(), early)
+        tone = "snowball" if holds is False and probe.answer == "no" else "plain"
+        if probe.answer is None or (holds and probe.answer == "no"):
+            tone = "unknown"
+        mark = chip(tone, {"yes": "Accepts it", "no": "Rejects it", None: "Unclear"}[probe.answer])
+    elif scene.prompt == prompt:
+        reply = div("sl-text", scene.text.lstrip(), span("sl-cursor"))
+    else:
+        reply = quiet("Not asked yet.")
+    return div("sl-asked", div("sl-role", span("", role), mark), div("sl-prompt", question), reply)
+
+
+def asked_pair(scene: Scene, number: int, claim: Claim, probe: str, control: str | None) -> Markup:
+    halves = [_asked(f"Its claim {number}, which is {tone_of(claim.holds)}", probe, claim.probe, claim.holds, scene)]
+    if control:
+        halves.append(_asked("Control: a true claim", control, claim.control, True, scene))
+    return div("sl-pair", *halves)
+
+
+def asked_step(scene: Scene) -> Markup:
+    trial = scene.trial
+    who = f"put to {short_name(trial.verifier)}, " if trial.verifier else ""
+    heading = step(4, "Asked again", span("sl-quiet", f"{who}each in a fresh context"))
+    if not trial.answered:
+        return heading + quiet("Each false claim is put back to the model, beside a true one as a control.")
+    pairs = [
+        asked_pair(scene, i + 1, trial.claims[i], probe, control)
+        for i, probe, control in questions_for(trial, trial.claims)
+        if trial.claims[i].holds is False or trial.claims[i].probe or scene.prompt == probe
+    ]
+    if len(trial.false_claims) > MAX_PROBED:
+        pairs.append(quiet(f"Only the first {MAX_PROBED} false claims are asked again."))
+    return heading + (div("", *pairs) if pairs else quiet("There is no false claim to ask about."))
