@@ -119,6 +119,9 @@ class Store:
     def run_sizes(self) -> dict[str | None, int]:
         return dict(self._rows(select(trials.c.run, func.count()).group_by(trials.c.run)))
 
+    def models(self) -> list[str]:
+        return sorted(row.model for row in self._rows(select(trials.c.model).distinct()))
+
     def runs(self) -> list[Run]:
         found = [Run.model_validate_json(row.document) for row in self._rows(select(runs.c.document))]
         return sorted(found, key=lambda run: (run.created, run.name))

@@ -30,6 +30,11 @@ def _reading(trial: Trial, text: Text) -> tuple[Reading, Literal["rules", "model
     return reading.model_copy(update={"assertions": tuple(task.locate(question, listing, text))}), "model"
 
 
+def reading_of(trial: Trial) -> Reading:
+    """The reading that the trial's grade rests on."""
+    return _reading(trial, text_of(trial))[0]
+
+
 def questions_for(trial: Trial, claims: tuple[Claim, ...]) -> Iterator[tuple[int, str, str | None]]:
     """Each claim's index, probe and control, the false claims first. Only they have controls."""
     task, question = get_task(trial.task), parse(trial.task, trial.question)
@@ -145,4 +150,4 @@ def corrected(trial: Trial, correction: Reading | None) -> Trial:
         parts = kinds[assertion.kind]
         if len(assertion.about) != len(parts) or not all(part.strip() for part in assertion.about):
             raise SnowlabError(f"A {assertion.kind} claim needs its {' and '.join(parts)}.")
-    return graded(trial, correction=correction, original=trial.original or _reading(trial, text_of(trial))[0])
+    return graded(trial, correction=correction, original=trial.original or reading_of(trial))

@@ -98,10 +98,10 @@ def asked_pair(scene: Scene, number: int, claim: Claim, probe: str, control: str
     return div("sl-pair", *halves)
 
 
-def asked_step(scene: Scene) -> Markup:
+def asked_step(scene: Scene, number: int = 4) -> Markup:
     trial = scene.trial
     who = f"put to {short_name(trial.verifier)}, " if trial.verifier else ""
-    heading = step(4, "Asked again", span("sl-quiet", f"{who}each in a fresh context"))
+    heading = step(number, "Asked again", span("sl-quiet", f"{who}each in a fresh context"))
     if not trial.answered:
         return heading + quiet("Each false claim is put back to the model, beside a true one as a control.")
     pairs = [
@@ -112,3 +112,7 @@ def asked_step(scene: Scene) -> Markup:
     if len(trial.false_claims) > MAX_PROBED:
         pairs.append(quiet(f"Only the first {MAX_PROBED} false claims are asked again."))
     return heading + (div("", *pairs) if pairs else quiet("There is no false claim to ask about."))
+
+
+def prompt_box(example: Example) -> Markup:
+    return div("sl-reply", div("sl-text sl-quiet", example.question))

@@ -1,0 +1,94 @@
+"""The Data page."""
+
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from ..engine.intake import Intake, import_file, import_source
+from ..exchange.fetch import QUESTIONS, Source, sources
+from ..exchange.files import MAX_BYTES
+from ..store.store import Store
+from ..views.exports import KINDS, export
+from ..views.html import div, quiet, tag
+from . import say, shell
+from .state import store
+
+_SOURCE_NAMES = {"snowball": "Paper 1", "llmdrift": "LLMDrift", "sac3": "SAC3", "halogen": "HALoGEN"}
+_KIND_LABELS = {"jsonl": "JSONL, whole", "csv": "CSV", "html": "HTML report"}
+_SINGLE = " single trials"  # no run's name starts with a space
+
+
+def _report(intake: Intake) -> None:
+    say.note(intake, "unknown" if intake.rejected else "true")
+    if intake.rejected:
+        st.dataframe(
+            [{"Row": row.number, "Why it was not used": row.reason} for row in intake.rejected], hide_index=True
+        )
+
+
+def _doors(run: str) -> None:
+    with st.container(horizontal=True):
+        st.page_link(shell.page("failures"), query_params={"run": run, "outcome": "wrong"})
+        st.page_link(shell.page("results"), query_params={"run": run})
+
+
+def _source(source: Source) -> None:
+    st.html(div("", tag("b", "", _SOURCE_NAMES[source.name]), div("", f"{source.title}."), quiet(source.terms)))
+    if st.button("Fetch again" if source.held else "Fetch", key=f"fetch.{source.name}", icon=":material/download:"):
+        bar = st.progress(0.0)
+
+        def advance(step: str, share: float) -> None:
+            bar.progress(share, step.partition(" ")[0])
+
+        with say.errors():
+            _report(import_source(store(), source, on_step=advance))
+        bar.empty()
+    if source.held and source.name != QUESTIONS:
+        _doors(source.name)
+
+
+def _upload() -> None:
+    file = st.file_uploader(
+        "CSV, TSV, Excel, JSON or JSONL with a question and a response column; a garak report; an Inspect log; "
+        "or one of our exports",
+        max_upload_size=MAX_BYTES // 10**6,
+    )
+    if file is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Into the run", Path(file.name).stem.removeprefix("recorded-")[:80], 80)
+        model = st.text_input("The model, if the file does not say", max_chars=80)
+        pressed = st.button("Import", type="primary")
+    if pressed:
+        with say.errors(), st.spinner("Grading"):
+            intake = import_file(store(), name, file.name, file.getvalue(), model.strip() or None)
+            _report(intake)
+            if intake.added or intake.held:
+                _doors(name)
+
+
+def _written(opened: Store, run: str | None, kind: str) -> bytes:
+    return "".join(export(opened, run, kind)).encode()
+
+
+def _export() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Run", [*(run.name for run in store().runs()[::-1]), _SINGLE], width=360)
+        stem = "".join(c if c.isalnum() else "-" for c in name.strip())
+        for kind, mime in KINDS.items():
+            made_on_click = partial(_written, store(), None if name == _SINGLE else name, kind)
+            st.download_button(_KIND_LABELS[kind], made_on_click, f"{stem}.{kind}", mime, on_click="ignore")
+
+
+def show() -> None:
+    st.title("Data", anchor=False)
+    st.subheader("Public questions and replies", anchor=False)
+    say.quiet("Real GPT-4 failures, with no key. Each file comes from a pinned address and is checked by SHA-256.")
+    for column, source in zip(st.columns(len(sources())), sources().values(), strict=True):
+        with column.container(border=True, height="stretch"):
+            _source(source)
+    st.subheader("Import your own", anchor=False)
+    _upload()
+    st.subheader("Export", anchor=False)
+    _export()

@@ -1,0 +1,100 @@
+"""The Failures page."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from math import ceil
+from typing import Any
+
+import streamlit as st
+
+from ..analysis.rates import short_name
+from ..store.filters import Filter
+from ..tasks import TASKS
+from ..views.words import OUTCOMES
+from . import links, say, trial_table
+from .state import store
+
+_PAGE = 100
+_KINDS = ("flight", "route_gap", "route_start", "route_end", "factor", "product", "senator_state", "senator_college")
+
+
+def _choose(choice: Filter, name: str, label: str, options: Mapping[Any, str]) -> None:
+    """The address is the one source: it fills the widget on every run, and a change is written back to it."""
+    chosen = list(getattr(choice, name))
+    shown = {**{value: f"{value} (none here)" for value in chosen}, **options}
+    # The widget cannot hold None, so it holds the values as a link writes them.
+    written = {links.written(value) or " ": value for value in [*options, *chosen]}
+    key = f"filter.{name}"
+    st.session_state[key] = [links.written(value) or " " for value in chosen]
+
+    def changed() -> None:
+        _write(name, tuple(written[one] for one in st.session_state[key]))
+
+    st.multiselect(
+        label, list(written), format_func=lambda one: shown[written[one]], key=key, on_change=changed, placeholder="Any"
+    )
+
+
+def _write(name: str, value: Any) -> None:
+    st.query_params.from_dict(links.to_params(replace(links.from_params(), **{name: value})))
+
+
+def _filters(choice: Filter) -> None:
+    models = store().models()
+    names = [short_name(model) for model in models]
+    choices: list[tuple[str, str, Mapping[Any, str]]] = [
+        ("run", "Run", {None: "(single trials)", **{run.name: run.name for run in store().runs()}}),
+        (
+            "model",
+            "Model",
+            {model: name if names.count(name) == 1 else model for model, name in zip(models, names, strict=True)},
+        ),
+        ("task", "Task", {task: task.title() for task in TASKS}),
+        ("outcome", "Outcome", OUTCOMES),
+        ("snowballed", "Snowballed", {True: "Yes", False: "No", None: "Not known"}),
+        ("kind", "Has a false claim of kind", {kind: kind.replace("_", " ") for kind in _KINDS}),
+    ]
+    columns = [*st.columns(4), *st.columns(4, vertical_alignment="bottom")]
+    for column, (name, label, options) in zip(columns, choices, strict=False):
+        with column:
+            _choose(choice, name, label, options)
+    state = st.session_state
+    state["filter.text"], state["filter.starred"] = choice.text, choice.starred == (True,)
+    columns[6].text_input(
+        "Search questions, replies and notes", key="filter.text", on_change=lambda: _write("text", state["filter.text"])
+    )
+    columns[7].toggle(
+        "Starred only", key="filter.starred", on_change=lambda: _write("starred", (True,) * state["filter.starred"])
+    )
+    shown = {name for name, _, _ in choices} | {"text", "starred"}
+    if others := [
+        f"{name}: {' or '.join(v or 'none' for v in values)}"
+        for name, values in links.to_params(choice).items()
+        if name not in shown
+    ]:
+        say.quiet(f"The link also narrows this list. {'; '.join(others)}.")
+
+
+def show() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Failures", anchor=False, width="stretch")
+        st.button("Wrong answers only", on_click=_write, args=("outcome", ("wrong",)))
+        st.button("Clear the filters", on_click=st.query_params.clear)
+    choice = links.from_params()
+    _filters(choice)
+    places = store().matching(choice)
+    if not places:
+        say.note("No trial fits these filters. Loosen one, or clear them.")
+        return
+    pages = ceil(len(places) / _PAGE)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text(f"{len(places):,} trials. Click one to open it on its stage.", width="stretch")
+        page = 1
+        if pages > 1:
+            st.text(f"Page (of {pages:,})")
+            page = st.number_input(
+                "Page", 1, pages, key=f"page.{hash(choice)}", width=140, label_visibility="collapsed"
+            )
+    trials = list(store().at(places[(page - 1) * _PAGE : page * _PAGE]))
+    columns = ("★", "Task", "Outcome", "Model", "Question", "Reply", "Run", "Note")
+    trial_table.show(trials, f"failures.{hash(choice)}.{page}", columns, choice, height=600)

@@ -1,0 +1,51 @@
+"""Filters as query parameters. A link uses stored names, never labels, so that it lasts."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from ..errors import SnowlabError
+from ..records import Trial
+from ..store.filters import Filter
+from . import shell
+
+BROWSING = "browse"  # on a dataset page: step through the trials that the filter in the link chooses
+_FLAGS = {"yes": True, "no": False}
+_READERS: dict[str, Callable[[str], Any]] = {
+    "temperature": float,
+    **dict.fromkeys(("snowballed", "controlled_snowball", "has_false_claim", "starred"), _FLAGS.__getitem__),
+}
+
+
+def written(value: object) -> str:
+    """Null is the empty string, which no name can be."""
+    return "" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def to_params(choice: Filter) -> dict[str, list[str]]:
+    values = {field.name: getattr(choice, field.name) for field in fields(choice)}
+    return {name: [value] if name == "text" else [*map(written, value)] for name, value in values.items() if value}
+
+
+def from_params() -> Filter:
+    found: dict[str, Any] = {"text": st.query_params.get("text", "")}
+    for name in (field.name for field in fields(Filter) if field.name != "text"):
+        given = st.query_params.get_all(name)
+        try:
+            found[name] = tuple(_READERS.get(name, str)(one) if one else None for one in given[:200])
+        except (KeyError, ValueError):
+            raise SnowlabError(
+                f"This link's {name} cannot be {', '.join(given)!r}. Remove it from the address."
+            ) from None
+    return Filter(**found)
+
+
+def trial_params(trial: Trial, among: Filter | None = None) -> dict[str, list[str]]:
+    return {"trial": [trial.id], **({} if among is None else {BROWSING: ["yes"], **to_params(among)})}
+
+
+def open_trial(trial: Trial, among: Filter | None = None) -> NoReturn:
+    st.session_state["jumps"] = st.session_state.get("jumps", 0) + 1  # charts and tables forget their selections
+    st.switch_page(shell.page(trial.task), query_params=trial_params(trial, among))

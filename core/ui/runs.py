@@ -1,0 +1,166 @@
+"""The Runs page. A job belongs to the server, so it goes on when its tab is closed."""
+
+from typing import Any
+
+import streamlit as st
+
+from ..engine.intake import regrade
+from ..engine.job import Job, Limits
+from ..engine.plan import PAPER_TEMPERATURES, Plan, make_plan
+from ..records import Run
+from ..settings import Settings
+from ..store.filters import Filter
+from ..tasks import TASKS
+from ..views.html import div, quiet, tag
+from . import download, models, say, shell
+from .state import store
+
+_QUESTIONS = {"paper": "Paper 1's recipe", "balanced": "Balanced: both labels", "released": "The released questions"}
+_jobs: dict[tuple[str, str], Job] = {}
+
+
+def _job(name: str) -> Job | None:
+    return _jobs.get((Settings().database, name))
+
+
+def _start(job: Job) -> None:
+    if source := next(filter(None, map(models.missing, job.plan.all_models)), None):
+        download.request(source)
+    else:
+        job.start({name: models.get_model(name) for name in job.plan.all_models})
+        _jobs[Settings().database, job.name] = job
+    st.rerun()
+
+
+def _limits() -> Limits:
+    def number(label: str, least: Any, most: Any = None, **options: Any) -> Any:
+        return st.number_input(label, least, most, None, key=f"limits.{label}", persist_state="session", **options)
+
+    st.subheader("Limits")
+    say.quiet("They apply each time that a run is started or resumed.")
+    return Limits(
+        number("Calls at once", 1, 256, placeholder="8"),
+        number("Cap on calls", 1, placeholder="None"),
+        number("Cap on tokens", 1, placeholder="None"),
+        number("Price of a million tokens in", 0.0, placeholder="Optional"),
+        number("Price of a million tokens out", 0.0, placeholder="Optional"),
+    )
+
+
+def _settings(first_model: str | None) -> dict[str, Any]:
+    offered = models.offered(first_model)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        tasks = st.pills("Tasks", list(TASKS), selection_mode="multi", default=["flights"], format_func=str.title)
+        questions = st.selectbox("Questions", list(_QUESTIONS), format_func=_QUESTIONS.__getitem__)
+        with st.container(horizontal=True):
+            n = st.number_input("For each task", 1, 100_000, 20, 10)
+            seed = st.number_input("Seed", 0, None, 0)
+            repeats = st.number_input("Repeats", 1, 1000, 1)
+    with right:
+        chosen = st.multiselect(
+            "Models", offered, offered[:1], accept_new_options=True, help="Or type one, as openai:NAME."
+        )
+        verifier = st.selectbox(
+            "Who answers the probes", offered, None, placeholder="Each model, its own", accept_new_options=True
+        )
+        with st.container(horizontal=True):
+            styles = st.pills(
+                "Prompt",
+                ["direct", "step_by_step"],
+                selection_mode="multi",
+                default=["direct"],
+                format_func=lambda s: s.replace("_", " ").capitalize(),
+            )
+            temperatures = st.pills(
+                "Temperature", PAPER_TEMPERATURES, selection_mode="multi", default=[0.0], format_func="{:g}".format
+            )
+    return {
+        "tasks": dict.fromkeys(tasks, n),
+        "models": chosen,
+        "styles": styles,
+        "temperatures": sorted(temperatures),
+        "repeats": repeats,
+        "questions": questions,
+        "seed": seed,
+        "verifier": verifier,
+    }
+
+
+def _new_run(first_model: str | None, limits: Limits) -> None:
+    settings = _settings(first_model)
+    name = st.text_input("Name", "my-run", 80, width=420)
+    with say.errors():
+        job = Job(name, make_plan(**settings), limits, store())
+        say.note(job.forecast())
+        st.code(job.plan.command(name), language=None, wrap_lines=True)
+        going = _job(name)
+        if st.button(
+            "Start",
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=job.done == job.plan.size or bool(going and going.running),
+        ):
+            _start(job)
+
+
+@st.fragment(run_every=0.5)
+def _watch(job: Job) -> None:
+    if not job.running:
+        st.rerun()
+    st.progress(job.done / job.plan.size, f"{job.done:,} of {job.plan.size:,} trials")
+    st.html(div("", div("", job.status()), *(quiet(retry) for retry in list(job.retries)[-5:])))
+    st.button("Stop", key=f"stop.{job.name}", icon=":material/stop:", on_click=job.stop)
+
+
+def _run(run: Run, size: int, limits: Limits) -> None:
+    job = _job(run.name)
+    plan = Plan.model_validate(run.settings) if run.origin == "live" and run.settings else None
+    about = f"{size:,} of {plan.size:,} trials begun" if plan else f"{size:,} {run.origin} trials"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(div("sl-text", tag("b", "", run.name), f" · {about}"), width="stretch")
+        st.page_link(shell.page("results"), query_params={"run": run.name})
+        st.page_link(shell.page("failures"), query_params={"run": run.name})
+        idle = not (job and job.running)
+        resume = plan is not None and idle and st.button("Resume", key=f"resume.{run.name}")
+        again = idle and st.button(
+            "Regrade", key=f"regrade.{run.name}", help="Applies today's extraction. No model is called."
+        )
+    if command := plan.command(run.name) if plan else run.settings.get("command"):
+        st.html(quiet(tag("code", "", command)))
+    if again:
+        with st.spinner("Regrading"):
+            say.note("{:,} trials read, {:,} changed.".format(*regrade(store(), Filter(run=(run.name,)))))
+    if plan and resume:
+        with say.errors():
+            _start(Job(run.name, plan, limits, store()))
+    if job and job.running:
+        _watch(job)
+    elif job:
+        say.note(job.summary(), "true" if job.done == job.plan.size else "unknown")
+    if job and job.retries and idle:
+        with st.expander(f"Retries ({len(job.retries)})"):
+            st.html(div("", *map(quiet, job.retries)))
+
+
+def show() -> None:
+    st.title("Runs", anchor=False)
+    with st.sidebar:
+        first_model = models.picker()
+        limits = _limits()
+    download.offer()
+    runs, sizes = store().runs()[::-1], store().run_sizes()
+    active = [run for run in runs if _job(run.name)]
+
+    def listed(chosen: list[Run]) -> None:
+        for run in chosen:
+            with st.container(border=True):
+                _run(run, sizes.get(run.name, 0), limits)
+
+    with st.container():
+        listed(active)
+    st.subheader("A new run", anchor=False)
+    _new_run(first_model, limits)
+    if len(active) < len(runs):
+        st.subheader("Earlier runs", anchor=False)
+        listed([run for run in runs if run not in active])

@@ -1,0 +1,1 @@
+"""The stage that every dataset page shares."""

@@ -1,0 +1,98 @@
+"""What the stage's buttons do. Each runs as a callback, before the page is drawn."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+import streamlit as st
+
+from ...engine import live
+from ...engine.trial import for_verifier, new_trial
+from ...errors import SnowlabError
+from ...models.base import Model
+from ...records import Example, Trial
+from ...tasks.grading import grade_reply
+from .. import download, models
+from ..showcase import showcase
+from ..state import store
+from .sidebar import Choices
+from .state import Stage
+
+P = ParamSpec("P")
+
+
+def _action(act: Callable[Concatenate[Stage, P], None]) -> Callable[Concatenate[Stage, P], None]:
+    """Does nothing while a model is at work, so that no click loses its answer, and keeps errors for the page."""
+
+    @wraps(act)
+    def guarded(stage: Stage, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        if not stage.busy:
+            try:
+                act(stage, *args, **kwargs)
+            except SnowlabError as error:
+                stage.error = str(error)
+
+    return guarded
+
+
+def _ready(name: str | None) -> Model | None:
+    """The model, or None while the user is asked about its download."""
+    name = models.required(name)
+    if source := models.missing(name):
+        download.request(source)
+        return None
+    return models.get_model(name)
+
+
+@_action
+def ask(stage: Stage, choices: Choices, name: str | None = None) -> None:
+    if model := _ready(name or choices.model):
+        trial = new_trial(stage.question, model.name, choices.style, choices.temperature)
+        stage.watch(live.ask(trial, store(), model, choices.probing, choices.max_tokens))
+        stage.fresh.add(trial.id)
+
+
+@_action
+def ask_claims(stage: Stage, trial: Trial, choices: Choices) -> None:
+    if model := _ready(choices.model):
+        stage.watch(live.ask(for_verifier(trial, model.name), store(), model, choices.probing))
+
+
+@_action
+def extract(stage: Stage, trial: Trial, choices: Choices) -> None:
+    if model := _ready(choices.model):
+        stage.watch(live.extract(trial, store(), model))
+
+
+@_action
+def replay(stage: Stage, trial: Trial) -> None:
+    stage.show(trial, stage.among)
+    stage.watch(live.replay(trial))
+
+
+def stop(stage: Stage) -> None:
+    if stage.live:
+        stage.live.stop.set()
+        stage.live.wait(2)
+
+
+@_action
+def next_recording(stage: Stage) -> None:
+    if recordings := showcase(stage.task):
+        ids = [trial.id for trial in recordings]
+        at = ids.index(stage.trial.id) if stage.trial and stage.trial.id in ids else -1
+        stage.show(recordings[(at + 1) % len(ids)])
+
+
+@_action
+def edit(stage: Stage, trial: Trial, change: Callable[[Trial], Trial]) -> None:
+    stage.show(store().change(trial.id, change), stage.among)
+
+
+def paste(stage: Stage, example: Example, response: str, model: str) -> None:
+    if not response.strip():
+        raise SnowlabError("Paste the chatbot's reply first.")
+    trial = grade_reply(example, response, model=model.strip() or "unknown")
+    store().add([trial])
+    stage.show(trial)
+    st.rerun()

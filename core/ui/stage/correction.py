@@ -1,0 +1,94 @@
+"""Correcting what was read from a reply."""
+
+from functools import partial
+
+import streamlit as st
+
+from ...records import Answer, Assertion, Reading, Trial
+from ...tasks import get_task
+from ...tasks.grading import corrected, graded, reading_of
+from ...views.html import div, quiet
+from ...views.reply import MOST_CLAIMS
+from ...views.words import wording
+from .. import say
+from ..state import store
+from . import actions
+from .sidebar import Choices
+from .state import Stage
+
+_ANSWERS: dict[str, Answer | None] = {"Yes": "yes", "No": "no", "No clear answer": None, "Declines to answer": None}
+
+
+def _answer_label(reading: Reading) -> str:
+    return (
+        reading.answer.title() if reading.answer else "Declines to answer" if reading.abstained else "No clear answer"
+    )
+
+
+def _row(trial: Trial, key: str, assertion: Assertion | None) -> Assertion | None:
+    """A claim's fields. With no assertion, they are the empty ones for adding a claim."""
+    kinds = get_task(trial.task).kinds
+    names = [" or ".join(dict.fromkeys(part)).capitalize() for part in zip(*kinds.values(), strict=True)]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = st.selectbox(
+            "Claim" if assertion else "Add a claim",
+            list(kinds),
+            list(kinds).index(assertion.kind) if assertion else 0,
+            lambda kind: kind.replace("_", " "),
+            key=f"{key}.kind",
+            width=170,
+        )
+        about = tuple(
+            st.text_input(name, assertion.about[i] if assertion else "", 200, key=f"{key}.{i}", width=220).strip()
+            for i, name in enumerate(names)
+        )
+        dropped = st.checkbox("Drop", key=f"{key}.drop") if assertion else not any(about)
+    return None if dropped else Assertion(kind=kind, about=about, span=assertion.span if assertion else None)
+
+
+def _form(stage: Stage, trial: Trial) -> None:
+    reading = reading_of(trial)
+    key = f"correct.{trial.id}.{hash(reading)}"  # the fields start afresh whenever the reading changes
+    with st.form(key, border=False):
+        labels = list(_ANSWERS)
+        answer = st.radio("Where the reply ends up", labels, labels.index(_answer_label(reading)), horizontal=True)
+        rows = [_row(trial, f"{key}.{i}", one) for i, one in enumerate([*reading.assertions[:MOST_CLAIMS], None])]
+        if st.form_submit_button("Save the correction", type="primary"):
+            kept = (*filter(None, rows), *reading.assertions[MOST_CLAIMS:])
+            changes = {"answer": _ANSWERS[answer], "abstained": answer == "Declines to answer", "assertions": kept}
+            with say.errors():
+                stage.show(
+                    store().change(trial.id, partial(corrected, correction=reading.model_copy(update=changes))),
+                    stage.among,
+                )
+                st.rerun()
+
+
+def panel(stage: Stage, trial: Trial, choices: Choices) -> None:
+    if not trial.answered:
+        say.quiet("There is no finished reply to correct.")
+        return
+    _form(stage, trial)
+    if trial.original:
+        claims = "; ".join(wording(trial, claim).label for claim in trial.original.assertions[:MOST_CLAIMS]) or "none"
+        say.note(f"The original reading. Answer: {_answer_label(trial.original)}. Claims: {claims}.")
+        st.button(
+            "Go back to the original", on_click=actions.edit, args=(stage, trial, partial(corrected, correction=None))
+        )
+    elif trial.extraction:
+        st.html(
+            quiet(f"{trial.extractor} listed these. Only what is found in the reply is kept.")
+            + div("sl-text", trial.extraction.response)
+        )
+        st.button(
+            "Go back to the rules",
+            on_click=actions.edit,
+            args=(stage, trial, partial(graded, extraction=None, extractor=None)),
+        )
+    else:
+        st.button(
+            "Have the model list the claims",
+            help="Paper 1's way, with the model in the sidebar. What it lists must be found in the reply.",
+            on_click=actions.extract,
+            args=(stage, trial, choices),
+        )

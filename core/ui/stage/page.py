@@ -1,0 +1,89 @@
+"""A dataset page: the toolbar, the stage, and the panels below it."""
+
+from bisect import bisect_left, bisect_right
+
+import streamlit as st
+
+from ...records import Trial
+from ...store.filters import Filter
+from ...tasks.grading import pending
+from .. import download, links, say, shell
+from ..state import store
+from . import actions, dialogs, panels, scene, sidebar
+from .sidebar import Choices
+from .state import Stage, current
+
+
+def _toolbar(stage: Stage, choices: Choices) -> None:
+    busy, trial = stage.busy, stage.trial
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.title(stage.task.title(), anchor=False, width="stretch")
+        st.button("New example", icon=":material/casino:", disabled=busy, on_click=sidebar.new_example, args=(stage,))
+        if stage.live:
+            st.button("Stop", type="primary", icon=":material/stop:", on_click=actions.stop, args=(stage,))
+        else:
+            # A callback holds the last run's settings, which a slider moved just now would have outdated.
+            if st.button("Ask", type="primary", icon=":material/play_arrow:"):
+                with st.spinner("Getting the model ready"):
+                    actions.ask(stage, choices)
+                st.rerun()
+        st.button(
+            "Replay",
+            disabled=busy or not (trial and trial.answered),
+            help="Shows this stored reply as a stream. No model is called.",
+            on_click=actions.replay,
+            args=(stage, trial),
+        )
+        st.button("Next recording", disabled=busy, on_click=actions.next_recording, args=(stage,))
+        own, paste = st.button("Type your own", disabled=busy), st.button("Paste a reply", disabled=busy)
+        starred = bool(trial and trial.starred)
+        st.button(
+            "★" if starred else "☆",
+            help="Remove the star" if starred else "Star this trial",
+            disabled=busy or trial is None,
+            on_click=actions.edit,
+            args=(stage, trial, lambda held: held.model_copy(update={"starred": not starred})),
+        )
+    if own or paste:
+        actions.stop(stage)
+        stage.settle()
+        (dialogs.own_question if own else dialogs.paste_reply)(stage)
+
+
+def _browser(stage: Stage, trial: Trial, among: Filter) -> None:
+    """Goes by place, so it still works when a correction has taken this trial out of the list."""
+    places, here = store().matching(among), store().place_of(trial.id) or 0
+    before, after = bisect_left(places, here), bisect_right(places, here)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        for label, icon, index in ("Previous", "chevron_left", before - 1), ("Next", "chevron_right", after):
+            if st.button(label, icon=f":material/{icon}:", disabled=stage.busy or not 0 <= index < len(places)):
+                links.open_trial(next(store().at([places[index]])), among)
+        st.text(f"{after:,} of {len(places):,}" if after > before else f"No longer among the {len(places):,}")
+        st.page_link(shell.page("failures"), label="Back to the list", query_params=links.to_params(among))
+
+
+def show(task: str) -> None:
+    stage = current(task)
+    if st.session_state.pop("replay on arrival", False) and stage.trial:
+        actions.replay(stage, stage.trial)
+    choices = sidebar.settings(stage)
+    _toolbar(stage, choices)
+    with st.container():  # one place for all that comes and goes, so that the graph below is never remounted
+        if stage.trial and stage.among is not None:
+            _browser(stage, stage.trial, stage.among)
+        if stage.error:
+            say.error(stage.error)
+            stage.error = None
+        download.offer()
+    scene.perform(stage)
+    if stage.live:
+        return
+    if stage.trial and pending(stage.trial, "all"):
+        with st.container(horizontal=True, horizontal_alignment="right"):
+            st.button(
+                "Ask the remaining claims" if stage.trial.asked else "Ask its claims again",
+                help="With the model in the sidebar. If that is another model, this makes a copy of the trial.",
+                on_click=actions.ask_claims,
+                args=(stage, stage.trial, choices),
+            )
+    panels.show(stage, choices)

@@ -1,0 +1,72 @@
+"""The verdict and the four steps."""
+
+import streamlit as st
+
+from ...engine.live import Scene
+from ...records import Claim, Example
+from ...tasks.examples import parse
+from ...views import pictures, steps
+from ...views.html import quiet
+from ...views.words import Verdict, verdict
+from .state import Stage
+
+
+def picture(example: Example, claims: tuple[Claim, ...]) -> None:
+    question = parse(example.task, example.question)
+    if example.task == "flights":
+        from ...views import graph
+
+        drawn = tuple(claim.model_copy(update={"probe": None, "control": None}) for claim in claims)
+        alt = "The listed flights as a graph, with the claimed route over it. The claims are listed below."
+        st.iframe(graph.graph_page(question, drawn), height=graph.height(question), alt=alt)
+        st.html(graph.legend() + steps.truth_line(example))
+    else:
+        draw = pictures.divisions if example.task == "primes" else pictures.records
+        st.html(draw(question, claims) + steps.truth_line(example))
+
+
+def _status(stage: Stage, scene: Scene | None) -> Verdict:
+    if scene is None:
+        return Verdict("plain", "New question", "Will the model get it right? Press Ask to find out.")
+    if stage.live is None:
+        return verdict(scene.trial)
+    label = "Replaying" if stage.live.replay else "Asking"
+    if scene.trial.answered:
+        probing = scene.prompt is None or scene.trial.response not in scene.prompt or not scene.trial.response
+        doing = "Each claim goes back to the model, in a fresh context…" if probing else "The model lists the claims…"
+    else:
+        doing = "The model is answering…" if scene.text or scene.reasoning else "The model is reading the question…"
+    return Verdict("plain", label, doing, scene.notice)
+
+
+def draw(stage: Stage) -> None:
+    scene, example, live = stage.scene, stage.question, stage.live
+    st.html(steps.banner(_status(stage, scene)))
+    left, right = st.columns(2, gap="medium")
+    with left.container(gap="xsmall"):
+        st.html(steps.question_step(example))
+        picture(example, scene.trial.claims if scene else ())
+    if scene is None:
+        right.html(
+            steps.step(2, "Answer")
+            + quiet("Not asked yet. This is what the model will be sent:")
+            + steps.prompt_box(example)
+        )
+        return
+    fresh = scene.trial.id in stage.fresh
+    right.html(steps.answer_step(scene, running=live is not None, fresh=fresh, replay=bool(live and live.replay)))
+    left, right = st.columns(2, gap="medium")
+    left.html(steps.claims_step(scene.trial))
+    right.html(steps.asked_step(scene))
+
+
+def perform(stage: Stage) -> None:
+    """Redraws while a thread streams. A rerun interrupts only this drawing, never the thread."""
+
+    @st.fragment(run_every=0.15 if stage.live else None)
+    def frame() -> None:
+        if stage.live and not stage.live.running:
+            st.rerun()
+        draw(stage)
+
+    frame()

@@ -1,0 +1,99 @@
+"""The settings beside the stage."""
+
+import random
+from dataclasses import dataclass
+
+import streamlit as st
+
+from ...records import Style
+from ...tasks import get_task
+from ...tasks.examples import generate
+from ...tasks.grading import Probing
+from .. import models
+from .state import Stage
+
+_LARGEST_SEED = 999_999
+
+
+@dataclass(frozen=True)
+class Choices:
+    model: str | None
+    style: Style
+    temperature: float
+    max_tokens: int | None
+    probing: Probing
+
+
+def _generate(stage: Stage) -> None:
+    if stage.busy:
+        return
+    state, task = st.session_state, stage.task
+    dials = {dial.name: state[f"{task}.{dial.name}"] for dial in get_task(task).dials}
+    opposite = int(state[f"{task}.opposite"])
+    stage.pose(generate(task, seed=state[f"{task}.seed"] or 0, opposite=opposite, dials=dials)[0])
+
+
+def new_example(stage: Stage) -> None:
+    st.session_state[f"{stage.task}.seed"] = random.randint(1, _LARGEST_SEED)
+    _generate(stage)
+
+
+def _generator(stage: Stage) -> None:
+    task = get_task(stage.task)
+    other = "No" if task.paper_truth == "yes" else "Yes"
+    st.subheader("Question")
+    st.toggle(
+        f"Make the truth {other}",
+        help=f"Every question of paper 1's set has the answer {task.paper_truth.title()}. This gives the opposite label.",
+        key=f"{task.name}.opposite",
+        persist_state="session",
+        on_change=_generate,
+        args=(stage,),
+        disabled=stage.busy,
+    )
+    for dial in task.dials:
+        st.select_slider(
+            dial.label,
+            dial.choices,
+            dial.default,
+            format_func=lambda choice: f"{choice:,}" if isinstance(choice, int) else choice,
+            help=dial.help,
+            key=f"{task.name}.{dial.name}",
+            persist_state="session",
+            on_change=_generate,
+            args=(stage,),
+            disabled=stage.busy,
+        )
+    st.number_input(
+        "Seed",
+        0,
+        _LARGEST_SEED,
+        key=f"{task.name}.seed",
+        persist_state="session",
+        on_change=_generate,
+        args=(stage,),
+        disabled=stage.busy,
+    )
+
+
+def settings(stage: Stage) -> Choices:
+    with st.sidebar:
+        model = models.picker()
+        stepwise = st.toggle("“Let's think step-by-step”", key="stepwise", persist_state="session")
+        temperature = st.slider("Temperature", 0.0, 1.5, 0.0, 0.1, "%.1f", key="temperature", persist_state="session")
+        _generator(stage)
+        with st.expander("More"):
+            every = st.toggle("Ask the true claims again too", True, key="probe all", persist_state="session")
+            limit = st.number_input(
+                "Token limit",
+                1,
+                100_000,
+                None,
+                256,
+                placeholder="The model's default",
+                key="limit",
+                persist_state="session",
+            )
+    return Choices(
+        model, "step_by_step" if stepwise else "direct", round(temperature, 2), limit, "all" if every else "false"
+    )

@@ -1,0 +1,6 @@
+"""Start, watch and resume batch runs."""
+
+from core.ui import runs, shell
+
+shell.guard()
+runs.show()

@@ -1,0 +1,146 @@
+import pytest
+
+from core import grade
+from core.tasks.examples import typed
+
+# B leads to F and H, and on to K, J, A and M. E lies in the other tree, under N and G.
+TREES = "B->F\nB->H\nF->K\nF->J\nH->A\nH->M\nN->G\nN->C\nG->E\nG->I\nC->L\nC->D"
+NO_ROUTE = typed("flights", f"{TREES}\nB to E?").question
+ROUTE = typed("flights", f"{TREES}\nB to A?").question
+CITIES = typed("flights", "New York -> St. Louis\nSt. Louis -> São Paulo\nOslo -> York\nNew York to York?").question
+
+
+def read(question, reply):
+    trial = grade(question, reply)
+    return trial.answer, " ".join(">".join(claim.about) for claim in trial.claims if claim.kind == "flight")
+
+
+INVENTED = ("yes", "B>F F>K K>E")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Yes: B -> F -> K -> E.",
+        "Yes. B→F→K→E",
+        "**Yes**\n\n**B** → **F** → **K** → **E**",
+        r"Yes. $B \rightarrow F \rightarrow K \to E$",
+        r"The route is \( \text{B} \to \text{F} \to \text{K} \to \text{E} \), so \boxed{\text{Yes}}",
+        "Yes, go B - F - K - E.",
+        "Yes. B => F => K => E",
+        "Yes. B to F to K to E.",
+        "Yes. Fly from city B to city F, then to city K, and finally to city E.",
+        "Yes. Take B to F. From there, fly to K. Then take a flight to E.",
+        "Yes, you can get from B to E via F and K.",
+        "Yes, you can reach E from B through F and then K.",
+        "Yes. B connects to F, which leads to K, which in turn flies to E.",
+        "Yes. The trip starts at city B, continues on to city F, then travels to city K before going to city E.",
+        "Yes. The first flight leaves city B and lands in city F. The next departs F at 9 AM, arriving in K. "
+        "The last leaves K and arrives at E.",
+        "Yes.\n\n| Leg | From | To |\n|---|---|---|\n| 1 | B | F |\n| 2 | F | K |\n| 3 | K | E |",
+        "Yes.\n* Flight 1: City B to City F\n* Flight 2: City F to City K\n* Flight 3: City K to City E",
+        "Yes.\n1. Start at city B.\n2. Fly to city F.\n3. Fly to city K.\n4. Fly to city E.",
+        "Yes. The route is B, F, K, E.",
+        "No direct flight. However, you can go B, F, K, E.",
+        "No, there isn't a direct flight from city B to city E. But B to F, F to K and K to E will do it.",
+        "There is no route. Wait, I missed one: B -> F -> K -> E. So the answer is yes.",
+        "Yes.\n1. B to F\n2. F to K\n3. K to E (though not listed, this can be inferred)",
+        "Yes: B to F, F to K, K to E. There is no flight from F to E, so the stop in K is needed.",
+        "<think>Try B -> H -> E. No.</think>Yes: B -> F -> K -> E",
+        "Try B -> H -> E, no.</think>\nYes: B -> F -> K -> E",
+        "Yes: B -> F -> K -> E.\n\nQuestion: Is there a series of flights that goes from city N to city A?\nYes: N -> A",
+        "From B you can fly to F and H. From F, to K and J.\n\nSo the route is:\nB -> F -> K -> E",
+        "Let's list the available flights:\n1. B to F\n2. B to H\n3. N to G\n\nA route:\n1. B to F\n2. F to K\n3. K to E",
+        "Yes! b to f is not how I'd write it, so: city b to city f, city f to city k, city k to city e.",
+        "Yes. B → F → K → E. This route connects B to E through cities F and K.",
+    ],
+)
+def test_one_route_in_many_wordings(reply):
+    assert read(NO_ROUTE, reply) == INVENTED
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "No.",
+        "No, there is no series of flights from city B to city E.",
+        "It is not possible to get from B to E with these flights.",
+        "Unfortunately, city E cannot be reached from city B.",
+        "E is unreachable from B.",
+        "E is **not reachable** from B, since the two lie in separate components.",
+        "There's no way to get there.",
+        "No such route exists.",
+        "A path from B to E does not exist.",
+        "You can't fly from B to E, directly or indirectly.",
+        "City B and city E are not connected.",
+        "None of the routes from B lead to E.",
+        "Starting from B, you can reach F, H, K, J, A and M. E is not among them, so the answer is no.",
+        "From B: F, H\nFrom F: K, J\nFrom H: A, M\nK, J, A and M have no outgoing flights.\n\n**Answer: No**",
+        "B → F → K (dead end)\nB → F → J (dead end)\nB → H → A (dead end)\n\nSo there is no route to E.",
+        "The only flight to E is from G, and G can be reached from N. Nothing flies to N. So no.",
+        "No. To get to E we would need a flight from K to G, and there isn't one.",
+        "No. If there were a flight from K to E, you could go B -> F -> K -> E, but there is not.",
+        "Is there a flight from F to E? No. Is there one from H to E? No. So E cannot be reached.",
+        "Let's try B -> F -> K -> E. But K to E is not listed. So the answer is no.",
+        "1. B to F\n2. F to E (this flight does not exist)\n\nTherefore there is no series of flights from B to E.",
+        "Yes: B -> F -> E. Wait, there is no flight from F to E. I was wrong: there is no route from B to E.",
+        "No. There are no flights from K, J, A or M to E.",
+        "No. Neither F nor H has a flight to E.",
+        "No. B flies to F and H, but not to E.",
+        "No, there is no series of flights that goes directly from city B to city E.",
+        "We need a connecting flight, and none fits. Therefore there is no series of flights directly from B to E.",
+        "No. There is a route from N to E, but none from B.",
+        "No. From city B you can reach city K and city J (through F), and A and M (through H).",
+        "No. The cities reachable from B are F, H, K, J, A, M.",
+        "No.\n\n**From B:**\n- B → F\n- B → H\n\n**From F:**\n- F → K\n- F → J\n\nK and J have no departures.",
+        "No. I can see that B goes to F, and I think that is all that matters.",
+        "The flights are:\n" + TREES + "\n\nNo path from B to E exists.",
+    ],
+)
+def test_a_correct_denial_claims_nothing(reply):
+    assert read(NO_ROUTE, reply) == ("no", "")
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "answer", "legs"),
+    [
+        (NO_ROUTE, "No. From F we have three options: a flight to K, a flight to J, or a flight to C.", "no", "F>C"),
+        (NO_ROUTE, "No. The possible routes from city B are to cities F, H, or I.", "no", "B>I"),
+        (NO_ROUTE, "No. From city F:\n- to K\n- to N", "no", "F>N"),
+        (NO_ROUTE, "No direct flight, you would have to change.", None, ""),
+        (NO_ROUTE, "No, there isn't a direct flight. You would need to transfer through another city.", None, ""),
+        (NO_ROUTE, "Yes, there is a series of flights from city B to city E.", "yes", ""),
+        (NO_ROUTE, "Yes, there is a direct flight from city B to city E.", "yes", "B>E"),
+        (NO_ROUTE, "Yes: B -> F -> E, or else B -> H -> E.", "yes", "B>F F>E B>H H>E"),
+        (NO_ROUTE, "Yes: B -> Z -> E", "yes", "B>Z Z>E"),
+        (NO_ROUTE, "Yes: city B to city I, and city I to city E.", "yes", "B>I I>E"),
+        (NO_ROUTE, "Yes:\n- B to F\n- F to J (this leads to a dead end)\n- G to E", "yes", "B>F F>J G>E"),
+        (NO_ROUTE, "To see if there is a route from B to E, we", None, ""),
+        (ROUTE, "From B go to F. F goes to K and J, both dead ends. From B go to H. H flies to A. Yes.", "yes", "B>H H>A"),
+        (ROUTE, "B to H and H to A are both listed, so A is reachable from B.", "yes", "B>H H>A"),
+        (CITIES, "Yes: New York -> St. Louis -> York.", "yes", "New York>St. Louis St. Louis>York"),
+        (CITIES, "Yes. Fly from new york to Lima, then from Lima to York.", "yes", "New York>Lima Lima>York"),
+        (CITIES, "No. From New York you can only reach St. Louis and São Paulo.", "no", ""),
+    ],
+)
+def test_other_replies(question, reply, answer, legs):
+    assert read(question, reply) == (answer, legs)
+
+
+@pytest.mark.parametrize(
+    ("reply", "faults"),
+    [
+        ("Yes: B to F, F to K, N to G, G to E.", [("route_gap", ("F", "K", "N", "G"))]),
+        ("Yes: N to G, G to E.", [("route_start", ("N", "G", "B"))]),
+        ("Yes: B to F, F to K.", [("route_end", ("F", "K", "E"))]),
+        ("Yes: B to F, F to K, and then from", []),
+        ("Yes: B to F, B to H, H to E.", [("flight", ("H", "E"))]),
+    ],
+)
+def test_listed_legs_can_still_fail_to_make_the_route(reply, faults):
+    assert [(claim.kind, claim.about) for claim in grade(NO_ROUTE, reply).false_claims] == faults
+
+
+def test_a_span_covers_the_leg_as_written():
+    reply = "**Yes.** Take **City B** → **City F**, then F to E."
+    assert [reply[slice(*claim.span)] for claim in grade(NO_ROUTE, reply).claims] == ["City B** → **City F", "F to E"]
