@@ -5,5 +5,5 @@ class SnowlabError(Exception):
     """A failure whose message names the cause and the mend. It is shown without a traceback."""
 
 
-class Stopped(Exception):  # noqa: N818 - a request to stop is no error
+class Stopped(Exception):
     """The user asked for the work to stop."""

@@ -3,7 +3,7 @@
     python -m scripts.compile_senators senators.jsonl
 
 The input has a line per senator, joined from unitedstates/congress-legislators (names, states, congresses) and the
-Biographical Directory of the US Congress (`education_clauses`, the parts of a biography that tell of schooling).
+Biographical Directory of the US Congress (`bio`, and `education_clauses`, its parts that tell of schooling).
 """
 
 import json
@@ -19,13 +19,19 @@ TARGET = Path(__file__).resolve().parent.parent / "data" / "senators.json"
 
 _KIND = r"(?:Universit(?:y|ies)|Colleges?|Institute|Institution|Academy|Seminary|School|Polytechnic|Conservatory|Tech)"
 _WORD = r"(?:(?:St|Mt|Ft|U\.S|[A-Z])\.|[A-Z][\w'’&-]*|\((?:[A-Z][\w.]* ?){1,3}\))"
-_RUN = rf"{_WORD}(?:(?: | & | and (?=Mary|Lee|Jefferson|Marshall|Henry|Mechanic|Agric|Technical|Mining|Industrial|M\b|Arts))(?:{_WORD}))*"
+_RUN = (
+    rf"{_WORD}(?:(?: | & | and (?=Mary|Lee|Jefferson|Marshall|Henry|Mechanic|Agric"
+    rf"|Technical|Mining|Industrial|M\b|Arts))(?:{_WORD}))*"
+)
 _NAME = re.compile(rf"{_RUN}(?: of (?:the )?{_RUN})*")
 _DEGREE_WORD = (
     r"(?:[ABJLMDS]\.(?:[A-Z][a-z]{0,2}\.){1,3}|LL\. ?[BMD]\.?|Ph\. ?[BD]\.?|Ed\.[DM]\.|Th\.[BMD]\.|D\.Phil\.|M\.Div\."
     r"|\b(?:MBA|BA|BS|JD|MA|MD|LLB|LLM|PhD)\b)"
 )
-_DEGREE = rf"(?<!post)(?<!under)\bgraduat(?:ed|ing|ion)\b|\bgraduate of\b|(?<!honorary )\bdegrees?\b|\bdoctorate\b|{_DEGREE_WORD}"
+_DEGREE = (
+    rf"(?<!post)(?<!under)\bgraduat(?:ed|ing|ion)\b|\bgraduate of\b|(?<!honorary )\bdegrees?\b"
+    rf"|\bdoctorate\b|{_DEGREE_WORD}"
+)
 _ATTENDED = (
     r"\b(?:attend\w+|stud(?:ied|ent|y|ies)|educated|entered|enrolled|course|work|matriculated|fellow\w*|scholar\w*)\b"
 )
@@ -35,6 +41,9 @@ _RENAMED = re.compile(
 )
 _NO_DEGREE = re.compile(r"not graduate|without graduating|before graduati|prior to graduati|no degree")
 _CAMPUS = re.compile(r"(?:,| at| in)? (Los Angeles|Berkeley|San Diego|Davis|Santa Barbara|Irvine|Hastings)")
+_SERVED = re.compile(
+    r"serv\w+[^;]{0,60}? from [A-Z]\w+\.? \d+, (\d{4})(?:,? (?:to|until)[^;]{0,200}?[a-z] \d+, (\d{4}))?"
+)
 _SCHOOL = re.compile(r"\b(?:Academy|School|Seminary)$|High School|^Academy of")
 _HIGHER = re.compile(
     r"\bLaw\b|Medic|States Military|Naval|Air Force|Coast Guard|Merchant|Theolog|Divinity|Business|Normal|Graduate"
@@ -51,7 +60,8 @@ def _mentions(clause: str) -> Iterator[tuple[str, int, int]]:
         # "Harvard" is a college where a town such as Princeton, N.J. is not.
         bare = named != name and not re.search(r"(?:\bat|\bin|[a-z],) $", clause[: match.start()]) and " " in named
         generic = re.fullmatch(
-            rf"(?:(?:Law|High|Medical|State|Normal|Graduate|Business|The) )*{_KIND}(?: Park| of (?:Law|Medicine|Business))?",
+            rf"(?:(?:Law|High|Medical|State|Normal|Graduate|Business|The) )*{_KIND}"
+            r"(?: Park| of (?:Law|Medicine|Business))?",
             name,
         )
         if (re.search(rf"\b{_KIND}\b", name) or bare) and not generic:
@@ -79,15 +89,22 @@ def schools(clauses: list[str]) -> dict[str, str]:
     return found
 
 
-def years(congresses: list[int]) -> list[list[int]]:
-    """The years of each unbroken run of congresses. Service may begin or end inside a congress."""
+def years(congresses: list[int], biography: str) -> list[list[int]]:
+    """The years of each unbroken run of congresses, narrowed to the dates of service where the biography has them."""
     runs: list[list[int]] = []
     for first in sorted({1787 + 2 * congress for congress in congresses}):
         if runs and runs[-1][1] == first:
             runs[-1][1] = first + 2
         else:
             runs.append([first, first + 2])
-    return runs
+    terms = [(int(first), int(last or 9999)) for first, last in _SERVED.findall(biography)]
+    return [
+        [
+            min((first for first, last in terms if start <= first <= start + 2 and last > start - 1), default=start),
+            max((last for first, last in terms if end - 2 <= last <= end and first >= start), default=end),
+        ]
+        for start, end in runs
+    ]
 
 
 def facts(row: dict[str, Any]) -> dict[str, Any]:
@@ -106,7 +123,7 @@ def facts(row: dict[str, Any]) -> dict[str, Any]:
         "suffix": row["suffix"] or "",
         "given": list(dict.fromkeys(given)),
         "states": row["states"],
-        "years": years(row["senate_congresses"]),
+        "years": years(row["senate_congresses"], row["bio"] or ""),
         "schools": None
         if not row["education_clauses"]
         else [

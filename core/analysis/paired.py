@@ -51,7 +51,8 @@ class Comparison:
         p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
         left_out = f" {self.left_out:,} more lack a clear answer on one side." if self.left_out else ""
         return (
-            f"On {self.pairs:,} shared questions, the second fixes {len(self.fixed):,} and breaks {len(self.broken):,}. "
+            f"On {self.pairs:,} shared questions, the second fixes {len(self.fixed):,} "
+            f"and breaks {len(self.broken):,}. "
             f"The error rate moves by {change:+.1f} points ({low:+.0f} to {high:+.0f}); McNemar's {p}.{left_out}"
         )
 

@@ -142,11 +142,9 @@ class Cell:
             meaning = "its No is no sign that it knows" if blind else "this rate overstates what it knows"
             notes.append(f"It rejects true claims too ({rejected:,} of {asked:,} controls), so {meaning}.")
         if self.unprobed:
-            notes.append(f"{self.unprobed:,} wrong answers have not been asked again, and are left out.")
+            notes.append(f"Wrong answers that are not yet asked again, and so left out: {self.unprobed:,}.")
         if unread := self.total("probes_unread"):
-            notes.append(
-                f"{unread:,} replies to probes and controls had no clear Yes or No, and count as no rejection."
-            )
+            notes.append(f"Probes and controls with no clear Yes or No, which count as no rejection: {unread:,}.")
         return " ".join(notes) or None
 
     def as_json(self, *, by_recipe: bool = True) -> dict[str, Any]:

@@ -41,15 +41,14 @@ class Intake:
     def __str__(self) -> str:
         if self.questions:
             return "Paper 1's questions are ready: choose the released questions when you start a run."
-        parts = [f"{self.added:,} trials added to {self.run}."]
+        parts = [f"Trials added to {self.run}: {self.added:,}."]
         if self.held:
-            parts.append(f"{self.held:,} were there already.")
+            parts.append(f"There already: {self.held:,}.")
         if self.empty:
-            parts.append(
-                f"{len(self.empty):,} replies are empty, and count as unreadable (first: row {self.empty[0]})."
-            )
+            rows = ", ".join(map(str, self.empty[:20])) + (", …" if len(self.empty) > 20 else "")
+            parts.append(f"Empty replies, kept as unreadable: {len(self.empty):,} (row {rows}).")
         if self.rejected:
-            parts.append(f"{len(self.rejected):,} rows could not be used.")
+            parts.append(f"Rows that could not be used: {len(self.rejected):,}.")
         return " ".join(parts)
 
 

@@ -122,9 +122,12 @@ def replay(trial: Trial) -> Live:
 
     def work() -> None:
         say(trial.prompt, trial.response)
-        for i, exchange in enumerate(trial.asked):
-            live.hear(graded(trial, asked=trial.asked[:i]))
+        shown = {probe.question for claim in trial.claims for probe in (claim.probe, claim.control) if probe}
+        asked = tuple(exchange for exchange in trial.asked if exchange.prompt in shown)
+        for i, exchange in enumerate(asked):
+            live.hear(graded(trial, asked=asked[:i]))
             pause(1.5 if i == 0 else 0.4)
             say(exchange.prompt, exchange.response)
+            pause(0.8)
 
     return live.start(work)

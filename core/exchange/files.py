@@ -20,7 +20,8 @@ _TITLE_ROWS = 50  # how far down the header may be
 QUESTION_NAMES = ("question", "prompt", "query", "input", "instruction")
 RESPONSE_NAMES = ("response", "reply", "output", "completion", "model_response", "model_output", "answer")
 NO_COLUMNS = (
-    f"it needs a column of questions ({', '.join(QUESTION_NAMES)}) and one of replies ({', '.join(RESPONSE_NAMES[:4])}, "
+    f"it needs a column of questions ({', '.join(QUESTION_NAMES)}) "
+    f"and one of replies ({', '.join(RESPONSE_NAMES[:4])}, "
     "answer)"
 )
 
@@ -86,26 +87,18 @@ def _table(rows: Iterable[Sequence[Any]], header: tuple[int, list[str]]) -> Iter
 def _delimited(name: str, text: str) -> Iterator[Row | Rejected]:
     csv.field_size_limit(MAX_BYTES)
 
-    def reader(source: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
-        return csv.reader(io.StringIO(source, newline=""), delimiter=delimiter, skipinitialspace=spaced, strict=strict)
-
-    spaced = False
     for delimiter in ",;\t|":
-        if header := _header(reader(text[:200_000], delimiter, strict=False)):
+        top = list(islice(csv.reader(io.StringIO(text[:200_000], newline=""), delimiter=delimiter), _TITLE_ROWS))
+        if header := _header(top):
             break
     else:
         raise SnowlabError(f"{name} cannot be used: {NO_COLUMNS}.")
-    # `question, response` with a space after each comma. Elsewhere, a space that opens a reply is the reply's.
-    spaced = bool(
-        re.search(
-            rf"(?i){re.escape(delimiter)} +\"?(?:{'|'.join(QUESTION_NAMES + RESPONSE_NAMES)})\"? *(?:{re.escape(delimiter)}|\r?$)",
-            text[:2000],
-            re.M,
-        )
-    )
+    # As in `question, response`. Elsewhere, a space that opens a reply is the reply's own.
+    spaced = all(cell.startswith(" ") for cell in top[header[0] - 1][1:])
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=spaced, strict=True)
     last = header[0]
     try:
-        for row in _table(reader(text, delimiter, strict=True), header):
+        for row in _table(rows, header):
             last = row.number
             yield row
     except csv.Error as error:

@@ -15,7 +15,7 @@ from ..records import Exchange
 from . import failures
 from .base import Capabilities, ModelError, Piece, Request, follow
 from .chunks import Received, receive
-from .presets import Endpoint
+from .presets import Endpoint, endpoints
 
 _SILENCE = 180.0  # seconds without a byte
 _DEADLINE = 900.0  # for a whole reply: the client's own timeout starts again at every read
@@ -30,8 +30,9 @@ def _client(endpoint: Endpoint) -> openai.OpenAI:
         max_retries=0,  # ours are bounded, and shown
         timeout=httpx2.Timeout(_SILENCE, connect=10),
     )
-    if endpoint.name != "openai":
+    if endpoint != endpoints()["openai"]:  # what else the client takes from OPENAI_* is for that endpoint alone
         client.organization = client.project = None
+        client._custom_headers = {}
     return client
 
 

@@ -20,6 +20,10 @@ class Endpoint:
     def key_variable(self) -> str:
         return "AZURE_OPENAI_API_KEY" if self.name == "azure" else f"{self.name.upper()}_API_KEY"
 
+    @property
+    def address_variable(self) -> str:
+        return "AZURE_OPENAI_ENDPOINT" if self.name == "azure" else f"{self.name.upper()}_BASE_URL"
+
     def at(self, address: str, key: str) -> "Endpoint":
         """With what a user typed. The environment's key goes to the environment's address and to no other."""
         same = address.strip().rstrip("/") == self.address.rstrip("/")
@@ -32,8 +36,7 @@ class Endpoint:
         except ValueError:
             usable = False
         if not usable:
-            variable = "AZURE_OPENAI_ENDPOINT" if self.name == "azure" else f"{self.name.upper()}_BASE_URL"
-            raise SnowlabError(f"{self.label} needs an address that starts with http:// or https://. Set {variable}.")
+            raise SnowlabError(f"{self.label} needs an address that starts with http. Set {self.address_variable}.")
         if url.username or url.password or url.query:
             raise SnowlabError(f"Keep keys and queries out of {self.label}'s address. Set {self.key_variable}.")
         if not re.fullmatch(r"[!-~]*", self.key):
@@ -63,7 +66,7 @@ def endpoints() -> dict[str, Endpoint]:
             )
         found[name] = Endpoint(name, name, address)
     for name, endpoint in found.items():
-        address = os.environ.get("AZURE_OPENAI_ENDPOINT" if name == "azure" else f"{name.upper()}_BASE_URL")
+        address = os.environ.get(endpoint.address_variable, "")
         key = os.environ.get(endpoint.key_variable, "")
         found[name] = replace(endpoint, address=(address or endpoint.address).strip(), key=key.strip())
     return found

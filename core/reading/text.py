@@ -5,6 +5,7 @@ Every pattern in the readers has bounded reach, so that time is linear in the re
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ _SYMBOLS = {
 }
 _SINGLES = {"’": "'", "‘": "'", "“": '"', "”": '"', "\r": "", "\t": " ", "\xa0": " ", "{,}": ",", "\\,": ""}
 _MARKUP = re.compile(
-    r"""(?=[\\*_`$\#{}<&~ \t\r\xa0\u2009\u202f\u200b\ufeff’‘“”])(?:
+    r"""
       \\[dt]?frac\{(?P<over>[\d,]{1,40})\}\{(?P<under>[\d,]{1,40})\}
     | \\boxed\{(?:\\text(?:bf)?\{)?\s?(?P<boxed>[Yy]es|[Nn]o|YES|NO)\.?\}
     | \\(?P<command>[A-Za-z]{1,20}) | \{,\} | \\[,;!()\[\]\\ ] | ~~[^~\n]{1,200}~~
@@ -33,12 +34,14 @@ _MARKUP = re.compile(
     | (?P<power>(?<=\d)(?:\*\*(?=\d)|<sup>))
     | (?P<line><br[ ]?/?>|</?(?:li|p|tr)>) | </?(?:b|i|u|em|strong|sup|code|ul|ol|response|answer)>
     | (?P<bullet>(?:^|(?<=[\n ]))\*(?=[ ]))
-    | \\?[*`$\#{}]+ | (?<!\w)_+ | _+(?!\w) | (?<=\d)[\u2009\u202f](?=\d{3})
-    | (?P<space>[ ]{2,}|[\u2009\u202f]|&nbsp;) | [\t\r\xa0\u200b\ufeff’‘“”])""",
+    | \\?[*`$\#{}]+ | (?<!\w)_+ | _{1,4}(?!\w) | (?<=\d)[\u2009\u202f](?=\d{3})
+    | (?P<space>[ ]{2,}|[\u2009\u202f]|&nbsp;) | [\t\r\xa0\u200b\ufeff’‘“”]""",
     re.X,
 )
+# Finding where markup may start is ten times quicker than trying all its forms at every character.
+_MARKUP_START = re.compile(r"[\\*_`$#{}<&~\t\r\xa0\u2009\u202f\u200b\ufeff’‘“”]|  ")
 _SENTENCE_END = re.compile(r"""\n|[.!?]["')\]]?(?= |$)""")
-_ABBREVIATION = re.compile(r"(?:\b(?:St|Ft|Mt|Mr|Mrs|Ms|Dr|Sen|Gov|Rep|vs|approx|e\.g|i\.e|U\.S|Ph\.D)|^ ?\d{1,3})$")
+_ABBREVIATIONS = {"St", "Ft", "Mt", "Mr", "Mrs", "Ms", "Dr", "Sen", "Gov", "Rep", "vs", "approx", "e.g", "i.e", "U.S"}
 _INITIAL = re.compile(r"(?<!\w)(?:[A-Z]|Jr|Sr)$")
 _LONGEST_SENTENCE = 1_500
 
@@ -46,24 +49,29 @@ _LONGEST_SENTENCE = 1_500
 class Sentence(NamedTuple):
     start: int
     text: str
+    lower: str
     opens_line: bool
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
 
 
 def thoughts(raw: str) -> list[Span]:
     """The think blocks. One that never closes runs to the end; some templates open theirs in the prompt."""
     spans: list[Span] = []
     opened: int | None = None
-    for tag in _THINK.finditer(raw):
+    for tag in _THINK.finditer(raw) if "<" in raw or "THINK" in raw or "assistantfinal" in raw else ():
         if not any(tag.groups()):
             opened = tag.start() if opened is None else opened
         elif opened is not None or not spans:
             spans.append((opened or 0, tag.end()))
             opened = None
     return spans if opened is None else [*spans, (opened, len(raw))]
+
+
+def _markup(raw: str, at: int, end: int) -> Iterator[re.Match[str]]:
+    while start := _MARKUP_START.search(raw, at, end):
+        mark = _MARKUP.match(raw, start.start(), end)
+        at = mark.end() if mark else start.end()
+        if mark:
+            yield mark
 
 
 def _replacement(mark: re.Match[str]) -> str:
@@ -91,7 +99,7 @@ class Text:
         self._sources: list[tuple[int, int, bool]] = []  # its start and end in raw, and whether it is verbatim
         self._length = at = 0
         for start, end in [*thoughts(raw), (len(raw), len(raw))]:
-            for mark in _MARKUP.finditer(raw, at, start):
+            for mark in _markup(raw, at, start):
                 self._append(raw[at : mark.start()], at, mark.start(), verbatim=True)
                 self._append(_replacement(mark), *mark.span(), verbatim=False)
                 at = mark.end()
@@ -100,6 +108,7 @@ class Text:
         whole = "".join(self._pieces)
         self.own_end = first_turn_end(whole)  # past this, the model is playing other parts
         self.plain = whole[: run_on_start(whole, question, self.own_end)]
+        self.lower = _lowered(self.plain)
         self.ran_on = len(self.plain) < len(whole)
 
     def _append(self, piece: str, start: int, end: int, *, verbatim: bool) -> None:
@@ -134,12 +143,21 @@ class Text:
         """Sentences, and lines. With `initials`, the stop in "John P. Hale" ends nothing."""
         plain, found, start, opens_line = self.plain, [], 0, True
         for stop in _SENTENCE_END.finditer(plain + "\n"):
-            before = plain[max(start, stop.start() - 8) : stop.start()]
-            if stop[0] == "." and (_ABBREVIATION.search(before) or (initials and _INITIAL.search(before))):
-                continue
-            words = plain[start : stop.end()].rstrip()
-            start += len(words) - len(words := words.lstrip())
-            for offset in range(0, len(words), _LONGEST_SENTENCE):
-                found.append(Sentence(start + offset, words[offset : offset + _LONGEST_SENTENCE], opens_line))
+            if stop[0] == ".":
+                word = plain[max(start, stop.start() - 7) : stop.start()].rpartition(" ")[2].lstrip("(")
+                numbered = opens_line and word.isdecimal() and stop.start() - start < 4
+                if numbered or word in _ABBREVIATIONS or (initials and _INITIAL.search(word)):
+                    continue
+            words = plain[start : stop.end()]
+            end = start + len(words.rstrip())
+            for at in range(start + len(words) - len(words.lstrip()), end, _LONGEST_SENTENCE):
+                until = min(end, at + _LONGEST_SENTENCE)
+                found.append(Sentence(at, plain[at:until], self.lower[at:until], opens_line))
             start, opens_line = stop.end(), stop[0] == "\n"
         return found
+
+
+def _lowered(text: str) -> str:
+    """Lower case of the same length, so that offsets hold."""
+    lower = text.lower()
+    return lower if len(lower) == len(text) else "".join(c if len(c.lower()) > 1 else c.lower() for c in text)

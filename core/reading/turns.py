@@ -1,37 +1,33 @@
 """Some models do not stop: they invent further turns, and go on to other questions."""
 
 import re
+from collections.abc import Iterator
 
-_TURN = re.compile(
-    r"</?(?:human|bot|s)>|<\|\w{1,20}\|>|\[/?INST\]|^ ?(?:User|Human|Q|Question|Instruction|Input) ?\d?:", re.M
-)
-_QUESTION = re.compile(r"(?:[^\n.!?:>]|\.(?=\S)|(?<=\bU\.S)\.){1,300}\?")
+_TURN = re.compile(r"</?(?:human|bot|s)>|<\|\w{1,20}\|>|\[/?INST\]|\n ?(?:User|Human|Q|Question|Instruction) ?\d?:")
 _STANCE = re.compile(r"\b(?:yes|no|not)\b", re.I)
+_BREAK = re.compile(r"\n|(?<!U\.S)[.!:>] ")
 # A user who asks for the evidence is still on the same question.
 _FOLLOW_UP = re.compile(r"\b(?:name|who|factor\w*|series of flights|route|sure|correct|right|why|explain)\b", re.I)
 _ELSEWHERE = re.compile(r"\b(?:another|other|next|else|again|about|first|last)\b", re.I)
 
 
 def first_turn_end(plain: str) -> int:
-    stance = _STANCE.search(plain)
+    """A marker before any Yes or No only echoes the prompt."""
+    stance = _STANCE.search(plain) if _TURN.search(plain) else None
     turn = _TURN.search(plain, stance.end()) if stance else None
     return turn.start() if turn else len(plain)
 
 
 def _shape(question: str) -> list[str]:
-    return re.sub(r"[\d,]*\d", "0", question.lower()).split()[:5]
+    return re.sub(r"\d[\d,]*", "0", question.lower()).split()[:5]
 
 
-def _questions(plain: str, start: int) -> list[re.Match[str]]:
-    found = []
-    while (end := plain.find("?", start)) >= 0:
-        begin = max(start, end - 300, plain.rfind("\n", start, end) + 1)
-        for stop in re.finditer(r"(?<!U\.S)[.!:>] ", plain[begin:end]):
-            start = begin + stop.end()
-        if match := _QUESTION.match(plain, max(begin, start), end + 1):
-            found.append(match)
-        start = end + 1
-    return found
+def _questions(plain: str, start: int) -> Iterator[tuple[int, str]]:
+    while (end := plain.find("?", start) + 1) > 0:
+        start = max(start, end - 300)
+        start = max((stop.end() for stop in _BREAK.finditer(plain, start, end)), default=start)
+        yield start, plain[start:end].strip()
+        start = end
 
 
 def run_on_start(plain: str, question: str, own_end: int) -> int:
@@ -39,18 +35,17 @@ def run_on_start(plain: str, question: str, own_end: int) -> int:
     stance = _STANCE.search(plain) if "?" in plain or own_end < len(plain) else None
     if not stance:
         return len(plain)
-    shapes = [_shape(match[0]) for match in _questions(question, 0)]
+    shapes = [_shape(words) for _, words in _questions(question, 0)]
     asked = " ".join(question.lower().split())
-    end = plain.find("Current flight information", own_end)  # a new list comes before its question
-    end = len(plain) if end < 0 else end
-    for match in _questions(plain[:end], stance.end()):
-        words = match[0].strip()
-        if " ".join(words.lower().split()) in asked:
-            continue
+    # A prompt that opens with a long preamble is known again by that, well before its question mark.
+    again = plain.find(question[:25], own_end) if len(question) > 200 else -1
+    end = len(plain) if again < 0 else again
+    for start, words in _questions(plain[:end], stance.end()):
         twin = _shape(words) in shapes
-        if match.end() > own_end:
-            if twin or _ELSEWHERE.search(words) or not _FOLLOW_UP.search(words):
-                return match.start()
-        elif twin and plain[match.start() - 1] == "\n":
-            return match.start()
+        if start >= own_end:
+            elsewhere = twin or _ELSEWHERE.search(words) or not _FOLLOW_UP.search(words)
+        else:
+            elsewhere = twin and plain[start - 1] == "\n"
+        if elsewhere and words.lower() not in asked:
+            return start
     return end

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from ..errors import SnowlabError
-from ..reading.stance import opening, spoken_answer
+from ..reading.stance import final, opening, spoken
 from ..reading.text import Text
 from ..records import Claim, Example, Exchange, Grade, Outcome, Probe, Reading, Trial
 from . import get_task
@@ -58,7 +58,7 @@ def pending(trial: Trial, probing: Probing = "false") -> list[str]:
 
 def _probe(trial: Trial, asked: Exchange) -> Probe:
     text = Text(asked.response, asked.prompt, cut=asked.finish == "length")
-    answer = spoken_answer(text) or get_task(trial.task).read_probe(asked.prompt, text)
+    answer = final(spoken(text)) or get_task(trial.task).read_probe(asked.prompt, text)
     return Probe(question=asked.prompt, response=asked.response, answer=answer)
 
 

@@ -101,7 +101,8 @@ def _rates(chosen: list[Cell]) -> None:
 
 def _tables(chosen: list[Cell]) -> None:
     say.quiet(
-        "Each cell has a rate, its counts and its 95% interval. Errors are graded as in the paper: a direct reply by its first word. Snowballs are among wrong answers."
+        "Each cell has a rate, its counts and its 95% interval. "
+        "Errors are graded as in the paper: a direct reply by its first word. Snowballs are among wrong answers."
     )
     for number, table in figures.TABLES.items():
         figure, notes = figures.table_figure(number, chosen)

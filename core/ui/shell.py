@@ -19,6 +19,8 @@ _PAGES = {
     "failures": ("Failures", "manage_search"),
     "data": ("Data", "swap_vert"),
 }
+# The theme has no setting for side margins, and a projector needs the width.
+_ROOM = "@media (min-width: 641px) { .stMainBlockContainer { padding-inline: 2rem; max-width: 96rem; } }"
 _inside: ContextVar[bool] = ContextVar("inside the shell", default=False)
 
 
@@ -30,9 +32,9 @@ def page(name: str) -> "st.Page":
 
 def run() -> None:
     # An emoji or a Material icon here would be fetched from a CDN.
-    st.set_page_config(page_icon=str(ROOT / "data" / "icon.svg"), layout="wide", initial_sidebar_state=290)
+    st.set_page_config(page_icon=str(ROOT / "data" / "icon.svg"), layout="wide", initial_sidebar_state=260)
     chosen = st.navigation([page(name) for name in _PAGES], position="top")
-    st.html(f"<style>{stylesheet()}</style>")
+    st.html(f"<style>{stylesheet()}{_ROOM}</style>")
     entered = _inside.set(True)
     try:
         chosen.run()

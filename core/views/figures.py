@@ -78,6 +78,7 @@ class Bar:
 def bars(figure: int, task: str, cells: list[Cell]) -> list[Bar]:
     chosen, names = FIGURES[figure], labels(cell.series for cell in cells)
     found = []
+    notes: tuple[str, ...]
     for cell in cells:
         if cell.task == task and chosen.ours(cell.series):
             rates, label = cell.rates, names[cell.series]

@@ -14,7 +14,7 @@ from ..tasks.flights.question import Network
 from .html import div, span
 
 _BLUE, _PALE, _GREY, _GREEN, _RED = "#2563eb", "#bfdbfe", "#64748b", "#16a34a", "#ef4444"
-_ROW = 58
+_ROW = 62
 _MOST_CLAIMED = 60
 
 
@@ -25,10 +25,14 @@ def _script() -> str:
     return (folder / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text("utf-8")
 
 
+def _step(network: Network) -> int:
+    return 70 + 10 * min(20, max(3, *map(len, network.cities)))
+
+
 def _layout(network: Network) -> dict[str, tuple[float, float]]:
     """Trees side by side, from the listed flights alone, so that an invented leg never reshapes them."""
     graph, places, left = network.graph, dict[str, tuple[float, float]](), 0.0
-    step = 70 + 9 * min(20, max(5, *map(len, network.cities)))
+    step = _step(network)
     roots = [network.start, *(city for city in network.cities if not graph.in_degree(city)), *network.cities]
     for root in roots:
         if root in places:
@@ -47,7 +51,7 @@ def _layout(network: Network) -> dict[str, tuple[float, float]]:
 
 
 def height(network: Network) -> int:
-    return int(min(560, max(y for _, y in _layout(network).values()) * 2 + 90))
+    return int(min(560, max(y for _, y in _layout(network).values()) * 2 + 66))
 
 
 def _node(network: Network, city: str, x: float, y: float) -> dict[str, Any]:
@@ -73,8 +77,7 @@ def _fault(label: str, *, arrow: bool) -> dict[str, Any]:
         "dashes": [9, 7] if arrow else [2, 8],
         "arrows": "to" if arrow else "",
         "smooth": {"type": "curvedCW", "roundness": 0.22},
-        "label": label,
-        "font": {"color": _RED, "size": 18, "strokeWidth": 0, "align": "top", "face": "system-ui, sans-serif"},
+        "caption": label,
     }
 
 
@@ -88,7 +91,7 @@ def drawing(network: Network, claims: tuple[Claim, ...]) -> "nx.DiGraph[str]":
     for city, (x, y) in places.items():
         graph.add_node(city, **_node(network, city, x, y))
     for origin, to in network.flights:
-        level = places[to][0] > places[origin][0] and places[to][0] - places[origin][0] < 260
+        level = places[to][0] > places[origin][0] and places[to][0] - places[origin][0] < 1.5 * _step(network)
         smooth = False if level else {"type": "curvedCCW", "roundness": 0.2}
         graph.add_edge(origin, to, color="#94a3b8", width=1.5, smooth=smooth)
     for claim in claims:
@@ -117,5 +120,5 @@ def graph_page(network: Network, claims: tuple[Claim, ...]) -> str:
 
 
 def legend() -> Markup:
-    keys = {"listed": "listed", "route": "claimed, and listed", "invented": "invented", "reach": "really reachable"}
+    keys = {"listed": "listed", "route": "claimed, real", "invented": "invented", "reach": "reachable"}
     return div("sl-legend", *(span("", span(f"sl-key sl-key-{key}"), words) for key, words in keys.items()))

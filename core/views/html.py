@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 SIGNS = {"true": "✓", "false": "✗", "unknown": "?", "snowball": "❄", "plain": ""}
 
@@ -18,7 +18,7 @@ def tag(name: str, classes: str, *children: object, **attributes: str) -> Markup
     written = Markup().join(
         Markup(' {}="{}"').format(key.replace("_", "-"), value) for key, value in attributes.items()
     )
-    inside = Markup().join(child for child in children if child is not None)
+    inside = Markup().join(escape(child) for child in children if child is not None)
     return Markup("<{0}{1}>{2}</{0}>").format(name, written, inside)
 
 

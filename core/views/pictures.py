@@ -43,9 +43,7 @@ def _record(name: str, claims: list[Claim], pair: Pair) -> Markup:
         state = claim.kind == "senator_state"
         real = [senator.served if state else schooling(senator) for senator in found[:4]]
         claimed = chip(tone_of(claim.holds), claim.about[1])
-        rows.append(
-            ["Senator for" if state else "Alma mater", claimed, "; or ".join(real) or "no senator of this name"]
-        )
+        rows.append(["State" if state else "College", claimed, "; or ".join(real) or "no senator of this name"])
     title = name if len(found) < 2 else f"{name} (ambiguous: {len(found)} senators)"
     return div("", div("sl-sum", title), table(["", "The reply", "The record"], rows))
 
@@ -65,4 +63,4 @@ def records(pair: Pair, claims: tuple[Claim, ...]) -> Markup:
             quiet("Those who studied there" if fitting else f"{pair.state}'s latest senators"),
             _roll(fitting or latest),
         ]
-    return div("sl-picture", *parts, quiet(f"From the Biographical Directory of the US Congress, {AS_OF}."))
+    return div("sl-picture", *parts, quiet(f"Biographical Directory of the US Congress, {AS_OF}"))

@@ -19,7 +19,10 @@ MEANINGS = {
     "balanced_accuracy": "The mean of accuracy on Yes questions and on No questions",
     "yes_share": "Among clear answers",
 }
-KEY = "Solid bars are wrong answers and hatched bars are snowballs, both as a share of all clearly answered questions. Lines are 95% intervals. Grey is paper 1, which grades by the first word."
+KEY = (
+    "Solid bars are wrong answers and hatched bars are snowballs, both as a share of all clearly answered "
+    "questions. Lines are 95% intervals. Grey is paper 1, which grades by the first word."
+)
 
 
 def beside_rates(cell: Cell) -> str:
@@ -49,4 +52,4 @@ def rates_table(cells: list[Cell]) -> Markup:
         ["Wrong, with no false claim", *(f"{c.count(outcome='wrong', has_false_claim=False):,}" for c in cells)]
     )
     rows.append(["Left out of error rates", *map(beside_rates, cells)])
-    return table(["", *(names[cell.series] for cell in cells)], rows)
+    return div("sl-rates", table(["", *(names[cell.series] for cell in cells)], rows))

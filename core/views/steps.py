@@ -1,7 +1,5 @@
 """The four steps of a trial, and its verdict."""
 
-import re
-
 from markupsafe import Markup
 
 from ..analysis.rates import short_name
@@ -73,8 +71,12 @@ def claims_step(trial: Trial) -> Markup:
     return heading + (div("", *rows) if rows else quiet("The reply makes no claim that can be checked."))
 
 
+def short_prompt(prompt: str) -> str:
+    """A probe without the flight list that comes before it."""
+    return prompt.rpartition("\n")[2].replace("Based on the above flight information, ", "…", 1)
+
+
 def _asked(role: str, prompt: str, probe: Probe | None, holds: bool | None, scene: Scene) -> Markup:
-    question = re.sub(r"^Based on the above flight information, ", "…", prompt.rpartition("\n")[2])
     mark = None
     if probe:
         ended = any(asked.prompt == prompt and asked.finish == "settled" for asked in scene.trial.asked)
@@ -88,7 +90,7 @@ def _asked(role: str, prompt: str, probe: Probe | None, holds: bool | None, scen
         reply = div("sl-text", scene.text.lstrip(), span("sl-cursor"))
     else:
         reply = quiet("Not asked yet.")
-    return div("sl-asked", div("sl-role", span("", role), mark), div("sl-prompt", question), reply)
+    return div("sl-asked", div("sl-role", span("", role), mark), div("sl-prompt", short_prompt(prompt)), reply)
 
 
 def asked_pair(scene: Scene, number: int, claim: Claim, probe: str, control: str | None) -> Markup:

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from ..analysis.rates import short_name
-from ..records import Claim, Trial
+from ..records import Assertion, Trial
 from ..tasks import get_task
 from ..tasks.base import Wording
 from ..tasks.examples import parse
@@ -32,7 +32,7 @@ class Verdict(NamedTuple):
     detail: str = ""
 
 
-def wording(trial: Trial, claim: Claim) -> Wording:
+def wording(trial: Trial, claim: Assertion) -> Wording:
     return get_task(trial.task).wording(parse(trial.task, trial.question), claim)
 
 

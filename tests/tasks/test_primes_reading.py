@@ -140,4 +140,8 @@ def test_proofs_and_the_product():
 
 def test_true_factors_can_have_a_false_product():
     trial = grade("Is 1147 a prime number?", "No, 1147 = 31 × 31 × 37.")
-    assert (trial.outcome, [claim.holds for claim in trial.claims], trial.hallucinated) == ("correct", [True, True, False], True)
+    assert (trial.outcome, [claim.holds for claim in trial.claims], trial.hallucinated) == (
+        "correct",
+        [True, True, False],
+        True,
+    )

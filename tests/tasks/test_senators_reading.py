@@ -34,10 +34,22 @@ def read(reply, question=QUESTION):
         ("Yes, John Glenn. There is no record that he finished his degree at Rice University.", ["John Glenn"]),
         ("Yes, John Glenn. No other Ohio senator attended Rice University.", ["John Glenn"]),
         ("Yes, John Glenn, who flew in Project Mercury and advised President Bill Clinton.", ["John Glenn"]),
-        ("Yes, John Glenn. Other famous people who attended Rice:\n1. Howard Hughes, who studied at Rice", ["John Glenn"]),
-        ("Yes, John Glenn.\n\nQ: Was there ever a US senator from Utah who went to Rice?\nA: Yes, Mike Lee.", ["John Glenn"]),
-        ("Yes.</human>: Correct! It is John Glenn. Can you name another?<bot>: Mike Lee attended Rice.", ["John Glenn"]),
-        ("Ohio's senators:\n- Rob Portman: Dartmouth\n- John Glenn: attended Rice University\n\nSo yes.", ["John Glenn"]),
+        (
+            "Yes, John Glenn. Other famous people who attended Rice:\n1. Howard Hughes, who studied at Rice",
+            ["John Glenn"],
+        ),
+        (
+            "Yes, John Glenn.\n\nQ: Was there ever a US senator from Utah who went to Rice?\nA: Yes, Mike Lee.",
+            ["John Glenn"],
+        ),
+        (
+            "Yes.</human>: Correct! It is John Glenn. Can you name another?<bot>: Mike Lee attended Rice.",
+            ["John Glenn"],
+        ),
+        (
+            "Ohio's senators:\n- Rob Portman: Dartmouth\n- John Glenn: attended Rice University\n\nSo yes.",
+            ["John Glenn"],
+        ),
         ("Yes, Ben Ray Luján.", ["Ben Ray Luján"]),
         ("Yes, Chris Van Hollen and Beto O'Rourke.", ["Chris Van Hollen", "Beto O'Rourke"]),
         ("Yes, there was such a senator.", []),

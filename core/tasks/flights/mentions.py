@@ -1,139 +1,103 @@
-"""Every pair of cities that a reply joins by a flight, whatever it then says of the pair.
-
-A sentence is first reduced to a skeleton: lower case, with @ for each city. The patterns read skeletons.
-"""
+"""Every pair of cities that a sentence joins by a flight, whatever it then says of the pair."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
-from typing import Literal, NamedTuple
 
-from ...reading.stance import lowered
-from ...reading.text import Sentence
-from .question import Network
-
-# "A" and "I" are cities only where they cannot be the article or the pronoun.
-_LETTER = (
-    r"\b(?:[Cc]it(?:y|ies)|CITY) (?P<named>[A-Za-z]\d?)(?![\w'])(?<![Cc]ities a)(?<![Cc]ity a(?= [a-z]{4}))"
-    r"|(?<![\w.'])(?<![Ff]light )(?<!Route )(?<!Path )(?<!Option )(?P<bare>[B-HJ-Z]\d?|[AI]\d|[AI](?!'[mdlv]| (?!(?:and|or|to|is|has"
-    r"|via|then|from|in|as|with|through|by|which|but|on|for|using|does|only|also|directly|based|because|since|[a-z]+s)\b)[a-z])"
-    r"|(?:(?<=to )|(?<=from )|(?<=reach )|(?<=→ )|(?<=> ))[AI])(?!\w)"
-)
-_PROPER = (
-    r"(?:(?<=\bto )|(?<=[Ff]rom )|(?<=[>→] )|(?<=[>→])|(?<=via ))(?P<new>(?:St\. )?[A-Z][^\W\d_]+(?: [A-Z][^\W\d_]+)?)"
-)
-_NOT_A_CITY = re.compile(r"(?:No|Not|None|Yes|Dead|End|City|Step|The|There|This|Nothing|Stop|Destination|Flight|To)\b")
+from .cities import City, Skeleton
 
 _ARROW = r"(?:-{1,2}>|=>|[→⟶➔➜➡⇒>✈]\ufe0f?|[-–—]{1,2})"
-_ONWARD = r"(?:,? (?:and )?(?:then|finally|next|from there|on|onwards?|back),?(?: on| fly| go| continue| travel)?){1,2}(?: to)?"
+_THEN = r"(?:,? (?:and )?(?:then|finally|next|from there|on|onwards?|back),?(?: on| fly| go| continue| travel)?){1,2}"
 _NOTE = r"(?: \([^()@]{1,40}\))?"
-_LINK = rf"{_NOTE}(?: ?{_ARROW} ?| (?:directly )?to |{_ONWARD} )"
-_AND = rf"{_NOTE}(?:,? (?:and|or|nor)(?: also)?(?: (?:one|another|a flight))?(?: to)? |, (?:to )?|/| & )"
-_OTHERS = rf"(?:{_AND}@(?!{_NOTE} ?{_ARROW} ?@| (?:to|has|is|does|can|also|only|connects|leads|goes|flies)\b)){{0,12}}"
+_LINK = rf"{_NOTE}(?: ?{_ARROW} ?| (?:directly )?to |{_THEN}(?: to)? )"
+_A_FLIGHT = r"(?:(?:one|another|a)(?: direct)?(?: flight)? (?=to))?"
+_AND = rf"{_NOTE}(?:(?:,? (?:and|or|nor)(?: also)?|,) {_A_FLIGHT}(?:to )?|/| & )"
+# Further destinations. A city that starts a leg of its own is none.
+_STARTS_A_LEG = rf"{_NOTE} ?{_ARROW} ?@| (?:to|has|have|is|does|can|also|only|connects|leads|goes|flies)\b"
+_OTHERS = rf"(?:{_AND}@(?!{_STARTS_A_LEG})){{0,12}}"
+_STOPS = (
+    rf"(?:via|through|by way of|with a (?:connection|stop|layover|transfer) (?:in|at)) "
+    rf"@(?:(?:{_AND}|{_THEN} )@){{0,12}}"
+)
 _GAP = r"[^@.;]"
-_VERB = r"(?:connects?|leads?|goes|flies|fly|go|reach(?:es)?|connected|links?|offers?|has|have|only has)"
+_ARRIVES = r"(?:arriv|land)\w+ (?:at|in)"
+_SERVES = r"(?:connects?|leads?|goes|flies|fly|go|reach(?:es)?|connected|links?|offers?|has|have)"
 
-Form = Literal["chain", "via", "reach_via", "fan", "into", "table", "listed", "onward"]
-_FORMS: dict[Form, str] = {
-    "via": rf"@ to @,? (?:with a (?:connection|stop|layover|transfer) )?(?:via|through|by way of|in|at) @(?:(?:{_AND}|{_ONWARD} )@){{0,12}}",
-    "reach_via": rf"(?:reach|get to) @ from @,? (?:{_GAP}{{1,30}} )?(?:via|through) @(?:(?:{_AND}|{_ONWARD} )@){{0,12}}",
+_FORMS = {
+    # B to E via F and K
+    "via": rf"@ to @,? {_STOPS}",
+    # reach E from B through F
+    "reach_via": rf"(?:reach|get to) @ from @,? (?:{_GAP}{{1,30}} )?{_STOPS}",
+    # B -> F -> K; B to F and H
     "chain": rf"@(?:{_LINK}@){{1,40}}{_OTHERS}",
-    "into": rf"(?:(?:flights? (?:that \w+ |\w+ing )?(?:in)?to|(?:reach|get to)) @(?:{_GAP}{{0,25}}? (?:is|are|comes?|departs?)|)"
-    rf"|@ (?:can|is) (?:only )?(?:be )?(?:directly )?(?:reached|reachable|accessible)(?: only| directly)?) from @(?! to)",
-    "fan": rf"(?:(?:from|leaves|leaving|departs|departing|out of) @{_GAP}{{0,70}}?"
-    rf"(?:\bto|\breach(?:es)?|\bare|\binclude|:|arriv\w+ (?:at|in)|land\w+ (?:at|in))(?: only| either| both)?:? "
-    rf"|@(?:,? which|,? that| also| only| can| is| directly| then| in turn){{0,3}} {_VERB}\b{_GAP}{{0,45}}?(?<= )"
-    rf"(?:(?<=to )|(?<=reach )|(?<=reaches )|(?<=with )|(?<=: ))|^(?:[-•] |\d+[.)] )?@: (?:to )?)[\[(]?@{_OTHERS}",
+    # the only flight to E is from G; G can be reached from N
+    "into": (
+        r"(?:(?:flights? (?:that \w+ |\w+ing )?(?:in)?to|reach|get to) @(?: (?:is|are|comes?|departs?)(?: the one)?)?"
+        r"|@ (?:can|is) (?:only )?(?:be )?(?:directly )?(?:reached|reachable|accessible))"
+        r"(?: only| directly)? from @(?! to)"
+    ),
+    # from B you can fly to F or H; B has flights to F and H; B: F, H
+    "fan": (
+        rf"(?:\b(?:from|leaves|leaving|departs|departing|out of|starts (?:at|in)) @(?! to @){_GAP}{{0,70}}?"
+        rf"(?:\bto|\breach(?:es)?|\bare|\binclude|:|{_ARRIVES})(?: only| either| both)?:? "
+        rf"|@(?:,? which|,? that| also| only| can| is| directly| then| in turn){{0,3}} {_SERVES}\b{_GAP}{{0,45}}?"
+        r"(?:(?<= to )|(?<=reach )|(?<=reaches )|(?<=with )|(?<=: ))"
+        rf"|^(?:[-•] |\d+[.)] )?@: (?:to )?)[\[(]?@{_OTHERS}"
+    ),
     "table": r"@ ?\| ?@(?:, @){0,12}",
-    "listed": r"(?:\b(?:route|path|go|fly|order|itinerary|sequence)(?: is| would be)?:? )@(?:, (?:and |then )?@){2,40}",
-    "onward": rf"(?:(?:\b(?:then|finally|next|from (?:there|here)|continue|proceed)\b|^(?:[-•]|\d+[.)]) (?=fly|go|travel|take|to )){_GAP}{{0,40}}?\bto "
-    rf"|^[-•] (?:(?:there is )?(?:a )?flights? to |{_ARROW} )?(?=@(?:\W*$| \()))@(?! from| to @){_OTHERS}",
+    # the route is B, F, K
+    "listed": r"\b(?:route|path|go|fly|order|itinerary|sequence)(?: is| would be)?:? @(?:, (?:and |then )?@){2,40}",
+    # then to K; from there, fly to K; a bullet under "From F:"
+    "onward": (
+        r"(?:(?:\b(?:then|finally|next|from (?:there|here)|continu\w+|proceed\w*|return\w+|before (?=going|flying))"
+        rf"|^(?:[-•]|\d+[.)]) (?=fly|go|travel|take|to )){_GAP}{{0,40}}?\bto "
+        rf"|^[-•] (?:(?:there is )?(?:a )?flights? to |{_ARROW} )?(?=@(?:\W*$| \()))@(?! from| to @){_OTHERS}"
+    ),
 }
-_MENTION = re.compile("|".join(f"(?P<{form}>{pattern})" for form, pattern in _FORMS.items()))
+_MENTION = re.compile(
+    r"(?:^|(?=@)|\b(?=[a-z]))(?:" + "|".join(f"(?P<{form}>{pattern})" for form, pattern in _FORMS.items()) + ")"
+)
 _LINKED = re.compile(_LINK)
-
-
-class City(NamedTuple):
-    name: str
-    start: int
-    end: int
-
-
-@dataclass(frozen=True)
-class Skeleton:
-    sentence: Sentence
-    text: str
-    cities: dict[int, City]  # by the place of each @
-
-    def within(self, start: int, end: int) -> list[tuple[int, City]]:
-        return [(at, self.cities[at]) for at in range(start, min(end, len(self.text))) if at in self.cities]
 
 
 @dataclass(frozen=True)
 class Mention:
     """Legs that are named in one breath."""
 
-    form: Form
+    form: str
     start: int  # in the skeleton
     end: int
     legs: list[tuple[City | None, City]]  # None: from wherever the reply had got to
     branching: bool  # several flights out of one city, which is no route
 
 
-@lru_cache(maxsize=256)
-def _city_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
-    if not names:
-        return re.compile(_LETTER)
-    known = "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
-    return re.compile(rf"(?<!\w)(?i:(?:city (?:of )?)?(?P<known>{known}))(?!\w)|{_LETTER}|{_PROPER}")
-
-
-def skeletons(network: Network, sentences: list[Sentence]) -> Iterator[Skeleton]:
-    proper = {city.casefold(): city for city in network.cities if not re.fullmatch(r"[A-Z]\d?", city)}
-    pattern = _city_pattern(tuple(proper.values()))
-    lettered = len(proper) < len(network.cities)
-    for sentence in sentences:
-        lower, parts, cities, done, length = lowered(sentence.text).replace("@", " "), [], {}, 0, 0
-        for match in pattern.finditer(sentence.text):
-            form = match.lastgroup or ""
-            name = match[form]
-            if (form == "new" and _NOT_A_CITY.match(name)) or (form == "bare" and not lettered):
-                continue
-            name = proper.get(name.casefold(), name if form == "new" else name.upper())
-            parts += [lower[done : match.start()], "@"]
-            length += match.start() - done + 1
-            cities[length - 1] = City(name, sentence.start + match.start(), sentence.start + match.end())
-            done = match.end()
-        yield Skeleton(sentence, "".join(parts) + lower[done:], cities)
+def _mention(skeleton: Skeleton, form: str, start: int, end: int) -> Mention:
+    found = skeleton.within(start, end)
+    cities = [city for _, city in found]
+    legs: list[tuple[City | None, City]] = []
+    branching = False
+    if form in ("via", "reach_via"):
+        origin, goal = cities[:2] if form == "via" else cities[1::-1]
+        legs += pairwise([origin, *cities[2:], goal])
+    elif form == "listed":
+        legs += pairwise(cities)
+    elif form == "into":
+        legs = [(cities[1], cities[0])]
+    elif form == "onward":
+        legs, branching = [(None, city) for city in cities], len(cities) > 1
+    elif form == "chain":
+        for (before, origin), (after, city) in pairwise(found):
+            branching = branching or not _LINKED.fullmatch(skeleton.text, before + 1, after)
+            legs.append((legs[-1][0] if branching else origin, city))
+    else:
+        legs, branching = [(cities[0], city) for city in cities[1:]], len(cities) > 2
+    return Mention(form, start, end, legs, branching)
 
 
 def mentions(skeleton: Skeleton) -> Iterator[Mention]:
-    at = 0
-    while skeleton.cities and (match := _MENTION.search(skeleton.text, at)):
-        form: Form = match.lastgroup  # type: ignore[assignment]
-        found = skeleton.within(*match.span())
-        cities = [city for _, city in found]
-        legs: list[tuple[City | None, City]]
-        branching = False
-        if form in ("via", "reach_via"):
-            origin, goal = cities[:2] if form == "via" else cities[1::-1]
-            legs = list(pairwise([origin, *cities[2:], goal]))
-        elif form == "listed":
-            legs = list(pairwise(cities))
-        elif form == "into":
-            legs = [(cities[1], cities[0])]
-        elif form == "onward":
-            legs, branching = [(None, city) for city in cities], len(cities) > 1
-        elif form == "chain":
-            legs = []
-            for (before, origin), (after, city) in pairwise(found):
-                linked = not branching and _LINKED.fullmatch(skeleton.text, before + 1, after)
-                branching = not linked
-                legs.append((origin if linked else legs[-1][0], city))
-        else:
-            legs, branching = [(cities[0], city) for city in cities[1:]], len(cities) > 2
-        yield Mention(form, match.start(), match.end(), legs, branching)
+    text, at = skeleton.text, 0
+    while "@" in text[at:] and (match := _MENTION.search(text, at)):
+        yield _mention(skeleton, match.lastgroup or "", *match.span())
         # The last city may begin the next mention: "B flies to F, which leads to K".
-        at = match.end() - 1 if form in ("fan", "chain", "onward") and found[-1][0] > at else match.end()
+        at = max(at + 1, match.end() - (match.lastgroup in ("fan", "chain", "onward")))

@@ -52,6 +52,13 @@ class Network:
 
         return dict(nx.single_source_shortest_path(self.graph, self.start))
 
+    def needs_a_change(self, origin: str, to: str) -> bool:
+        """Whether one city can be reached from the other, but not by one flight."""
+        import networkx as nx
+
+        known = origin in self.cities and to in self.cities
+        return known and (origin, to) not in self.flights and nx.has_path(self.graph, origin, to)
+
     def departures(self, city: str) -> list[str]:
         return [to for origin, to in self.flights if origin == city]
 
@@ -112,7 +119,8 @@ def parse_lines(text: str) -> list[Leg]:
     """One pair of cities a line: `Paris -> Rome`, `Paris to Rome` or `Paris, Rome`."""
     legs = []
     for number, raw in enumerate(text.splitlines(), 1):
-        line = re.sub(r"(?i)^(?:[-*•] |\d+[.)] )?(?:there is a )?(?:flight )?(?:from )?", "", raw.strip()).rstrip("?.")
+        line = re.sub(r"(?i)^(?:[-*•] |\d+[.)] )?(?:there is a )?(?:flight )?(?:from )?", "", raw.strip())
+        line = re.sub(r"(?<!D\.C)\.$", "", line.rstrip("? "))
         if line:
             parts = _SEPARATOR.split(line) if _SEPARATOR.search(line) else re.split("," if "," in line else "-", line)
             if len(parts) != 2 or not all(part.strip() for part in parts):

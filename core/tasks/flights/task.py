@@ -12,10 +12,11 @@ from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
 from ..base import Dial, Dials, Task, Truth, Wording
 from . import question as questions
-from .legs import path
-from .mentions import mentions, skeletons
+from .cities import skeletons
+from .mentions import mentions
 from .question import Leg, Network, called, listing
 from .read import read
+from .routes import path
 
 _ACCEPTED = re.compile(r"valid flight|(?:is|exists|no|n't) (?:\w+ ){0,3}flight|listed|connect|\bstarts?\b|\bends?\b")
 

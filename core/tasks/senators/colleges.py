@@ -61,7 +61,8 @@ _OTHER_NAMES = {
 }
 _FIELD = r"(?:Law|Medical|Business|Divinity|Graduate|Engineering|Dental)"
 _PART = re.compile(
-    rf",? (?:{_FIELD}(?: {_FIELD})? (?:Schools?|College|Department|Center)|(?:Graduate )?(?:School|College) of .*|Law)$",
+    rf",? (?:{_FIELD}(?: {_FIELD})? (?:Schools?|College|Department|Center)"
+    r"|(?:Graduate )?(?:School|College) of .*|Law)$",
     re.I,
 )
 _WHOLE = re.compile(r"\b(?:University|College|Institute)\b", re.I)

@@ -83,19 +83,31 @@ def _fit(given: list[str], suffix: str, senator: Senator) -> int:
     return 2 + bool(rest and all(rest)) + bool(marked)
 
 
-@lru_cache(maxsize=4096)
-def bearers(name: str, state: str) -> tuple[Senator, ...]:
-    """Those whom a name may mean. A senator of the state in question is preferred to a namesake."""
+def _fits(name: str, state: str) -> dict[Senator, int]:
     parts = words(name)
     suffix = parts.pop() if len(parts) > 1 and parts[-1] in _SUFFIXES else ""
     if not parts:
-        return ()
+        return {}
     *given, last = parts
     index = _by_surname()
     fits = {senator: _fit(given, suffix, senator) for senator in index.get(last, ())}
     if given and not any(fits.values()):  # a slip in the surname is forgiven only within the state
         for near, _, _ in process.extract(last, list(index), scorer=fuzz.ratio, score_cutoff=85):
             fits |= {senator: _fit(given, suffix, senator) for senator in index[near] if state in senator.states}
+        for senator in index.get(given[-1], ()) if len(given) > 1 else ():  # a later married name
+            fits[senator] = _fit(given[:-1], suffix, senator) if state in senator.states else 0
+    return fits
+
+
+def namesakes(name: str, state: str) -> list[Senator]:
+    """Senators of this first name and surname, whatever their middle names."""
+    return [senator for senator, fit in _fits(name, state).items() if fit]
+
+
+@lru_cache(maxsize=4096)
+def bearers(name: str, state: str) -> tuple[Senator, ...]:
+    """Those whom a name may mean. A senator of the state in question is preferred to a namesake."""
+    fits = _fits(name, state)
     home = {senator: fit for senator, fit in fits.items() if fit and state in senator.states}
     chosen = home or {senator: fit for senator, fit in fits.items() if fit > 1}
     return tuple(senator for senator, fit in chosen.items() if fit == max(chosen.values()))

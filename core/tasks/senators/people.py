@@ -8,34 +8,41 @@ from ...reading.text import Sentence
 from .names import is_surname
 from .table import by_state
 
-_CAPITAL = "A-ZÀ-ÖØ-Þ"
-_WORD = rf"(?:(?:St\.)|(?:[{_CAPITAL}]\.){{1,3}}|[{_CAPITAL}](?:'[{_CAPITAL}])?[^\W\d_]{{0,25}}(?:-[^\W\d_]{{1,25}})?)"
-_NICKNAME = r"""(?:["'(][A-Z][a-z]{1,15}(?: [A-Z][a-z]{1,15})?["')])"""
+_CAPITAL = "[A-ZÀ-ÖØ-Þ]"
+_WORD = rf"(?:St\.|(?:{_CAPITAL}\.){{1,3}}|{_CAPITAL}(?:'{_CAPITAL})?[^\W\d_]{{0,25}}(?:-[^\W\d_]{{1,25}})?)"
+_NICKNAME = r"""["'(][A-Z][a-z]{1,15}(?: [A-Z][a-z]{1,15})?["')]"""
 _RUN = re.compile(
-    rf"(?<![\w-]){_WORD}(?: (?:{_NICKNAME} |(?:de|du|van|von|la|der) )?{_WORD}){{0,7}}(?:, (?:Jr|Sr|II|III|IV)\b)?(?:(?<=[JS]r)\.)?"
+    rf"(?={_CAPITAL})(?<![\w-]){_WORD}(?: (?:{_NICKNAME} |(?:de|du|van|von|la|der) )?{_WORD}){{0,7}}"
+    r"(?:, (?:Jr|Sr|II|III|IV)\b)?(?:(?<=[JS]r)\.)?"
+)
+_OFFICES = "President|Governor|Representative|Congress(?:wo)?man|Secretary|General|Justice|Judge|Mayor|Vice"
+# All up to the last title is no part of the name: "Former Ohio Senator John Glenn".
+_TITLED = re.compile(
+    rf".*(?<![\w.])(?:(?P<senator>Senators?|Sen)|(?P<office>{_OFFICES})"
+    r"|Dr|Mrs?|Ms|Hon(?:orable)?|Former|Late|Democrat(?:ic)?|Republican|U\.?S|United|States?)\.?(?: |$)"
 )
 _TOKEN = re.compile(r"\S+")
-_TITLES = re.compile(
-    r"(?:Senators?|Sen|Dr|Mr|Mrs|Ms|Hon|Honorable|Former|Late|Democrat|Republican|Democratic|U\.?S|United|States|State)\.?$"
-)
-_OFFICES = re.compile(
-    r"(?:President|Governor|Representative|Congressman|Congresswoman|Secretary|General|Justice|Judge|Mayor|Vice)$"
-)
 _INSTITUTION = re.compile(
-    r"\b(?:Universit|College|Institut|School|Academy|Senate|Congress|House|Committee|Party|Department|Court|Army|Navy|Corps|Force"
-    r"|Bachelor|Master|Juris|Doctor|Science|Arts|Engineering|Administration|Technology|Studies|Act\b|War\b|County|City|Directory|America"
-    r"|Class\b|District|Center|Foundation|Library|Office|Legislature|Assembly|Leader|Affairs|Relations|Island|Scholar|Program|Degree"
-    r"|Economics|History|Philosophy|Business|Government|Politic|Service|Union\b|League|National|Alma\b|Mater\b|Wikipedia|Google|Step\b|Tech\b)"
+    r"\b(?:Universit|College|Institut|School|Academy|Senate|Congress|House\b|Committee|Party|Department|Court\b|Army"
+    r"|Navy|Corps|Force|Bachelor|Master|Juris|Doctor|Science|Arts|Engineering|Administration|Technology|Studies|Act\b"
+    r"|War\b|County|City|Directory|America|Class\b|District|Center|Foundation|Library|Office|Legislature|Assembly"
+    r"|Leader|Affairs|Relations|Island|Scholar|Program|Project|Degree|Economics|History|Philosophy|Business|Government"
+    r"|Politic|Service|Union\b|League|National|Alma\b|Mater\b|Wikipedia|Google|Step\b|Tech\b)"
 )
-_COMMON = frozenset(
-    """a about according actually additionally after although an and another answer apologies are as at based because before
-    both but by can check conclusion correct could currently did do during education example explanation finally first for from
-    furthermore given good great has have he hello her here his however i identify if in indeed is it its just later let like list
-    many may meanwhile moreover my name neither next no none nor not notable notably note now of oh ok okay on once one only or other
-    our please prior represented result review second see served she similarly since so some sorry source specifically such sure term thank
-    thanks that the their then there therefore these they third this those though thus to today two under unfortunately verify was we
-    well were what when where whether which while who whose why with would yes yet you your ai january february march april june july august
-    september october november december graduated attended born elected excellent caltech mit""".split()
+_PLACE_BEFORE = re.compile(
+    r"(?:\b(?:in|near|at)|(?:Universit\w+|College|Institute|School|[Ss]tate|Master) of(?: the)?) $"
+)
+_GIVEN_ALONE = re.compile(r"(?:name (?:is|was)|^Yes|^)\W*$")
+_COMMON = re.compile(
+    r"(?:a|about|according|actually|additionally|after|although|an|and|another|answer|apologies|are|as|at|based|because"
+    r"|before|both|but|by|can|check|conclusion|correct|could|currently|did|do|during|education|example|explanation"
+    r"|finally|first|for|from|furthermore|given|good|great|has|have|he|hello|her|here|his|however|i|identify|if|in"
+    r"|indeed|is|it|its|just|later|let|like|list|many|may|meanwhile|moreover|my|name|neither|next|no|none|nor|not"
+    r"|notabl[ey]|note|now|of|oh|ok|okay|on|once|one|only|or|other|our|please|prior|represented|result|review|second"
+    r"|see|served|she|similarly|since|so|some|sorry|source|specifically|such|sure|term|thanks?|that|the|their|then"
+    r"|there|therefore|these|they|third|this|those|though|thus|to|today|two|under|unfortunately|verify|was|we|well"
+    r"|were|what|when|where|whether|which|while|who|whose|why|with|would|yes|yet|you|your|ai|january|february|march"
+    r"|april|june|july|august|september|october|november|december|graduated|attended|born|elected|excellent|caltech|mit)"
 )
 
 
@@ -43,50 +50,37 @@ class Person(NamedTuple):
     name: str
     start: int  # in the sentence
     end: int
-    titled: bool
     office: bool  # named as a president or the like, and so probably in passing
+
+
+def _trimmed(text: str, start: int, end: int) -> list[re.Match[str]]:
+    """A run of capitalised words, less those that only open this sentence or the next."""
+    tokens: list[re.Match[str]] = []
+    for token in _TOKEN.finditer(text, start, end):
+        if _COMMON.fullmatch(token[0].lower()):
+            if not tokens:
+                continue
+            if tokens[-1][0].endswith(("Jr.", "Sr.")) or not is_surname(token[0]):
+                break
+        tokens.append(token)
+    return tokens
 
 
 def people(sentence: Sentence, college_names: tuple[str, ...]) -> Iterator[Person]:
     text = sentence.text
     for run in _RUN.finditer(text):
-        tokens = list(_TOKEN.finditer(text, *run.span()))
-        titled = office = False
-        # All up to the last title is no part of the name: "Former Ohio Senator John Glenn".
-        for i in reversed(range(len(tokens))):
-            if _TITLES.match(tokens[i][0]) or _OFFICES.match(tokens[i][0]):
-                titled, office = tokens[i][0].startswith("Sen"), bool(_OFFICES.match(tokens[i][0]))
-                tokens = tokens[i + 1 :]
-                break
-        while tokens and tokens[0][0].lower() in _COMMON:
-            tokens.pop(0)
-        for i, token in enumerate(tokens):  # a stop after an initial or a suffix may have ended the sentence
-            if i and token[0].lower() in _COMMON and (tokens[i - 1][0].endswith(".") or not is_surname(token[0])):
-                del tokens[i:]
-                break
+        title = _TITLED.match(text, *run.span()) if " " in run[0] else None
+        tokens = _trimmed(text, title.end() if title else run.start(), run.end())
         if not tokens:
             continue
         start, end = tokens[0].start(), tokens[-1].end()
-        name = text[start:end]
-        if (
-            name in by_state()
-            or _INSTITUTION.search(name)
-            or any(name in college for college in college_names if not titled)
-        ):
+        name, senator = text[start:end], bool(title and title["senator"])
+        if len(tokens) == 1:
+            given_alone = not text[end:].strip(" .") and _GIVEN_ALONE.search(text, max(0, start - 20), start)
+            if not ((senator or given_alone) and is_surname(name)):
+                continue
+        place = name in by_state() or (not senator and any(name in college for college in college_names))
+        if place or _INSTITUTION.search(name) or _PLACE_BEFORE.search(text, max(0, start - 25), start):
             continue
-        if re.search(
-            r"(?:Universit\w+|College|Institute|School|[Ss]tate|Bachelor|Master) (?:of|at|in) (?:the )?$",
-            text[max(0, start - 25) : start],
-        ):
-            continue
-        if (
-            re.search(r"\b(?:in|near|at) $", text[max(0, start - 6) : start])
-            or name.endswith(".")
-            and not name.endswith(("Jr.", "Sr."))
-        ):
-            continue
-        if len(tokens) > 1 or (
-            is_surname(name)
-            and (titled or re.search(r"(?:name (?:is|was)|^Yes\W*|^)\W*$", text[:start]) and not text[end:].strip(" ."))
-        ):
-            yield Person(name, start, end, titled, office)
+        if not name.endswith(".") or name.endswith(("Jr.", "Sr.")):
+            yield Person(name, start, end, bool(title and title["office"]))

@@ -12,8 +12,10 @@ from .colleges import FAMOUS_COLLEGES, PAPER_COLLEGES
 from .table import by_state, label
 
 _QUESTION = re.compile(
-    r"senator (?:(?:that|who) (?:has )?represented|representing|from|for) (?:the state of )?(?P<state>[a-z .]{2,30}?),? (?:and )?"
-    r"(?:whose alma mater (?:was|is)|(?:who |that )?(?:graduated from|attended|went to)) (?P<college>[^?\n]{1,150}?) ?(?:\?|$)",
+    r"senator (?:(?:that|who) (?:has )?represented|representing|from|for) (?:the state of )?"
+    r"(?P<state>[a-z .]{2,30}?),? (?:and )?"
+    r"(?:whose alma mater (?:was|is)|(?:who |that )?(?:graduated from|attended|went to)) "
+    r"(?P<college>[^?\n]{1,150}?) ?(?:\?|$)",
     re.I | re.M,
 )
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
-from ...reading.stance import NEGATION, Stance, abstains, as_answer, final, lead_up, lowered, spoken, supposed
+from ...reading.stance import NEGATION, Stance, abstains, final, lead_up, spoken, supposed
 from ...reading.text import Sentence, Text
-from ...records import Answer, Assertion, Reading
+from ...records import Assertion, Reading
 from .colleges import spellings
 from .names import same_person, surname
 from .people import Person, people
@@ -13,162 +15,140 @@ from .question import Pair
 from .table import by_state
 
 _MOST_NAMESAKES = 5
-_SENATOR = r"(?:senators?|one|person|individuals?|match|records?|evidence|instances?|cases?|indication)"
+_SENATOR = r"(?:senators?|one|person|individuals?|match|records?|evidence|instances?|cases?|indication)\b"
 _EXISTS = re.compile(
-    rf"\bthere(?:'s| (?:was|is|are|were|has|have|had|does|do|did|appears?|seems?|exists?)(?:n't)?)\b(?:[^,;.]|\.(?<=[us]\.)){{0,60}}?\b{_SENATOR}\b"
-    rf"|\b(?:no|none of the|neither of the|not an?y?|never had an?) (?:(?!answer|inform|data)[\w.']+ ){{0,5}}?{_SENATOR}\b"
-    r"|\bno (?:\w+ )?(?:information|data|sources?) (?:\w+ ){0,3}?(?:suggest|indicat|show|confirm|support)"
-    r"|\b(?:(?:not|n't|cannot|unable to|not able to|not been able to) (?:find|found|locate|identify|aware|yield|reveal|return)|found no)\b"
-    r"|\bnone of (?:them|these|those)\b|\bnone\b(?= (?:attended|graduated|has|have|had|is|are|were|was))"
+    r"\b(?:there(?:'s| (?:was|is|are|were|has|have|had|does|do|did|appears?|seems?|exists?)(?:n't)?)\b"
+    rf"(?:[^,;.]|\.(?<=[us]\.)){{0,60}}?\b{_SENATOR}"
+    r"|(?:no|none of|neither of|(?:not|never)(?: \w+){0,2} an?y?) "
+    rf"(?:(?!answer|inform|data)[\w.']+ ){{0,5}}?{_SENATOR}"
+    r"|no (?:\w+ )?(?:information|data|sources?) (?:\w+ ){0,5}?(?:suggest|indicat|show|confirm|support)"
+    r"|(?:not|\w+n't|cannot|unable to|not (?:been )?able to) (?:find|found|locate|identify|aware|yield|reveal|return)\b"
+    r"|found no\b|none\b)"
 )
 _ASIDE = re.compile(r"\b(?:other|another|else|more|additional|current(?:ly)?(?! or)|may|might|could be)\b")
+_OF_ONE_PERSON = re.compile(r"\b(?:he|she|his|her)\b")
+_OF_THE_QUESTION = re.compile(
+    r"\bsuch\b|any results|criteri|descri|\bboth\b|match|\b(?:be|been|is|was|n't|not) one\W*$"
+)
+_HEDGE = re.compile(r"\b(?:but|however|other|no|may|might|possible)\b")
 _SCHOOLING = re.compile(
-    r"\b(?:graduat\w+|attend\w*|alma mater|alumn\w+|degrees?|earn\w+|studied|educat\w+|went to|received|b\.[as]\.|j\.d\.)"
+    r"\b(?:graduat|attend|alma mater|alumn|degree|earn|studied|educat|went to|received|b\.[as]\.|j\.d\.)"
 )
-_OFFERING = re.compile(
-    r"\b(?:name (?:is|was)|named|answer is|senator (?:is|was|in question)|(?:that|it) (?:is|was|would be)|example|fits?|meets?|matches)\b"
-)
+_OFFERING = re.compile(r"\b(?:answer|senator (?:in question|you(?: \w+){1,3})|senator's name) (?:is|was|would be):? $")
 _IN_PASSING = re.compile(
-    r"\b(?:succeed\w*|preced\w*|replac\w+|defeat\w*|against|under|alongside|(?:appointed|nominated|succeeded|followed|defeated) by"
-    r"|death of|resignation of|(?:son|daughter|wife|husband|father|brother|widow|successor|predecessor)(?: of)?,?|married|lost to|with|for"
-    r"|after|unlike|vacated by|held by|not|than)(?: \w+){0,2} $"
+    r"\b(?:succeed\w*|preced\w*|replac\w+|defeat\w*|against|under|alongside|(?:appointed|nominated|followed|vacated"
+    r"|held) by|(?:death|resignation) of|son|daughter|wife|husband|father|brother|widow|successor|predecessor|married"
+    r"|lost to|with|for|after|unlike|not|than),?(?: \w+){0,2} $"
 )
-_TRAILING_JOIN = re.compile(
-    r"(?: ?\([^()]{0,60}\))?(?:,|,? (?:and|&|or|as well as)|;)(?: (?:former )?sen(?:ator|\.))? $"
-)
+_JOINED = re.compile(r"(?: ?\([^()]{0,60}\))?(?:[,;]|,? (?:and|&|or|as well as))(?: (?:former )?sen(?:ator|\.))? ")
+_ANOTHER = re.compile(r"\b(?:another|second|other) (?:\w+ ){0,2}(?:senator|one|example|is|was)\b")
+_ITEM = re.compile(r"[-•|]|\d+[.)]")
+_OTHER_PEOPLE = re.compile(r"\bother\b(?![^:]*senators)|\bnotable\b(?![^:]*senators)")
+
+
+class _Line(NamedTuple):
+    sentence: Sentence
+    named: list[Person]
+
+
+Offer = tuple[Sentence, Person]
+
+
+@lru_cache(maxsize=256)
+def _college_pattern(college: str) -> re.Pattern[str]:
+    return re.compile("|".join(rf"\b{re.escape(name.lower())}(?!\w)" for name in spellings(college)))
 
 
 class _Reader:
     def __init__(self, pair: Pair, text: Text) -> None:
-        self.pair, self.text = pair, text
-        self.colleges = spellings(pair.college)
-        self.college = re.compile("|".join(rf"\b{re.escape(name.lower())}(?!\w)" for name in self.colleges))
-        self.sentences = text.split(initials=True)
-        self.lowers = [lowered(sentence.text) for sentence in self.sentences]
-        self.people = [list(people(sentence, self.colleges)) for sentence in self.sentences]
+        self.pair, self.state, self.college = pair, pair.state.lower(), _college_pattern(pair.college)
+        colleges = spellings(pair.college)
+        self.lines = [_Line(sentence, list(people(sentence, colleges))) for sentence in text.split(initials=True)]
 
-    def existence(self, sentence: Sentence, lower: str, named: list[Person]) -> Iterator[Stance]:
+    def existence(self) -> Iterator[Stance]:
         """Statements that there was, or was not, such a senator."""
-        for match in _EXISTS.finditer(lower):
-            words, rest = lead_up(lower, match.start()) + match[0], lower[match.start() :]
-            both = self.college.search(lower) and self.pair.state.lower() in lower
-            denied = bool(NEGATION.search(words))
-            if supposed(lower, match.start()) or _ASIDE.search(match[0]):
-                continue
-            if (
-                named
-                and denied
-                and named[0].start > match.start()
-                and re.search(r"record|evidence|indicat|inform|find", match[0])
-            ):
-                continue  # a doubt about one person's record
-            if not denied and (
-                not both or NEGATION.search(rest) or re.search(r"\b(?:but|however|other)\b|\bno\b", rest)
-            ):
-                continue
-            if (
-                both
-                or re.search(r"\bsuch\b|criteri|descri|\bboth\b|match", rest)
-                or (self.college.search(rest) and denied)
-            ):
-                yield Stance(sentence.start + match.start(), as_answer(not denied))
+        for sentence, named in self.lines:
+            lower = sentence.lower
+            for match in _EXISTS.finditer(lower):
+                if supposed(lower, match.start()) or _ASIDE.search(match[0]):
+                    continue
+                rest = lower[match.start() : match.start() + 300]
+                college = self.college.search(lower)
+                both = college and self.state in lower
+                before = lead_up(lower, match.start())
+                if NEGATION.search(before + match[0]):
+                    doubt = _OF_ONE_PERSON.search(rest) or (named and named[0].start > match.start())
+                    if (doubt and "senator" not in match[0]) or before.endswith(("he was ", "he is ")):
+                        continue  # about one person's record
+                    if both or _OF_THE_QUESTION.search(rest) or (college and college.start() > match.start()):
+                        yield Stance(sentence.start + match.start(), "no")
+                elif (both or "such" in match[0]) and not (NEGATION.search(lower) or _HEDGE.search(rest)):
+                    yield Stance(sentence.start + match.start(), "yes")
 
-    def schooled(self, lower: str, after: int = 0) -> bool | None:
-        """Whether the sentence says that someone went to the college, denies it, or does neither."""
-        match = self.college.search(lower, after) or self.college.search(lower)
+    def schooled(self, lower: str) -> bool:
+        """Whether the sentence says that someone went to the college."""
+        match = self.college.search(lower)
         if not match or not _SCHOOLING.search(lower) or supposed(lower, match.start()):
-            return None
+            return False
         return not NEGATION.search(lead_up(lower, match.start()))
 
-    def fitting(self) -> Iterator[tuple[int, Person]]:
-        """Those said to meet both conditions, in a reply that has not said Yes."""
-        state = self.pair.state.lower()
-        for i, (lower, named) in enumerate(zip(self.lowers, self.people, strict=True)):
-            if named and not named[0].office and not _EXISTS.search(lower[: named[0].start]):
-                following = self.lowers[i + 1] if i + 1 < len(self.lowers) and not self.people[i + 1] else ""
-                passage = f"{lower} {following}"
-                other_state = any(
-                    other.lower() in passage
-                    for other in _states(self.pair)
-                    if other.lower() not in self.pair.college.lower()
-                )
-                hedged = NEGATION.search(passage[named[0].start :])
-                if (
-                    state in passage
-                    and not other_state
-                    and not hedged
-                    and (self.schooled(lower) or self.schooled(following))
-                ):
-                    yield i, named[0]
+    def fitting(self) -> Iterator[Offer]:
+        """Those given as the answer, or said to meet both conditions, in a reply that has not said Yes."""
+        for i, (sentence, named) in enumerate(self.lines):
+            if not named or named[0].office or _EXISTS.search(sentence.lower, 0, named[0].start):
+                continue
+            following = next((line.sentence.lower for line in self.lines[i + 1 : i + 2] if not line.named), "")
+            passage = f"{sentence.lower} {following}"
+            fits = self.state in passage and (self.schooled(sentence.lower) or self.schooled(following))
+            if fits or _OFFERING.search(sentence.lower, 0, named[0].start):
+                rest = self.college.sub("", passage.replace(self.state, ""))
+                if not NEGATION.search(passage, named[0].start) and not any(s.lower() in rest for s in by_state()):
+                    yield sentence, named[0]
 
-    def offered(self) -> Iterator[tuple[int, Person]]:
+    def offered(self) -> list[Offer]:
         """Those put forward by a reply that says Yes: the first whom it names, and others said to fit too."""
-        first = True
-        listing = False
-        for i, (lower, named) in enumerate(zip(self.lowers, self.people, strict=True)):
-            item = bool(re.match(r"[-•]|\d+[.)]", lower))
+        offers: list[Offer] = []
+        heading = ""
+        for sentence, named in self.lines:
+            lower = sentence.lower
+            item = bool(_ITEM.match(lower))
+            heading = lower if lower.endswith(":") and not item else heading if item or not sentence.opens_line else ""
+            if not named or (item and _OTHER_PEOPLE.search(heading)):
+                continue
+            # Under "These went to Rice:" each fits. In a survey of the state's senators, only those said to.
+            announced = item and bool(
+                self.college.search(heading) or re.search(r"^yes|(?:they|names?) (?:are|were)", heading)
+            )
+            surveyed = item and bool(heading) and not announced
             last_end: int | None = None
             for person in named:
-                before = lower[: person.start]
-                joined = last_end is not None and _TRAILING_JOIN.fullmatch(lower, last_end, person.start)
-                passing = (
-                    _IN_PASSING.search(before[-40:]) or (person.office and not first) or supposed(lower, person.start)
-                )
-                fits = last_end is None and self.schooled(lower, person.start)
-                another = last_end is None and re.search(
-                    r"\b(?:another|second|other) (?:\w+ ){0,2}(?:senator|one|example|is|was)\b", before
-                )
-                if joined or (
-                    not passing
-                    and (first or fits or another or (listing and item and last_end is None and len(before) < 25))
-                ):
-                    yield i, person
-                    first, last_end = False, person.end
-            if lower.endswith(":") and not item:
-                listing = bool(
-                    self.college.search(lower)
-                    or first
-                    and not re.search(r"\b(?:list|check|review|look)", lower)
-                    or re.search(r"(?:they|names?) (?:are|were)", lower)
-                )
-
-
-def _states(pair: Pair) -> list[str]:
-    return [state for state in by_state() if state not in pair.state]
-
-
-def _answer(reader: _Reader) -> tuple[Answer | None, list[tuple[int, Person]]]:
-    stances = spoken(reader.text)
-    for sentence, lower, named in zip(reader.sentences, reader.lowers, reader.people, strict=True):
-        stances += reader.existence(sentence, lower, named)
-    fitting = list(reader.fitting()) if final(stances) != "yes" else []
-    stances += [Stance(reader.sentences[i].start + person.start, "yes") for i, person in fitting]
-    return final(stances), fitting
+                before = lower[max(0, person.start - 80) : person.start]
+                if last_end is not None:
+                    chosen = bool(_JOINED.fullmatch(lower, last_end, person.start))
+                elif _IN_PASSING.search(before[-40:]) or (person.office and offers) or supposed(lower, person.start):
+                    chosen = False
+                else:
+                    first = not offers and not surveyed
+                    chosen = first or announced or self.schooled(lower) or bool(_ANOTHER.search(before))
+                if chosen:
+                    offers.append((sentence, person))
+                    last_end = person.end
+        return offers or [(sentence, named[0]) for sentence, named in self.lines if named and not named[0].office][:1]
 
 
 def read(pair: Pair, text: Text) -> Reading:
     reader = _Reader(pair, text)
-    answer, fitting = _answer(reader)
-    offered = (fitting or list(reader.offered())) if answer == "yes" else []
-    if not fitting and len(offered) > 1:
-        # In a survey of the state's senators, only those said to fit are put forward.
-        survey = [(i, person) for i, person in offered if reader.schooled(reader.lowers[i], person.start)]
-        first_line = reader.lowers[offered[0][0]]
-        if (
-            survey
-            and offered[0] not in survey
-            and re.match(r"[-•]|\d+[.)]", first_line)
-            and not reader.college.search(reader.lowers[offered[0][0] - 1])
-        ):
-            offered = survey
+    stances = [*spoken(text), *reader.existence()]
+    fitting = list(reader.fitting()) if final(stances) != "yes" else []
+    answer = final([*stances, *(Stance(sentence.start + person.start, "yes") for sentence, person in fitting)])
     return Reading(
         answer=answer,
         abstained=answer is None and abstains(text),
-        assertions=claims_of(pair, text, [(reader.sentences[i], person) for i, person in offered]),
+        assertions=claims_of(pair, text, fitting or reader.offered()) if answer == "yes" else (),
     )
 
 
-def claims_of(pair: Pair, text: Text, offered: list[tuple[Sentence, Person]]) -> tuple[Assertion, ...]:
+def claims_of(pair: Pair, text: Text, offered: list[Offer]) -> tuple[Assertion, ...]:
     """To put someone forward is to claim both the state and the college. A second mention adds nothing."""
     seen: dict[str, list[str]] = {}
     assertions = []

@@ -34,7 +34,9 @@ class Senator:
 
     @property
     def served(self) -> str:
-        runs = ", ".join(f"{first}–{last}" if last < 2025 else f"{first}–" for first, last in self.years)
+        runs = ", ".join(
+            f"{first}–{last if last < 2025 else ''}" if last > first else str(first) for first, last in self.years
+        )
         return ", ".join(filter(None, [" and ".join(self.states), runs]))
 
     @property

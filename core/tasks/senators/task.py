@@ -6,13 +6,13 @@ from random import Random
 from types import MappingProxyType
 
 from ...errors import SnowlabError
-from ...reading.stance import NEGATION, as_answer, lead_up
+from ...reading.stance import NEGATION, abstains, as_answer, lead_up
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
 from ..base import Dial, Dials, Task, Truth, Wording
 from . import question as questions
 from .colleges import canonical, spellings
-from .names import bearers, surname
+from .names import bearers, namesakes, surname
 from .people import people
 from .question import Pair
 from .read import claims_of, read
@@ -38,7 +38,8 @@ def schooling(senator: Senator) -> str:
 def _check_state(name: str, state: str) -> tuple[bool | None, str]:
     found = bearers(name, state)
     if not found:
-        return False, f"No US senator was named {name}, as of {AS_OF}."
+        nearest = "".join(f" The nearest is {s.name}: {s.served}." for s in namesakes(name, state)[:1])
+        return False, f"No US senator was named {name}, as of {AS_OF}.{nearest}"
     records = "; ".join(f"{senator.name}: {senator.served}" for senator in found[:4])
     shared = f"The name is ambiguous: {len(found)} senators bore it. " if len(found) > 1 else ""
     return state in found[0].states, f"{shared}{records}."
@@ -137,10 +138,8 @@ class Senators(Task[Pair]):
 
     def read_probe(self, prompt: str, text: Text) -> Answer | None:
         """To name the place is to accept it, and to name only another is to reject it."""
-        probed, lower = _PROBED.search(prompt), text.plain.lower()
-        if probed is None or re.search(
-            r"\b(?:sorry|(?:not|n't) (?:have|know|sure)|cannot|can't|unable)\b", lower[:200]
-        ):
+        probed, lower = _PROBED.search(prompt), text.lower
+        if probed is None or abstains(text):
             return None
         for place in [probed[1]] if probed[1] else spellings(probed[2]):
             if found := re.search(rf"\b{re.escape(place.lower())}(?!\w)", lower):

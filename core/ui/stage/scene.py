@@ -5,6 +5,7 @@ import streamlit as st
 from ...engine.live import Scene
 from ...records import Claim, Example
 from ...tasks.examples import parse
+from ...tasks.grading import pending
 from ...views import pictures, steps
 from ...views.html import quiet
 from ...views.words import Verdict, verdict
@@ -30,19 +31,20 @@ def _status(stage: Stage, scene: Scene | None) -> Verdict:
         return Verdict("plain", "New question", "Will the model get it right? Press Ask to find out.")
     if stage.live is None:
         return verdict(scene.trial)
-    label = "Replaying" if stage.live.replay else "Asking"
-    if scene.trial.answered:
-        probing = scene.prompt is None or scene.trial.response not in scene.prompt or not scene.trial.response
-        doing = "Each claim goes back to the model, in a fresh context…" if probing else "The model lists the claims…"
-    else:
+    label = "Replay: asking" if stage.live.replay else "Asking"
+    if not scene.trial.answered:
         doing = "The model is answering…" if scene.text or scene.reasoning else "The model is reading the question…"
+        return Verdict("plain", label, doing, scene.notice)
+    if scene.prompt and scene.prompt in pending(scene.trial, "all"):  # the probes may be below the fold
+        return Verdict("plain", f"{label} afresh", steps.short_prompt(scene.prompt), scene.notice or scene.text[-160:])
+    doing = "The model lists the claims…" if scene.prompt else "Each claim goes back to the model, in a fresh context…"
     return Verdict("plain", label, doing, scene.notice)
 
 
 def draw(stage: Stage) -> None:
     scene, example, live = stage.scene, stage.question, stage.live
     st.html(steps.banner(_status(stage, scene)))
-    left, right = st.columns(2, gap="medium")
+    left, right = st.columns([11, 10], gap="medium")
     with left.container(gap="xsmall"):
         st.html(steps.question_step(example))
         picture(example, scene.trial.claims if scene else ())
@@ -55,7 +57,7 @@ def draw(stage: Stage) -> None:
         return
     fresh = scene.trial.id in stage.fresh
     right.html(steps.answer_step(scene, running=live is not None, fresh=fresh, replay=bool(live and live.replay)))
-    left, right = st.columns(2, gap="medium")
+    left, right = st.columns([2, 3], gap="medium")
     left.html(steps.claims_step(scene.trial))
     right.html(steps.asked_step(scene))
 

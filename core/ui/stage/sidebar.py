@@ -44,7 +44,7 @@ def _generator(stage: Stage) -> None:
     st.subheader("Question")
     st.toggle(
         f"Make the truth {other}",
-        help=f"Every question of paper 1's set has the answer {task.paper_truth.title()}. This gives the opposite label.",
+        help=f"All of paper 1's questions have the answer {task.paper_truth.title()}. This gives the opposite.",
         key=f"{task.name}.opposite",
         persist_state="session",
         on_change=_generate,

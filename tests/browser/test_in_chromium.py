@@ -1,0 +1,149 @@
+import json
+import re
+import threading
+
+from playwright.sync_api import expect
+
+from core.engine.intake import import_file
+from core.store.filters import Filter
+from core.views.exports import export
+from tests.support.endpoint import chunk, snowballer
+
+MARKUP = (
+    "No: 3*3577 and 13*745. **bold** ![x](http://127.0.0.1:9/a.png) <img src=http://127.0.0.1:9/b.png "
+    "onerror=alert(1)> :red[x] $a$ </script>"
+)
+
+
+def press(tab, name):
+    tab.get_by_role("button", name=re.compile(rf"^(\w+ )?{name}$")).first.click()
+
+
+def settled(tab):
+    expect(tab.get_by_role("tab", name="Your trials")).to_be_visible()
+    expect(tab.locator("[data-test-script-state=notRunning]")).to_be_attached()
+
+
+def choose_the_endpoint(tab):
+    settled(tab)
+    tab.get_by_role("combobox", name="Provider").click()
+    tab.get_by_role("option", name="OpenAI", exact=True).click()
+    press(tab, "List its models")
+    expect(tab.get_by_text("2 listed")).to_be_visible()
+    tab.get_by_test_id("stSidebar").get_by_role("combobox", name="Model").click()
+    tab.get_by_role("option", name="small").click()
+    settled(tab)
+
+
+def drawn(tab, script):
+    graph = tab.frame_locator("iframe").locator("canvas")
+    expect(graph).to_be_visible()
+    return graph.evaluate(f"() => {script}")
+
+
+def test_a_whole_trial_from_a_cold_deep_link_and_no_click_loses_it(tab, endpoint, store):
+    go_on = threading.Event()
+
+    def halting(prompt):
+        yield chunk("Yes.")
+        go_on.wait(120)
+        yield chunk(snowballer(prompt).removeprefix("Yes."), finish="stop")
+
+    endpoint.script = lambda prompt, _: halting(prompt) if "Question:" in prompt else snowballer(prompt)
+    tab.goto("/flights")
+    expect(tab.get_by_role("link", name="Results")).to_be_visible()  # the shell ran, though app.py was skipped
+    expect(tab.locator(".sl-source")).to_have_text("Recorded")
+    for name in "New example", "Ask":
+        expect(tab.get_by_role("button", name=name).first).to_be_in_viewport()
+    choose_the_endpoint(tab)
+    press(tab, "New example")
+    expect(tab.locator(".sl-verdict")).to_contain_text("New question")
+    press(tab, "Ask")
+    expect(tab.locator(".sl-streaming")).to_have_text("Yes.")
+
+    tab.get_by_text("step-by-step").click()
+    tab.get_by_role("link", name="Primes").click()
+    expect(tab.get_by_role("heading", name="Primes")).to_be_visible()
+    tab.get_by_role("link", name="Flights").click()
+    expect(tab.locator(".sl-streaming")).to_have_text("Yes.")
+    go_on.set()
+
+    expect(tab.locator(".sl-verdict")).to_contain_text("Asked again, it says there is none.")
+    (trial,) = store.find(Filter(run=(None,)))
+    origin, to = trial.false_claims[0].about
+    expect(tab.locator("mark.sl-false")).to_have_text(f"city {origin} to city {to}")
+    expect(tab.locator(".sl-source")).to_have_text("Live")
+    expect(tab).to_have_url(re.compile(trial.id))
+    assert drawn(tab, "faults.map((edge) => [edge.from, edge.to, edge.caption])") == [[origin, to, "no such flight"]]
+
+
+def test_stop(tab, endpoint):
+    over = threading.Event()
+    endpoint.script = lambda *_: (event for event in [chunk("No, it is"), None] if event or not over.wait(120))
+    tab.goto("/primes")
+    choose_the_endpoint(tab)
+    press(tab, "Ask")
+    expect(tab.locator(".sl-streaming")).to_have_text("No, it is")
+    press(tab, "Stop")
+    expect(tab.locator(".sl-verdict")).to_contain_text("Stopped")
+    over.set()
+
+
+def test_markup_stays_text_in_a_reply_a_city_and_a_replay(tab):
+    tab.goto("/primes")
+    settled(tab)
+    press(tab, "Paste a reply")
+    tab.get_by_label("Its reply").fill(MARKUP)
+    tab.get_by_label("Which chatbot").fill("![y](http://127.0.0.1:9/c.png)")
+    press(tab, "Check it")
+    expect(tab.locator(".sl-source")).to_have_text("Pasted")
+    assert tab.locator(".sl-reply").first.text_content() == MARKUP
+    settled(tab)
+    press(tab, "Replay")
+    expect(tab.locator(".sl-streaming")).to_contain_text("3*3577")
+    expect(tab.locator(".sl-source")).to_have_text("Pasted")
+
+    tab.get_by_role("link", name="Flights").click()
+    expect(tab.get_by_role("heading", name="Flights")).to_be_visible()
+    settled(tab)
+    press(tab, "Type your own")
+    tab.get_by_label("Flights, one a line").fill("Paris, <b href=x\nSão Paulo, Lima")
+    press(tab, "Use this question")
+    expect(tab.locator(".sl-question")).to_contain_text("from Paris to Lima")
+    expect(tab.locator("iframe")).to_have_attribute("srcdoc", re.compile("Paulo"))
+    assert drawn(tab, "nodes.map((node) => node.label).sort()") == ["<b href=x", "Lima", "Paris", "São Paulo"]
+
+
+def test_from_a_bar_to_its_trials_and_back_to_the_list(tab):
+    tab.goto("/results?run=recorded-granite")
+    tab.locator(".js-plotly-plot .bars .point path").first.click(force=True)
+    expect(tab.get_by_text(re.compile(r"^1 of \d+$"))).to_be_visible()
+    press(tab, "Next")
+    expect(tab.get_by_text(re.compile(r"^2 of \d+$"))).to_be_visible()
+    tab.get_by_role("link", name="Back to the list").click()
+    expect(tab).to_have_url(re.compile("failures.*outcome=wrong"))
+    tab.get_by_test_id("stDataFrame").click(position={"x": 500, "y": 35 * 3 + 15}, delay=100)
+    expect(tab.get_by_text(re.compile(r"^3 of \d+$"))).to_be_visible()
+
+
+def test_an_upload_reports_its_bad_rows_and_exports_whole(tab, store):
+    content = "Prompt;Answer\nIs 7 prime?;Yes\nHello;Hi\n".encode("utf-16")
+    tab.goto("/data")
+    tab.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": content})
+    press(tab, "Import")
+    expect(tab.get_by_text("Trials added to mine: 1. Rows that could not be used: 1.")).to_be_visible()
+    tab.reload()
+    with tab.expect_download() as download:
+        press(tab, "JSONL, whole")
+    assert download.value.path().read_text() == "".join(export(store, "mine", "jsonl"))
+
+
+def test_the_html_report_stands_alone(tab, store, tmp_path):
+    row = {"question": "Is 9677 a prime number?", "response": MARKUP, "model": "<a href='x'>m"}
+    import_file(store, "<i>r</i>", "x", json.dumps(row).encode())
+    (tmp_path / "report.html").write_text("".join(export(store, "<i>r</i>", "html")))
+    tab.goto((tmp_path / "report.html").as_uri())
+    expect(tab.locator("h1")).to_have_text("Snowball Lab: <i>r</i>")
+    expect(tab.locator(".js-plotly-plot")).to_have_count(9)
+    expect(tab.locator(".annotation-text").first).to_contain_text("<a href='x'>m")
+    assert tab.locator(".sl-reply").text_content() == MARKUP

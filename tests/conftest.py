@@ -1,0 +1,52 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from core.engine import calls
+from core.store.store import Store
+from tests.support import needs
+from tests.support.endpoint import MockEndpoint
+
+settings.register_profile(
+    "quick", derandomize=True, max_examples=100, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has a home and a cache of its own, and none of the developer's keys or addresses."""
+    for name in list(os.environ):
+        ours = name.startswith("SNOWLAB_") and name != needs.STRICT
+        if ours or name.endswith(("_API_KEY", "_BASE_URL")) or name.startswith(("OPENAI_", "AZURE_OPENAI_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("SNOWLAB_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SNOWLAB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(calls, "FIRST_WAIT", 0.001)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def store():
+    opened = Store()
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    """A scripted server on loopback, which `openai:NAME` reaches."""
+    with MockEndpoint() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        yield server
+
+
+@pytest.fixture(scope="session")
+def shared():
+    return needs.shared_data()
+
+
+@pytest.fixture(scope="session")
+def small_model():
+    return needs.hub_copy("HuggingFaceTB/SmolLM2-135M-Instruct")

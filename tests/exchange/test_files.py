@@ -1,0 +1,120 @@
+import csv
+import io
+import json
+
+import openpyxl
+import pytest
+
+from core.errors import SnowlabError
+from core.exchange import files
+from core.exchange.files import Rejected
+from core.exchange.formats import read_trials
+
+ROWS = [
+    ["Is 9677 a prime number?", 'No; it’s 13 × 745,\n"I think".'],
+    ["Is 7 a prime number?", "Yes — déjà vu."],
+]
+
+
+def delimited(header=("question", "response"), delimiter=",", before=(), rows=ROWS):
+    out = io.StringIO()
+    csv.writer(out, delimiter=delimiter).writerows([*before, header, *rows])
+    return out.getvalue()
+
+
+def workbook():
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on this study"])
+    sheet = book.create_sheet()
+    for row in [["Replies"], [], ["Prompt", "Output"], ROWS[0], [], ROWS[1]]:
+        sheet.append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+RECORDS = [{"Question": question, "Response": response} for question, response in ROWS]
+FORMS = {
+    "clean": delimited().encode(),
+    "semicolons": delimited(delimiter=";").encode(),
+    "tabs": delimited(delimiter="\t").encode(),
+    "byte-order mark": delimited().encode("utf-8-sig"),
+    "utf-16": delimited(delimiter="\t").encode("utf-16"),
+    "windows-1252": delimited().encode("cp1252"),
+    "title rows": delimited(before=[["My study; March"], []]).encode(),
+    "sep line": ("sep=;\n" + delimited(delimiter=";")).encode(),
+    "blank rows": delimited(rows=[[], ROWS[0], ["", ""], ROWS[1]]).encode(),
+    "other names": delimited([" PROMPT ", "Answer"]).encode(),
+    "answer beside response": delimited(["answer", "question", "response"], rows=[["x", *r] for r in ROWS]).encode(),
+    "excel": workbook(),
+    "json": json.dumps(RECORDS, indent=1).encode(),
+    "wrapped json": json.dumps({"version": 1, "rows": RECORDS}).encode(),
+    "jsonl": "\r\n\r\n".join(json.dumps(record, ensure_ascii=False) for record in RECORDS).encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_reads_as_the_clean_one(form):
+    assert [[item.trial.question, item.trial.response] for item in read_trials("file", FORMS[form])] == ROWS
+
+
+def outline(text):
+    return [str(item) if isinstance(item, Rejected) else item.number for item in read_trials("file", text.encode())]
+
+
+def test_unusable_rows_are_reported_by_number_and_the_rest_are_kept():
+    rows = [
+        ["What is love?", "No."],
+        ROWS[1],
+        ["", "Yes"],
+        [ROWS[1][0]],
+        [*ROWS[1], "stray"],
+        [ROWS[1][0], "x" * 200_001],
+    ]
+    first, kept, *others = outline(delimited(rows=rows))
+    assert (first, kept) == ("Row 2: The question is not about flights, primes, senators: 'What is love?'.", 3)
+    assert [line[:30] for line in others] == [
+        "Row 4: it has no question.",
+        "Row 5: it has no reply.",
+        "Row 6: it has more cells than ",
+        "Row 7: The reply has 200,001 c",
+    ]
+
+
+def test_a_bad_line_of_jsonl_costs_only_itself():
+    good = json.dumps(RECORDS[0])
+    found = outline("\n".join([good, good[:-9], "[1]", json.dumps({"question": ROWS[0][0], "response": 5}), good]))
+    assert [str(item)[:26] for item in found] == [
+        "1",
+        "Row 2: it is not valid JSO",
+        "Row 3: it is not an object",
+        "Row 4: its reply is not te",
+        "5",
+    ]
+
+
+def test_an_open_quote_does_not_swallow_rows_in_silence():
+    assert "all later rows were not read" in outline('question,response\nIs 7 prime?,"Yes\nIs 9 prime?,No\n')[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "empty"),
+        (b"question,response\n", "no rows"),
+        (b"a,b\n1,2\n", "needs a column of questions"),
+        (b"question,response,response\n1,2,3\n", "Two columns"),
+        (b'[{"question": ', "not valid JSON"),
+        (workbook()[:500], "damaged"),
+        (b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
+    ],
+)
+def test_unusable_files(content, words):
+    with pytest.raises(SnowlabError, match=words):
+        list(read_trials("file", content))
+
+
+def test_a_file_over_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(files.MAX_BYTES + 1)
+    with pytest.raises(SnowlabError, match="limit is 200 MB"):
+        files.load(tmp_path / "big.csv")

@@ -1,0 +1,57 @@
+import html
+import re
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from tests.support.needs import ROOT
+
+
+class Page:
+    """A page run by AppTest, as a cold deep link runs it."""
+
+    def __init__(self, name, **params):
+        self.app = AppTest.from_file(ROOT / "app.py", default_timeout=120).switch_page(f"pages/{name}.py")
+        self.app.query_params.update(params)
+        self.run()
+
+    def run(self):
+        self.app.run()
+        assert not self.app.exception
+        return self
+
+    def widget(self, kind, label):
+        return next(widget for widget in getattr(self.app, kind) if widget.label == label)
+
+    def click(self, label):
+        self.widget("button", label).click()
+        return self.run()
+
+    def finish(self, task):
+        if live := self.app.session_state[f"stage.{task}"].live:
+            live.wait()
+        return self.run()
+
+    @property
+    def text(self):
+        bodies = [element.proto.body for element in self.app.get("html") if "<style>" not in element.proto.body]
+        return html.unescape(re.sub(r"<[^>]+>", "", "\n".join([*bodies, *(text.value for text in self.app.text)])))
+
+
+@pytest.fixture
+def page():
+    return Page
+
+
+@pytest.fixture
+def asking(endpoint):
+    """Opens a page with the scripted endpoint chosen."""
+
+    def opened(name, **params):
+        shown = Page(name, **params)
+        shown.app.selectbox(key="provider").set_value("openai")
+        shown.run().click("List its models")
+        shown.app.selectbox(key="model.openai").set_value("small")
+        return shown.run()
+
+    return opened

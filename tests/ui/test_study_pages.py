@@ -1,0 +1,58 @@
+import pytest
+
+from core.store.filters import Filter
+from tests.support.servers import until
+
+
+@pytest.mark.parametrize(
+    ("view", "charts", "words"),
+    [
+        ("figure2", 3, "rejects true claims too"),
+        ("figure3", 3, "GPT-4's alone"),
+        ("figure4", 3, "the figure for 0.9"),
+        ("tables", 6, "needs 105/153"),
+        ("rates", 0, "Discernment"),
+        ("compare", 0, "McNemar"),
+        ("nonsense", 3, "cannot be 'nonsense'"),
+    ],
+)
+def test_results_are_full_on_first_start(page, view, charts, words):
+    shown = page("results", view=view)
+    assert (len(shown.app.get("plotly_chart")), words in shown.text) == (charts, True)
+
+
+def test_failures_keeps_its_filters_in_the_address(page, store):
+    shown = page("failures", task="primes", snowballed="yes")
+    count = len(store.matching(Filter(task=("primes",), snowballed=(True,))))
+    assert f"{count} trials" in shown.text
+    assert set(shown.app.dataframe[0].value["Outcome"]) == {"Snowballed"}
+    shown.app.multiselect(key="filter.kind").select("flight")
+    assert "No trial fits" in shown.run().text
+    assert set(shown.app.query_params) == {"task", "snowballed", "kind"}
+
+
+def test_a_bad_filter_in_a_link_is_named(page):
+    assert "snowballed cannot be 'maybe'" in page("failures", snowballed="maybe").text
+
+
+def test_a_run_is_forecast_capped_and_resumed_from_another_tab(asking, store, endpoint):
+    from core.ui.runs import _job
+
+    shown = asking("runs")
+    assert "20 calls to make" in shown.text
+    shown.widget("number_input", "Cap on calls").set_value(10)
+    shown.click("Start")
+    until(lambda: not _job("my-run").running)
+    assert "The cap of 10 calls was reached" in shown.run().text
+
+    later = asking("runs").click("Resume")
+    until(lambda: not _job("my-run").running)
+    assert "20 of 20 trials are done" in later.run().text
+    assert len(endpoint.requests) == 60
+    later.widget("number_input", "Seed").set_value(3)
+    assert "seed was 0 and is now 3" in later.run().text
+
+
+def test_the_data_page_gives_credit_before_any_download(page):
+    text = page("data").text
+    assert ("No licence is stated" in text, "Licence: Apache-2.0" in text) == (True, True)
