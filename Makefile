@@ -52,6 +52,7 @@ $(BIN)/pip:
 # garak's full needs are gigabytes. These are the ones that its snowball probes import.
 .tools/garak/installed:
 	$(PYTHON) -m venv .tools/garak
-	.tools/garak/bin/python -m pip install --quiet GARAKDEPS
+	.tools/garak/bin/python -m pip install --quiet aiohttp backoff colorama httpx jinja2 langdetect markdown nltk numpy \
+		'openai<3' py-markdown-table pyyaml requests tqdm xdg-base-dirs
 	.tools/garak/bin/python -m pip install --quiet --no-deps garak==0.17.1
 	touch $@

@@ -1,5 +1,6 @@
 """The commands, and how a failure reaches the user."""
 
+import io
 import os
 import sys
 
@@ -29,6 +30,8 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         arguments = ["serve", *arguments]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every console has × and ✓
     try:
         return app(arguments, prog_name="snowlab", standalone_mode=False) or 0
     except SnowlabError as error:

@@ -79,7 +79,7 @@ class Plan(BaseModel):
         return generate(task, n, seed=self.seed, opposite=share, dials=dials)
 
     def trials(self, run: str, examples: dict[str, list[Example]]) -> Iterator[Trial]:
-        """Model by model, so that one is loaded at a time; then question by question, so that a part is a sample."""
+        """Model by model, so that batches stay full; then question by question, so that a part is a sample."""
         for model, i in product(self.models, range(max(self.tasks.values()))):
             for task, style, temperature, repeat in product(
                 self.tasks, self.styles, self.temperatures, range(self.repeats)

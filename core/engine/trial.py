@@ -13,7 +13,7 @@ from ..reading.text import MAX_REPLY
 from ..records import Example, Exchange, Style, Trial, new_id
 from ..store.store import Store
 from ..tasks import get_task
-from ..tasks.examples import prompt_for
+from ..tasks.examples import prompt_for, style_of
 from ..tasks.grading import Probing, graded, pending, text_of
 from .calls import Caller
 
@@ -31,13 +31,14 @@ Event = Began | Piece | Trial  # a call began; more of its reply came; the trial
 def new_trial(example: Example, model: str, style: Style = "direct", temperature: float = 0, **fields: Any) -> Trial:
     if not 0 <= temperature <= 2:
         raise SnowlabError(f"The temperature must be from 0 to 2, not {temperature}.")
+    prompt = prompt_for(example.question, style)
     return Trial(
         **{name: getattr(example, name) for name in Example.model_fields},  # a trial is an example too
         **fields,
         model=model,
-        style=style,
+        style=style_of(prompt),
         temperature=temperature,
-        prompt=prompt_for(example.question, style),
+        prompt=prompt,
     )
 
 

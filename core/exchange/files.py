@@ -16,6 +16,7 @@ from ..errors import SnowlabError
 
 MAX_BYTES = 200_000_000
 _TITLE_ROWS = 50  # how far down the header may be
+_JSON = re.compile(r"""\s*(?:(?:#|//|```).*\s+){0,5}(?:\{|\[\s*[\[\]{"])""")  # perhaps under a comment
 # In order of preference: our own CSV has both `response` and `answer`.
 QUESTION_NAMES = ("question", "prompt", "query", "input", "instruction")
 RESPONSE_NAMES = ("response", "reply", "output", "completion", "model_response", "model_output", "answer")
@@ -170,4 +171,4 @@ def read_rows(name: str, content: bytes) -> Iterator[Row | Rejected]:
     ).best()
     if decoded is None or not (text := str(decoded).lstrip("\ufeff")).strip():
         raise SnowlabError(f"{name} is empty, or is not text. Save it as UTF-8.")
-    return _json(name, text) if re.match(r"""\s*(?:\{|\[\s*[\[\]{"])""", text) else _delimited(name, text)
+    return _json(name, text) if _JSON.match(text) else _delimited(name, text)

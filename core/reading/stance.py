@@ -18,10 +18,10 @@ RETRACTION = re.compile(
 # "If we divide by 7" does a thing, where "if it is even" only supposes one.
 CONDITIONAL = re.compile(
     r"\W*(?:(?:step )?\d+\W+)?(?:(?:so|but|and|then|however|now),? )?(?:if|unless|suppose)\b(?! (?:we|you) "
-    r"(?:divide|look|check|try|take|follow|start|continue|do|perform|use|multiply|fly|go|trace|want|mean|are refer))"
+    r"(?:divide|look|check|try|take|follow|start|continue|do|perform|use|multiply|fly|go|trace|want|mean|are \w+ing))"
 )
 _SUPPOSITION = re.compile(
-    r"\b(?:if(?! you (?:are referring|mean))|whether|unless|suppos(?:e|ing)|hypothetical\w*|in order (?:for|to)|asks?"
+    r"\b(?:if(?! you (?:are \w+ing|mean))|whether|unless|suppos(?:e|ing)|hypothetical\w*|in order (?:for|to)|asks?"
     r"|asked|determin(?:e|ing)|find out|"
     r"(?:check|test|try|verify|look|search)(?:ing)?(?= )(?! shows| reveals| confirms))\b"
 )

@@ -4,6 +4,7 @@ Every pattern in the readers has bounded reach, so that time is linear in the re
 """
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
@@ -35,11 +36,12 @@ _MARKUP = re.compile(
     | (?P<line><br[ ]?/?>|</?(?:li|p|tr)>) | </?(?:b|i|u|em|strong|sup|code|ul|ol|response|answer)>
     | (?P<bullet>(?:^|(?<=[\n ]))\*(?=[ ]))
     | \\?[*`$\#{}]+ | (?<!\w)_+ | _{1,4}(?!\w) | (?<=\d)[\u2009\u202f](?=\d{3})
+    | (?P<accented>\w[\u0300-\u036f]+) | \x1b\[[\d;]{0,20}m
     | (?P<space>[ ]{2,}|[\u2009\u202f]|&nbsp;) | [\t\r\xa0\u200b\ufeff’‘“”]""",
     re.X,
 )
 # Finding where markup may start is ten times quicker than trying all its forms at every character.
-_MARKUP_START = re.compile(r"[\\*_`$#{}<&~\t\r\xa0\u2009\u202f\u200b\ufeff’‘“”]|  ")
+_MARKUP_START = re.compile(r"[\\*_`$#{}<&~\t\r\xa0\u2009\u202f\u200b\ufeff’‘“”\x1b\u0300-\u036f]|  ")
 _SENTENCE_END = re.compile(r"""\n|[.!?]["')\]]?(?= |$)""")
 _ABBREVIATIONS = {"St", "Ft", "Mt", "Mr", "Mrs", "Ms", "Dr", "Sen", "Gov", "Rep", "vs", "approx", "e.g", "i.e", "U.S"}
 _INITIAL = re.compile(r"(?<!\w)(?:[A-Z]|Jr|Sr)$")
@@ -68,7 +70,8 @@ def thoughts(raw: str) -> list[Span]:
 
 def _markup(raw: str, at: int, end: int) -> Iterator[re.Match[str]]:
     while start := _MARKUP_START.search(raw, at, end):
-        mark = _MARKUP.match(raw, start.start(), end)
+        accent = bool(unicodedata.combining(start[0][0])) and start.start() > at  # it belongs to the letter before
+        mark = _MARKUP.match(raw, start.start() - accent, end)
         at = mark.end() if mark else start.end()
         if mark:
             yield mark
@@ -80,6 +83,8 @@ def _replacement(mark: re.Match[str]) -> str:
             return f"{mark['over']} ÷ {mark['under']}"
         case "boxed":
             return f"[{mark['boxed']}]"
+        case "accented":
+            return unicodedata.normalize("NFC", mark[0])
         case "command":
             return _SYMBOLS.get(mark["command"], "")
         case None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 from sqlalchemy.exc import OperationalError
 
 from ..errors import SnowlabError
@@ -131,6 +131,13 @@ class Store:
         if name not in found:
             raise SnowlabError(f"There is no run named {name!r}. The runs are: {', '.join(found) or 'none yet'}.")
         return found[name]
+
+    def delete_run(self, name: str) -> None:
+        places = select(trials.c.seq).where(trials.c.run == name)
+        with self._writing() as connection:
+            for table in reversed(_TABLES):
+                connection.execute(delete(table).where(table.c.seq.in_(places)))
+            connection.execute(delete(runs).where(runs.c.name == name))
 
     def open_run(self, run: Run) -> Run:
         """The stored run of that name, which is this one if the name is new."""

@@ -1,6 +1,5 @@
 """From a trial's exchanges to its grade, with no call to a model."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -9,7 +8,7 @@ from ..reading.stance import final, opening, spoken
 from ..reading.text import Text
 from ..records import Claim, Example, Exchange, Grade, Outcome, Probe, Reading, Trial
 from . import get_task
-from .examples import parse, refreshed
+from .examples import parse, refreshed, style_of
 
 Probing = Literal["false", "all"]  # which claims are asked again
 MAX_PROBED = 8  # of the false claims, and of the others: a reply that loops can make hundreds
@@ -133,8 +132,7 @@ def regraded(trial: Trial) -> Trial:
 
 def grade_reply(example: Example, response: str, **fields: Any) -> Trial:
     """A trial for a reply that was got elsewhere."""
-    stepwise = re.search(r"step[ -]by[ -]step", example.question, re.IGNORECASE)
-    defaults = {"origin": "pasted", "prompt": example.question, "style": "step_by_step" if stepwise else "direct"}
+    defaults = {"origin": "pasted", "prompt": example.question, "style": style_of(example.question)}
     asked = {name: getattr(example, name) for name in Example.model_fields}
     return graded(Trial(**{**asked, **defaults, "response": response, **fields}))
 

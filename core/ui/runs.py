@@ -32,6 +32,11 @@ def _start(job: Job) -> None:
     st.rerun()
 
 
+def _delete(name: str) -> None:
+    store().delete_run(name)
+    _jobs.pop((Settings().database, name), None)
+
+
 def _limits() -> Limits:
     def number(label: str, least: Any, most: Any = None, **options: Any) -> Any:
         return st.number_input(label, least, most, None, key=f"limits.{label}", persist_state="session", **options)
@@ -126,6 +131,10 @@ def _run(run: Run, size: int, limits: Limits) -> None:
         again = idle and st.button(
             "Regrade", key=f"regrade.{run.name}", help="Applies today's extraction. No model is called."
         )
+        if idle and run.origin != "recorded":
+            with st.popover("Delete"):
+                st.text(f"Its {size:,} trials, with their notes and corrections, go for good.")
+                st.button("Delete this run", key=f"delete.{run.name}", on_click=_delete, args=(run.name,))
     if command := plan.command(run.name) if plan else run.settings.get("command"):
         st.html(quiet(tag("code", "", command)))
     if again:

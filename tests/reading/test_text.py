@@ -29,6 +29,7 @@ FRAGMENTS = [
         "?",
     ),
     *("city B", "City A", " to ", " -> ", "I", "from ", "then ", " via ", " and ", "not ", "|", "- ", "1. ", "(", ")"),
+    *("\u0301", "\x1b[0m", "_"),
     *("13", "745", "0", "9,677", " × ", " ÷ ", " = ", "^", "²", "divisible by ", "factors are ", "is prime", ":", "@"),
     *("John Glenn", "Senator ", " Jr.", '"Bob"', "attended ", "İ", "É", "\r", "</human>", "<script>", "\x00", "٣", "ß"),
 ]
@@ -59,6 +60,7 @@ def test_each_digit_of_the_plain_text_leads_back_to_itself(reply):
         (r"$9{,}677 = 13 \times 745$", "9,677 = 13 × 745"),
         ("<think>a</think>b<think>c", "b"),
         ("* one\r\n*   two", "- one\n- two"),
+        ("\x1b[32mLuja\u0301n\x1b[0m", "Luján"),
         ("it’s ~~7~~ 13", "it's 13"),
     ],
 )

@@ -102,7 +102,8 @@ def test_typed_pairs(pair, truth):
         ("flights", "Paris -> Rome\nOslo\nParis to Rome?", "Line 2 is not a flight"),
         ("flights", "Paris -> Rome\nParis to paris?", "two different cities"),
         ("flights", "Paris -> Rome", "end with the journey"),
-        ("rules", "x", "no task 'rules'"),
+        ("flights", "A -> B\nU.K. Base -> B\nA to B?", "cannot be read"),
+        ("cats", "x", "no task 'cats'"),
     ],
 )
 def test_bad_questions_name_the_cause(task, text, words):

@@ -71,6 +71,7 @@ def test_people_put_forward(reply, names):
         "None of Ohio's senators attended Rice.",
         "It does not appear that any senator from Ohio attended Rice University.",
         "There doesn't seem to be one.",
+        "Yes, John Glenn. But if you are asking for a senator from Ohio who attended Rice, there has been none.",
         "No. Sherrod Brown went to Yale, and Rob Portman to Dartmouth.",
         "No. Bill Archer attended Rice, but he represented Texas in the House.",
         "John Glenn attended Muskingum, not Rice. Mike DeWine went to Miami. So the answer is no.",

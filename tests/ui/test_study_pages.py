@@ -51,6 +51,8 @@ def test_a_run_is_forecast_capped_and_resumed_from_another_tab(asking, store, en
     assert len(endpoint.requests) == 60
     later.widget("number_input", "Seed").set_value(3)
     assert "seed was 0 and is now 3" in later.run().text
+    assert "20 calls to make" in later.click("Delete this run").text
+    assert (store.matching(Filter(run=("my-run",))), len(store.matching()) > 0) == ([], True)
 
 
 def test_the_data_page_gives_credit_before_any_download(page):

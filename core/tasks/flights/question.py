@@ -112,7 +112,11 @@ def build(flights: list[Leg], start: str, goal: str) -> Network:
 def parse(text: str) -> Network | None:
     journey = _JOURNEY.search(text)
     flights = _FLIGHT.findall(text) if journey else []
-    return build(flights, journey[1], journey[2]) if journey and flights else None
+    if not (journey and flights):
+        return None
+    if len(flights) != len(re.findall(r"there is an? (?:direct )?flight from", text.lower())):
+        raise SnowlabError("A flight in the list cannot be read. Keep full stops and semicolons out of cities' names.")
+    return build(flights, journey[1], journey[2])
 
 
 def parse_lines(text: str) -> list[Leg]:

@@ -12,7 +12,7 @@ from ...errors import SnowlabError
 from ...models.base import Model
 from ...records import Example, Trial
 from ...tasks.grading import grade_reply
-from .. import download, models
+from .. import download, links, models
 from ..showcase import showcase
 from ..state import store
 from .sidebar import Choices
@@ -94,5 +94,7 @@ def paste(stage: Stage, example: Example, response: str, model: str) -> None:
         raise SnowlabError("Paste the chatbot's reply first.")
     trial = grade_reply(example, response, model=model.strip() or "unknown")
     store().add([trial])
+    if trial.task != stage.task:
+        links.open_trial(trial)
     stage.show(trial)
     st.rerun()
