@@ -7,12 +7,10 @@ new content is in the page and the script has finished. Memory is the server's p
 import os
 import shutil
 import tempfile
-import time
 from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
-from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
@@ -20,17 +18,10 @@ from core.exchange.formats import Read, read_trials
 from core.records import Run, Trial, new_id
 from core.store.store import Store
 
+from .browser import redraw_time
 from .common import SNOWLAB, free_port, listening, real_reply_files
 
-RUNS, ROUNDS = [f"copy-{i}" for i in range(2)], 7
-_WATCH = """([selector, before]) => new Promise((done) => {
-  const look = () => {
-    const now = [...document.querySelectorAll(selector)].map((element) => element.textContent).join();
-    const idle = document.querySelector("[data-test-script-state=notRunning]");
-    now && now !== before && idle ? done(now) : setTimeout(look, 5);
-  };
-  look();
-})"""
+RUNS = ["copy-0", "copy-1"]
 
 
 def _fill(home: str, real: list[Trial], size: int) -> None:
@@ -40,18 +31,6 @@ def _fill(home: str, real: list[Trial], size: int) -> None:
     copies = zip(islice(cycle(real), size), cycle(RUNS))
     store.add(trial.model_copy(update={"id": new_id(), "run": run}) for trial, run in copies)
     store.close()
-
-
-def _median(tab: Page, selector: str, act: Callable[[int], object]) -> float:
-    times = []
-    for i in range(ROUNDS):
-        before = tab.evaluate(_WATCH, [selector, ""])
-        tab.wait_for_timeout(500)
-        act(i)
-        began = time.perf_counter()
-        tab.evaluate(_WATCH, [selector, before])
-        times.append(time.perf_counter() - began)
-    return median(times)
 
 
 def _measure(tab: Page) -> dict[str, float]:
@@ -65,13 +44,13 @@ def _measure(tab: Page) -> dict[str, float]:
 
     tab.goto("/failures")
     times = {
-        "filter": _median(tab, "[data-testid=stText]", press("Wrong answers only", "Clear the filters")),
-        "text search": _median(tab, "[data-testid=stText]", search),
+        "filter": redraw_time(tab, "[data-testid=stText]", press("Wrong answers only", "Clear the filters")),
+        "text search": redraw_time(tab, "[data-testid=stText]", search),
     }
     results = f"/results?{'&'.join(f'run={name}' for name in RUNS)}"
     for name, view, selector in ("figure", "figure2", ".annotation-text"), ("rates", "rates", ".sl-rates"):
         tab.goto(f"{results}&view={view}&questions=paper")
-        times[f"Results, {name}"] = _median(tab, selector, press("All questions", "Paper 1's recipe"))
+        times[f"Results, {name}"] = redraw_time(tab, selector, press("All questions", "Paper 1's recipe"))
     return times
 
 

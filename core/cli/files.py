@@ -22,7 +22,9 @@ def _report(intake: "Intake") -> None:
 
 
 def fetch(
-    source: Annotated[str, typer.Argument(help="snowball (paper 1's questions), llmdrift, sac3 or halogen.")],
+    source: Annotated[
+        str, typer.Argument(help="snowball (paper 1's questions), llmdrift, sac3, halogen or factscore.")
+    ],
     folder: Annotated[Path | None, typer.Option("--from", help="Take the files from this folder, offline.")] = None,
 ) -> None:
     """Bring public questions or replies. Replies become a run named after the source."""

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import SnowlabError
-from . import files, serve, studies, trials
+from . import files, fitting, serve, studies, trials
 from .common import show
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app.command()(serve.serve)
 for command in trials.generate, trials.ask, trials.grade, trials.install, studies.run, studies.report, studies.regrade:
     app.command()(command)
 app.command()(studies.runs)
+app.command()(fitting.fit)
 app.command()(files.fetch)
 app.command("import")(files.import_)
 app.command()(files.export)

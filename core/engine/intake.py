@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from ..errors import SnowlabError
-from ..exchange.fetch import QUESTIONS, Source, fetch, identify
+from ..exchange.fetch import KEPT, Source, fetch, identify
 from ..exchange.files import Rejected
 from ..exchange.formats import Read, read_trials
 from ..records import Recipe, Run, Trial, new_id
@@ -34,13 +34,13 @@ class Intake:
     run: str
     added: int = 0
     held: int = 0  # were there already
-    questions: int = 0  # files of paper 1's questions, which hold no replies
+    kept: str | None = None  # the source, if it is one that holds no trials
     empty: list[int] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
 
     def __str__(self) -> str:
-        if self.questions:
-            return "Paper 1's questions are ready: choose the released questions when you start a run."
+        if self.kept:
+            return KEPT[self.kept]
         parts = [f"Trials added to {self.run}: {self.added:,}."]
         if self.held:
             parts.append(f"There already: {self.held:,}.")
@@ -109,9 +109,9 @@ def import_file(
     record = None
     if pinned := identify(content):
         source, file = pinned
-        if source.name == QUESTIONS:
+        if source.name in KEPT:
             source.keep(file, content)
-            intake.questions += 1
+            intake.kept = source.name
             return intake
         name, recipe = file.name, "released" if source.name in _ON_RELEASED_QUESTIONS else "own"
         record = Run(name=run, origin="imported", settings={"credit": source.terms})

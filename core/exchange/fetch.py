@@ -12,7 +12,12 @@ from ..records import Example
 from ..settings import DATA, Settings
 from ..tasks.examples import recognise
 
-QUESTIONS = "snowball"  # the one source that holds questions and no replies
+QUESTIONS, FACTS = "snowball", "factscore"
+# These two hold no trials, and are only kept. Each has the words that say what to do with it.
+KEPT = {
+    QUESTIONS: "Paper 1's questions are ready: choose the released questions when you start a run.",
+    FACTS: "FActScore is ready: choose it on the Risk factors page, or run `snowlab fit factscore`.",
+}
 _QUESTION_FILES = {"flights": "graph_connectivity", "primes": "primality_testing", "senators": "senator_search"}
 
 

@@ -5,7 +5,7 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,19 +60,29 @@ def column_name(cell: Any) -> str:
     return re.sub(r"\W+", "_", str(cell or "").casefold()).strip("_")
 
 
-def _header(rows: Iterable[Sequence[Any]]) -> tuple[int, list[str]] | None:
-    for number, row in enumerate(islice(rows, _TITLE_ROWS), 1):
-        names = [column_name(cell) for cell in row]
-        if set(names) & set(QUESTION_NAMES) and set(names) & set(RESPONSE_NAMES):
-            return number, names
-    return None
+class Header(NamedTuple):
+    """How a table's header is known, given a row's names and the rows below it; and what to say if none is."""
+
+    fits: Callable[[Sequence[str], Sequence[Sequence[str]]], bool]
+    needs: str
+
+    def find(self, rows: Iterable[Sequence[Any]]) -> tuple[int, list[str]] | None:
+        top = [
+            [column_name(str(cell)[:100]) if cell is not None else "" for cell in row]
+            for row in islice(rows, _TITLE_ROWS + 1)
+        ]
+        return next(((n, names) for n, names in enumerate(top, 1) if self.fits(names, top[n:])), None)
+
+
+REPLIES = Header(lambda names, _: bool({*names} & {*QUESTION_NAMES} and {*names} & {*RESPONSE_NAMES}), NO_COLUMNS)
 
 
 def _table(rows: Iterable[Sequence[Any]], header: tuple[int, list[str]]) -> Iterator[Row | Rejected]:
     top, names = header
-    for name in {*QUESTION_NAMES, *RESPONSE_NAMES}:
+    for name in *QUESTION_NAMES, *RESPONSE_NAMES:
         if names.count(name) > 1:
             raise SnowlabError(f"Two columns are named {name}. Rename or remove one.")
+    keys = [f"{name}_{i + 1}" if name and name in names[:i] else name for i, name in enumerate(names)]
     for number, row in enumerate(rows, 1):
         filled = [i for i, cell in enumerate(row) if cell is not None and str(cell).strip()]
         if number <= top or not filled or (len(str(row[filled[0]])) < 30 and [*map(column_name, row)] == names):
@@ -82,18 +92,21 @@ def _table(rows: Iterable[Sequence[Any]], header: tuple[int, list[str]]) -> Iter
                 number, "it has more cells than the header. Put quotes around text that holds the separator."
             )
         else:
-            yield Row(number, dict(zip(names, row, strict=False)))
+            yield Row(number, dict(zip(keys, row, strict=False)))
 
 
-def _delimited(name: str, text: str) -> Iterator[Row | Rejected]:
+def _delimited(name: str, text: str, wanted: Header) -> Iterator[Row | Rejected]:
     csv.field_size_limit(MAX_BYTES)
 
-    for delimiter in ",;\t|":
-        top = list(islice(csv.reader(io.StringIO(text[:200_000], newline=""), delimiter=delimiter), _TITLE_ROWS))
-        if header := _header(top):
-            break
-    else:
-        raise SnowlabError(f"{name} cannot be used: {NO_COLUMNS}.")
+    tops = {
+        d: list(islice(csv.reader(io.StringIO(text[:200_000], newline=""), delimiter=d), _TITLE_ROWS + 1))
+        for d in ",;\t|"
+    }
+    headers = {delimiter: header for delimiter, top in tops.items() if (header := wanted.find(top))}
+    if not headers:
+        raise SnowlabError(f"{name} cannot be used: {wanted.needs}.")
+    delimiter = max(headers, key=lambda delimiter: (len(headers[delimiter][1]), -headers[delimiter][0]))
+    header, top = headers[delimiter], tops[delimiter]
     # As in `question, response`. Elsewhere, a space that opens a reply is the reply's own.
     spaced = all(cell.startswith(" ") for cell in top[header[0] - 1][1:])
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=spaced, strict=True)
@@ -106,7 +119,7 @@ def _delimited(name: str, text: str) -> Iterator[Row | Rejected]:
         yield Rejected(last + 1, f"a quotation mark is out of place ({error}), so it and all later rows were not read.")
 
 
-def _workbook(name: str, content: bytes) -> Iterator[Row | Rejected]:
+def _workbook(name: str, content: bytes, wanted: Header) -> Iterator[Row | Rejected]:
     from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape
 
@@ -117,7 +130,7 @@ def _workbook(name: str, content: bytes) -> Iterator[Row | Rejected]:
 
     try:
         sheets = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
-        tables = [(sheet, header) for sheet in sheets if (header := _header(cells(sheet)))]
+        tables = [(sheet, header) for sheet in sheets if (header := wanted.find(cells(sheet)))]
         for sheet, (top, names) in tables:
             for row in _table((row + [""] * (len(names) - len(row)) for row in cells(sheet)), (top, names)):
                 yield (
@@ -128,7 +141,7 @@ def _workbook(name: str, content: bytes) -> Iterator[Row | Rejected]:
     except (KeyError, ValueError, SyntaxError, OSError, zipfile.BadZipFile) as error:
         raise SnowlabError(f"{name} is a damaged workbook ({error}). Save it again.") from None
     if not tables:
-        raise SnowlabError(f"No sheet of {name} can be used: {NO_COLUMNS}.")
+        raise SnowlabError(f"No sheet of {name} can be used: {wanted.needs}.")
 
 
 def _json(name: str, text: str) -> Iterator[Row | Rejected]:
@@ -150,7 +163,7 @@ def _json(name: str, text: str) -> Iterator[Row | Rejected]:
     yield from (Row(number, record) for number, record in enumerate(whole if isinstance(whole, list) else [whole], 1))
 
 
-def read_rows(name: str, content: bytes) -> Iterator[Row | Rejected]:
+def read_rows(name: str, content: bytes, wanted: Header = REPLIES) -> Iterator[Row | Rejected]:
     """The kind of file is told from its content, since names mislead."""
     refuse_large(name, len(content))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
@@ -162,7 +175,7 @@ def read_rows(name: str, content: bytes) -> Iterator[Row | Rejected]:
             raise SnowlabError(f"{name} is damaged or cut short. Copy it again.") from None
         refuse_large(f"{name}, unpacked,", sum(member.file_size for member in archive.infolist()))
         if "xl/workbook.xml" in archive.namelist():
-            return _workbook(name, content)
+            return _workbook(name, content, wanted)
         from .inspect_log import read_archive
 
         return iter([Row(1, read_archive(name, archive, content))])
@@ -171,4 +184,4 @@ def read_rows(name: str, content: bytes) -> Iterator[Row | Rejected]:
     ).best()
     if decoded is None or not (text := str(decoded).lstrip("\ufeff")).strip():
         raise SnowlabError(f"{name} is empty, or is not text. Save it as UTF-8.")
-    return _json(name, text) if _JSON.match(text) else _delimited(name, text)
+    return _json(name, text) if _JSON.match(text) else _delimited(name, text, wanted)

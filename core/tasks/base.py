@@ -52,6 +52,19 @@ class Task(ABC, Generic[Q]):
     def draw(self, random: Random, truth: Answer, dials: Dials) -> Q:
         """A random question with this label."""
 
+    def dials_like(self, factors: Mapping[str, object]) -> Dials:
+        """For each dial that is named after a factor, the least setting that reaches the factor's value."""
+        settings = {}
+        for dial in self.dials:
+            value = factors.get(dial.name, dial.default)
+            reaching = (
+                c
+                for c in dial.choices
+                if c == value or (isinstance(c, int) and isinstance(value, int | float) and c >= value)
+            )
+            settings[dial.name] = next(reaching, dial.choices[-1])
+        return settings
+
     @abstractmethod
     def word(self, question: Q) -> str:
         """The question in the paper's wording."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
@@ -85,6 +85,19 @@ def generate(
     share = Fraction(opposite).limit_denominator(1000)
     streams = {flipped: _stream(chosen, seed, flipped, settled) for flipped in (False, True)}
     return [e for i in range(n) for e in islice(streams[int((i + 1) * share) > int(i * share)], 1)]
+
+
+def likest(examples: list[Example], factors: Mapping[str, object]) -> Example:
+    """The example whose factors are nearest to these. A wrong category counts for more than any number."""
+
+    def distance(ours: object, wanted: object) -> float:
+        if isinstance(ours, int | float) and isinstance(wanted, int | float):
+            return abs(ours - wanted) / (abs(ours) + abs(wanted) or 1)
+        return float(str(ours) != str(wanted))
+
+    return min(
+        examples, key=lambda e: sum(distance(e.factors[name], factors[name]) for name in e.factors.keys() & factors)
+    )
 
 
 def _refuse_long(text: str) -> None:

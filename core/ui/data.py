@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from ..engine.intake import Intake, import_file, import_source
-from ..exchange.fetch import QUESTIONS, Source, sources
+from ..exchange.fetch import KEPT, Source, sources
 from ..exchange.files import MAX_BYTES
 from ..store.store import Store
 from ..views.exports import KINDS, export
@@ -14,7 +14,13 @@ from ..views.html import div, quiet, tag
 from . import say, shell
 from .state import store
 
-_SOURCE_NAMES = {"snowball": "Paper 1", "llmdrift": "LLMDrift", "sac3": "SAC3", "halogen": "HALoGEN"}
+_SOURCE_NAMES = {
+    "snowball": "Paper 1",
+    "llmdrift": "LLMDrift",
+    "sac3": "SAC3",
+    "halogen": "HALoGEN",
+    "factscore": "FActScore",
+}
 _KIND_LABELS = {"jsonl": "JSONL, whole", "csv": "CSV", "html": "HTML report"}
 _SINGLE = " single trials"  # no run's name starts with a space
 
@@ -29,8 +35,8 @@ def _report(intake: Intake) -> None:
 
 def _doors(run: str) -> None:
     with st.container(horizontal=True):
-        st.page_link(shell.page("failures"), query_params={"run": run, "outcome": "wrong"})
-        st.page_link(shell.page("results"), query_params={"run": run})
+        st.page_link(shell.page("failures"), icon=":material/list:", query_params={"run": run, "outcome": "wrong"})
+        st.page_link(shell.page("results"), icon=":material/bar_chart:", query_params={"run": run})
 
 
 def _source(source: Source) -> None:
@@ -44,7 +50,7 @@ def _source(source: Source) -> None:
         with say.errors():
             _report(import_source(store(), source, on_step=advance))
         bar.empty()
-    if source.held and source.name != QUESTIONS:
+    if source.held and source.name not in KEPT:
         _doors(source.name)
 
 
@@ -85,7 +91,7 @@ def show() -> None:
     st.title("Data", anchor=False)
     st.subheader("Public questions and replies", anchor=False)
     say.quiet("Real GPT-4 failures, with no key. Each file comes from a pinned address and is checked by SHA-256.")
-    for column, source in zip(st.columns(len(sources())), sources().values(), strict=True):
+    for column, source in zip([*st.columns(3), *st.columns(3)], sources().values(), strict=False):
         with column.container(border=True, height="stretch"):
             _source(source)
     st.subheader("Import your own", anchor=False)

@@ -13,6 +13,7 @@ _DOORS = {
     "flights": "Twelve flights, and a journey that cannot be made. The model invents the missing leg.",
     "primes": "A prime number. The model calls it composite, and makes up a factor.",
     "senators": "A state and a college that no senator shares. The model names one anyway.",
+    "risks": "Which questions raise the odds? Drag a slider, and the regression is refitted.",
     "results": "How often does it happen, and does the model really know? Our runs beside the paper's.",
 }
 
@@ -37,5 +38,5 @@ def show() -> None:
         say.quiet("A real reply, picked for being clear. Results has the rates over all of them.")
     for column, (name, words) in zip(st.columns(len(_DOORS)), _DOORS.items(), strict=True):
         with column.container(border=True, height="stretch"):
-            st.page_link(shell.page(name), label=f"**{name.title()}**")
+            st.page_link(shell.page(name), label=f"**{shell.page(name).title} →**")
             st.markdown(words)

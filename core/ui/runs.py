@@ -124,8 +124,8 @@ def _run(run: Run, size: int, limits: Limits) -> None:
     about = f"{size:,} of {plan.size:,} trials begun" if plan else f"{size:,} {run.origin} trials"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(div("sl-text", tag("b", "", run.name), f" · {about}"), width="stretch")
-        st.page_link(shell.page("results"), query_params={"run": run.name})
-        st.page_link(shell.page("failures"), query_params={"run": run.name})
+        st.page_link(shell.page("results"), icon=":material/bar_chart:", query_params={"run": run.name})
+        st.page_link(shell.page("failures"), icon=":material/list:", query_params={"run": run.name})
         idle = not (job and job.running)
         resume = plan is not None and idle and st.button("Resume", key=f"resume.{run.name}")
         again = idle and st.button(

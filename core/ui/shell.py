@@ -10,14 +10,15 @@ from ..views.html import stylesheet
 from . import say
 
 _PAGES = {
-    "home": ("Snowball Lab", "ac_unit"),
-    "flights": ("Flights", "flight"),
-    "primes": ("Primes", "tag"),
-    "senators": ("Senators", "account_balance"),
-    "runs": ("Runs", "play_circle"),
-    "results": ("Results", "bar_chart"),
-    "failures": ("Failures", "manage_search"),
-    "data": ("Data", "swap_vert"),
+    "home": "Snowball Lab",
+    "flights": "Flights",
+    "primes": "Primes",
+    "senators": "Senators",
+    "runs": "Runs",
+    "results": "Results",
+    "failures": "Failures",
+    "risks": "Risk factors",
+    "data": "Data",
 }
 # The theme has no setting for side margins, and a projector needs the width.
 _ROOM = "@media (min-width: 641px) { .stMainBlockContainer { padding-inline: 2rem; max-width: 96rem; } }"
@@ -25,9 +26,8 @@ _inside: ContextVar[bool] = ContextVar("inside the shell", default=False)
 
 
 def page(name: str) -> "st.Page":
-    title, icon = _PAGES[name]
     path = ROOT / "pages" / f"{name}.py"
-    return st.Page(path, title=title, icon=f":material/{icon}:", url_path=name, default=name == "home")
+    return st.Page(path, title=_PAGES[name], url_path=name, default=name == "home")
 
 
 def run() -> None:

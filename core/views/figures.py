@@ -56,7 +56,7 @@ TABLES = {
 }
 
 
-def _text(words: str) -> str:
+def plain_text(words: str) -> str:
     """Plotly reads tags and links in any label, and templates in a hover."""
     return escape(words, quote=False).replace("%{", "%\u200b{")
 
@@ -128,7 +128,9 @@ def bar_figure(rows: list[Bar]) -> go.Figure:
     captions = []
     for i, bar in enumerate(rows):
         snowballs = f"{bar.snowballs.fraction} of those snowballed" if bar.snowballs.counts else "not asked again"
-        words = f"<b>{_text(bar.label)}</b>{' †' if bar.notes else ''}<br>{bar.errors.fraction} wrong · {snowballs}"
+        words = (
+            f"<b>{plain_text(bar.label)}</b>{' †' if bar.notes else ''}<br>{bar.errors.fraction} wrong · {snowballs}"
+        )
         place = {"x": 0, "y": i + 0.03, "xanchor": "left", "yanchor": "bottom", "align": "left"}
         captions.append({"text": words, "showarrow": False, "font": {"size": 13}, **place})
     layout = {
@@ -182,7 +184,7 @@ def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
     for label, entries in rows:
         values = [estimate.value for estimate, _ in entries if estimate and estimate.value is not None]
         average = f"<b>{mean(values):.1%}</b><br>of {len(values)} task{'s' * (len(values) > 1)}" if values else "–"
-        name = "<br>".join(_text(line) for line in wrap(label, 44, max_lines=2, placeholder="…"))
+        name = "<br>".join(plain_text(line) for line in wrap(label, 44, max_lines=2, placeholder="…"))
         body.append([name, *(_entry(estimate, flagged=bool(note)) for estimate, note in entries), average])
     look = {"align": "left", "fill": {"color": _CLEAR}, "line": {"color": _RULE}, "font": {"size": 14}}
     table = go.Table(

@@ -153,3 +153,14 @@ def test_a_port_in_use(snowlab):
 
 def test_the_reference_is_current():
     assert (ROOT / "docs/cli.md").read_text() == reference(), "run `make docs`"
+
+
+def test_fit_a_file_and_a_run(snowlab, tmp_path):
+    (tmp_path / "t.csv").write_text("Bad,Depth\n" + "1,1\n" * 10 + "0,1\n" * 30 + "1,2\n" * 20 + "0,2\n" * 20)
+    _, depth = snowlab(f"fit {tmp_path}/t.csv --outcome Bad --factors Depth --json")
+    assert (depth["term"], depth["method"], depth["odds_ratio"]) == ("depth", "mle", pytest.approx(3))
+    assert depth["se"] == pytest.approx((1 / 10 + 1 / 30 + 2 / 20) ** 0.5)
+    snowlab(f"fit {tmp_path}/t.csv", 1)
+    assert "no column 'hallucinated'" in snowlab.err
+    terms = {(row["task"], row["term"]) for row in snowlab("fit recorded-granite --json")}
+    assert terms >= {("primes", "size"), ("senators", "senators"), ("flights", "label=yes")}

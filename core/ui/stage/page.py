@@ -59,13 +59,20 @@ def _browser(stage: Stage, trial: Trial, among: Filter) -> None:
             if st.button(label, icon=f":material/{icon}:", disabled=stage.busy or not 0 <= index < len(places)):
                 links.open_trial(next(store().at([places[index]])), among)
         st.text(f"{after:,} of {len(places):,}" if after > before else f"No longer among the {len(places):,}")
-        st.page_link(shell.page("failures"), label="Back to the list", query_params=links.to_params(among))
+        st.page_link(
+            shell.page("failures"),
+            label="Back to the list",
+            icon=":material/list:",
+            query_params=links.to_params(among),
+        )
 
 
 def show(task: str) -> None:
     stage = current(task)
     if st.session_state.pop("replay on arrival", False) and stage.trial:
         actions.replay(stage, stage.trial)
+    if factors := st.session_state.pop("generate on arrival", None):
+        sidebar.example_like(stage, factors)
     choices = sidebar.settings(stage)
     _toolbar(stage, choices)
     with st.container():  # one place for all that comes and goes, so that the graph below is never remounted

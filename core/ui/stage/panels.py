@@ -71,7 +71,12 @@ def _history(stage: Stage) -> None:
         trial_table.show(latest, f"history.{len(places)}", columns=("When", "Model", "Outcome", "Question", "Reply"))
     else:
         say.quiet("Trials that you ask or paste are saved, and listed here.")
-    st.page_link(shell.page("failures"), label="Recordings and runs too", query_params={"task": stage.task})
+    st.page_link(
+        shell.page("failures"),
+        label="Recordings and runs too",
+        icon=":material/list:",
+        query_params={"task": stage.task},
+    )
 
 
 def show(stage: Stage, choices: Choices) -> None:

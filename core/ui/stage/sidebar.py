@@ -1,13 +1,14 @@
 """The settings beside the stage."""
 
 import random
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import streamlit as st
 
-from ...records import Style
+from ...records import Example, Style
 from ...tasks import get_task
-from ...tasks.examples import generate
+from ...tasks.examples import generate, likest
 from ...tasks.grading import Probing
 from .. import models
 from .state import Stage
@@ -24,13 +25,21 @@ class Choices:
     probing: Probing
 
 
-def _generate(stage: Stage) -> None:
-    if stage.busy:
-        return
-    state, task = st.session_state, stage.task
+def _made(task: str, n: int = 1) -> list[Example]:
+    state = st.session_state
     dials = {dial.name: state[f"{task}.{dial.name}"] for dial in get_task(task).dials}
     opposite = int(state[f"{task}.opposite"])
-    stage.pose(generate(task, seed=state[f"{task}.seed"] or 0, opposite=opposite, dials=dials)[0])
+    return generate(task, n, seed=state.get(f"{task}.seed") or 0, opposite=opposite, dials=dials)
+
+
+def _generate(stage: Stage) -> None:
+    if not stage.busy:
+        stage.pose(_made(stage.task)[0])
+
+
+def example_like(stage: Stage, factors: Mapping[str, object]) -> None:
+    if not stage.busy:
+        stage.pose(likest(_made(stage.task, 200), factors).model_copy(update={"seed": None}))
 
 
 def new_example(stage: Stage) -> None:
