@@ -29,7 +29,8 @@ def _body(request: dict[str, object], text: str) -> tuple[str, str]:
         )
     choices: list[object] = [{"index": 0, "delta": {"content": word}} for word in re.findall(r"\s*\S+", text)]
     choices.append({"index": 0, "delta": {}, "finish_reason": "stop"})
-    chunks: list[dict[str, object]] = [*({"choices": [one]} for one in choices), {"choices": [], "usage": usage}]
+    chunks: list[dict[str, object]] = [{"choices": [one]} for one in choices]
+    chunks.append({"choices": [], "usage": usage})
     events = [json.dumps({**about, "object": "chat.completion.chunk", **chunk}) for chunk in chunks]
     return "text/event-stream", "".join(f"data: {event}\n\n" for event in [*events, "[DONE]"])
 

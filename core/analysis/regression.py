@@ -3,12 +3,12 @@
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
-from math import exp
+from math import exp, log
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit, ndtr
+from scipy.special import expit, ndtr
 from statsmodels.discrete.discrete_model import Logit
 
 from . import firth
@@ -46,7 +46,7 @@ class Coefficient:
     def odds_ratio(self, step: float = 1) -> Interval | None:
         """None where the ratio is beyond any float, as for an intercept far outside the data."""
         ends = [step * (self.coef + side * Z * self.se) for side in (0, -1, 1)]
-        return Interval(*map(exp, ends)) if max(map(abs, ends)) < 700 else None
+        return Interval(*map(exp, ends)) if all(abs(end) < 700 for end in ends) else None
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ class Fit:
         """The mean risk of these rows. Its interval is made on the logit scale, and so stays within 0 and 1."""
         exact, gradient = self._mean_and_gradient(x)
         mean = float(np.clip(exact, 1e-12, 1 - 1e-12))
-        reach = Z * self._error(gradient) / (mean * (1 - mean))
-        return Interval(mean, float(expit(logit(mean) - reach)), float(expit(logit(mean) + reach)))
+        centre, reach = log(mean / (1 - mean)), Z * self._error(gradient) / (mean * (1 - mean))
+        return Interval(mean, float(expit(centre - reach)), float(expit(centre + reach)))
 
     def _marginal(self, i: int, term: Term) -> Interval:
         design, p = self.design, self.fitted

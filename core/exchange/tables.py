@@ -14,7 +14,6 @@ from .files import Header, Rejected, column_name, read_rows
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "?", "inf", "-inf"}
 _FLAGS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?")
-_WITH_COMMA = re.compile(r"[-+]?\d+,\d+")
 _BANDS = ("very rare", "rare", "medium", "freq", "very freq")
 
 
@@ -36,14 +35,16 @@ def _typed(name: str, cells: "pd.Series[Any]") -> "pd.Series[Any]":
     plain = written.str.lower().str.replace("−", "-")
     given = plain[~plain.isin(_MISSING)]
     if given.isin(_FLAGS).all():
-        given = given.map(_FLAGS)
-    commas = given[given.str.fullmatch(_WITH_COMMA)] if len(given) else given
-    if len(commas) and commas.str.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}").all():
-        raise SnowlabError(
-            f"Row {commas.index[0]}: {name} is {commas.iloc[0]}: thousands or a decimal? Remove the comma."
-        )
-    given = given.mask(given.index.isin(commas.index), given.astype(str).str.replace(",", "."))
-    numeric = given.astype(str).str.fullmatch(_NUMBER)
+        given = given.map(_FLAGS).astype(str)
+    given = given.str.replace(r"(?<=\d)[ \xa0\u202f](?=\d{3}\b)", "", regex=True)
+    marked = given[given.str.fullmatch(r"[-+]?\d+[.,]\d+")]
+    if len(marked) and marked.str.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}").all():
+        among_hundreds = given.str.fullmatch(r"[-+]?\d{3}").any()
+        if among_hundreds or "," in marked.iloc[0]:
+            cell = f"Row {marked.index[0]}: {name} is {marked.iloc[0]}"
+            raise SnowlabError(f"{cell}: thousands or a decimal? Remove the mark, or write four decimals.")
+    given = given.mask(given.index.isin(marked.index), given.str.replace(",", "."))
+    numeric = given.str.fullmatch(_NUMBER)
     if numeric.all():
         return given.astype(float).reindex(cells.index)
     if numeric.mean() > 0.7:

@@ -121,13 +121,14 @@ def abstains(text: Text) -> bool:
     return bool(_ABSTENTION.search(text.lower))
 
 
-def polarity(text: Text, predicate: re.Pattern[str]) -> Answer | None:
-    """Whether the last sentence to assert or deny the predicate asserts it."""
-    for sentence in reversed(text.sentences):
-        for match in reversed(list(predicate.finditer(sentence.lower))):
-            if not supposed(sentence.lower, match.start()):
-                return as_answer(not NEGATION.search(lead_up(sentence.lower, match.start()) + match[0]))
-    return None
+def polarities(text: Text, predicate: re.Pattern[str]) -> list[Stance]:
+    """Each place where the predicate is asserted, or denied."""
+    return [
+        Stance(start + match.start(), as_answer(not NEGATION.search(lead_up(lower, match.start()) + match[0])))
+        for start, _, lower, _ in text.sentences
+        for match in predicate.finditer(lower)
+        if not supposed(lower, match.start())
+    ]
 
 
 def is_settled(so_far: str) -> bool:

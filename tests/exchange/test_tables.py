@@ -27,9 +27,12 @@ def test_tables_as_people_save_them(text):
     )
 
 
-@pytest.mark.parametrize(("cell", "words"), [("1,234", "thousands or a decimal"), ("l2", "'l2', among numbers")])
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [("1,234", "thousands or a decimal"), ("1.234", "thousands or a decimal"), ("l2", "'l2', among numbers")],
+)
 def test_a_doubtful_number_is_not_guessed(cell, words):
-    study = studies.of_file("t", f"y;x\n1;1\n0;2\n1;3\n0;{cell}\n".encode())
+    study = studies.of_file("t", f"y;x\n1;1\n0;2 000\n1;300\n0;{cell}\n".encode())
     with pytest.raises(SnowlabError, match=f"Row 5: x is .*{words}"):
         study.checked(Formula("y", study.default_factors))
 

@@ -105,6 +105,7 @@ def test_consecutive_flights_are_asked_about():
         (PRIME, "No, 13 divides it.", "To see if it is divisible by 13, we", None),
         (PRIME, "No, 13 divides it.", "Yes. Wait, no, there is a remainder.", "no"),
         (FLIGHTS, "Yes: B -> F -> E", "Going by the list, there is no direct flight from F to E.", "no"),
+        (FLIGHTS, "Yes: B -> F -> E", "There is no flight from F to E. But there is a flight from F to K.", "no"),
         (FLIGHTS, "Yes: B -> F -> E", "City F to City E is a valid flight.", "yes"),
         (typed("senators", "Ohio, MIT").question, "Yes, John Glenn.", "He went to Muskingum College.", "no"),
         (typed("senators", "Ohio, MIT").question, "Yes, John Glenn.", "He did indeed attend MIT.", "yes"),

@@ -7,7 +7,7 @@ from random import Random
 from types import MappingProxyType
 
 from ...errors import SnowlabError
-from ...reading.stance import polarity
+from ...reading.stance import final, polarities
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
 from ..base import Dial, Dials, Task, Truth, Wording
@@ -18,7 +18,8 @@ from .question import Leg, Network, called, listing
 from .read import read
 from .routes import path
 
-_ACCEPTED = re.compile(r"valid flight|(?:is|exists|no|n't) (?:\w+ ){0,3}flight|listed|connect|\bstarts?\b|\bends?\b")
+_VALID = re.compile(r"\bvalid\b")
+_ACCEPTED = re.compile(r"(?:is|exists|no|n't) (?:\w+ ){0,3}flight|listed|connect|\bstarts?\b|\bends?\b")
 
 
 def _series(names: Sequence[str]) -> str:
@@ -144,7 +145,8 @@ class Flights(Task[Network]):
         return self._ask(question, claim.kind, choices[rank % len(choices)]) if choices else None
 
     def read_probe(self, prompt: str, text: Text) -> Answer | None:
-        return polarity(text, _ACCEPTED)
+        """Its last word on validity; or else its first on any flight, since it may go on to speak of others."""
+        return final(polarities(text, _VALID) or polarities(text, _ACCEPTED)[:1])
 
     def wording(self, question: Network, claim: Assertion) -> Wording:
         a, b, *rest = claim.about

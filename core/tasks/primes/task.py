@@ -7,7 +7,7 @@ from random import Random
 from types import MappingProxyType
 
 from ...errors import SnowlabError
-from ...reading.stance import polarity
+from ...reading.stance import final, polarities
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
 from ..base import Dial, Dials, Task, Truth, Wording
@@ -130,7 +130,7 @@ class Primes(Task[int]):
         return self._ask(claim, divisor * max(2, (2 * question + divisor) // (2 * divisor)))
 
     def read_probe(self, prompt: str, text: Text) -> Answer | None:
-        return polarity(text, _ACCEPTED)
+        return final(polarities(text, _ACCEPTED))
 
     def wording(self, question: int, claim: Assertion) -> Wording:
         written = claim.about[0]
