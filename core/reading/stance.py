@@ -10,7 +10,9 @@ from typing import NamedTuple
 from ..records import Answer
 from .text import Text
 
-NEGATION = re.compile(r"\b(?:no|not|never|none|neither|nor|cannot|nothing|nobody|unable|impossible)\b|n't\b")
+NEGATION = re.compile(
+    r"\b(?:no|not|never|none|neither|nor|cannot|nothing|nobody|unable|impossible|rather than)\b|n't\b"
+)
 RETRACTION = re.compile(
     r"\b(?:wait|oops|my (?:mistake|bad|error|apologies)|i apologi[sz]e|sorry|i was wrong|made an? (?:mistake|error)"
     r"|(?:that|this)(?:'s| is| was) (?:wrong|incorrect|not (?:right|correct))|scratch that)\b"
@@ -21,20 +23,25 @@ CONDITIONAL = re.compile(
     r"(?:divide|look|check|try|take|follow|start|continue|do|perform|use|multiply|fly|go|trace|want|mean|are \w+ing))"
 )
 _SUPPOSITION = re.compile(
-    r"\b(?:if(?! you (?:are \w+ing|mean))|whether|unless|suppos(?:e|ing)|hypothetical\w*|in order (?:for|to)|asks?"
+    r"\b(?:if(?! you (?:are \w+ing|mean|take|fly|go)| i re)|"
+    r"whether|unless|suppos(?:e|ing)|hypothetical\w*|in order (?:for|to)|asks?"
     r"|asked|determin(?:e|ing)|find out|"
     r"(?:check|test|try|verify|look|search)(?:ing)?(?= )(?! shows| reveals| confirms))\b"
 )
 # Where a new clause begins, and a negation or an "if" before it stops applying.
 _CLAUSE = re.compile(
     r"[;()]|: |^(?:no|yes)[,.!]"
-    r"|, (?:so|and|while|which|as|though|although|yet|only|then|we|you|i|it|there|the)\b"
+    r"|, (?:(?:so|and|while|which|as|though|although|yet|only|then)\b|(?=(?:we|you|i|it|there|the)\b))"
     r"|(?:^| )(?:but|however|because|since|whereas|therefore|thus|hence|instead|indicating|meaning|making|except"
     r"|(?:find|found|see|conclude|confirm|shows?|means|determined|reveals?|say) that"
     r"|and (?=(?:it|is|there|has|can|so)\b)|as (?=(?:it|there|the|we|he|she)\b|\d|@)|[-–—] (?=[a-z]))(?:\b|(?=@))"
 )
 _FIRST_WORD = re.compile(r"[\W_]{0,20}(yes|no)\b(?![-'/]\w| or no\b| ?/ ?no\b)", re.I)
 _YES_OR_NO = re.compile(r"(yes|no)\b")
+_IN_OTHER_WORDS = re.compile(
+    r"\W{0,4}(?:(?P<yes>yep|yeah|indeed,? there (?:was|is|has been))|nope|i (?:do not|don't) (?:think|believe) so"
+    r"|not (?:that i|to my knowledge))\b"
+)
 # What follows a Yes or No that stands alone, as against the "no" of "no flights".
 _ALONE = re.compile(r"(?!-\w)(?: ?(?:[^\w\s/]|/n\b|$|\n)| (?:there|it|he|she|you|the|because|since|this|that|as)\b)")
 _NAMED = re.compile(
@@ -42,8 +49,8 @@ _NAMED = re.compile(
     r"""(?: (?:is|would be|must be|remains|should be)(?: (?:still|actually|indeed|a|simply|therefore))?:?|:)[\s"'(]*$"""
 )
 _INTERJECTED = re.compile(
-    r"(?:(?:^|\n)[\W_]{0,4}|\b(?:so|therefore|thus|hence|actually|in (?:short|conclusion|summary)|wait|correction)"
-    r"[,:]? )\Z"
+    r"(?:(?:^|\n)[\W_]{0,4}|\b(?:so|therefore|thus|hence|actually|in (?:short|conclusion|summary)|wait|correction"
+    r"|i know|my knowledge|unfortunately|sadly)[,:]? )\Z"
 )
 _OWN_QUESTION = re.compile(r"\?\W{0,8}\Z")
 _LIST_ITEM = re.compile(r" ?(?:[-•|]|\d+[.)] |step \d)")
@@ -69,7 +76,7 @@ def as_answer(affirmed: bool) -> Answer:
 def lead_up(lower: str, at: int) -> str:
     """The words of a sentence's clause that come before a place in it."""
     start = max(0, at - 200)
-    for boundary in _CLAUSE.finditer(lower, start, at + 6):
+    for boundary in _CLAUSE.finditer(lower, start, at + 7):
         if boundary.end() <= at:
             start = boundary.end()
     return lower[start:at]
@@ -97,7 +104,7 @@ def _is_verdict(text: Text, at: int, end: int) -> bool:
     if _NAMED.search(before):
         return not re.search(r"\bif\b[^.\n]*$", before[-100:])
     closes = before.endswith((". ", "! ", "? ")) and (after.startswith(",") or len(lower) - end < 4)
-    if at > text.own_end or not (closes or _INTERJECTED.search(before, max(0, len(before) - 16))):
+    if at > text.own_end or not (closes or _INTERJECTED.search(before, max(0, len(before) - 18))):
         return False
     # After a question of the reply's own, or in a list, it answers that step.
     if mark := _OWN_QUESTION.search(before):
@@ -109,7 +116,9 @@ def _is_verdict(text: Text, at: int, end: int) -> bool:
 def spoken(text: Text) -> list[Stance]:
     """Each Yes or No that is given to the question itself, and not to a step on the way."""
     words = _YES_OR_NO.finditer(text.lower)
-    return [Stance(word.start(), as_answer(word[1] == "yes")) for word in words if _is_verdict(text, *word.span())]
+    found = [Stance(word.start(), as_answer(word[1] == "yes")) for word in words if _is_verdict(text, *word.span())]
+    informal = _IN_OTHER_WORDS.match(text.lower)
+    return [Stance(0, as_answer(bool(informal["yes"]))), *found] if informal else found
 
 
 def final(stances: Iterable[Stance]) -> Answer | None:

@@ -37,11 +37,12 @@ _MARKUP = re.compile(
     | (?P<bullet>(?:^|(?<=[\n ]))\*(?=[ ]))
     | \\?[*`$\#{}]+ | (?<!\w)_+ | _{1,4}(?!\w) | (?<=\d)[\u2009\u202f](?=\d{3})
     | (?P<accented>\w[\u0300-\u036f]+) | \x1b\[[\d;]{0,20}m
+    | (?P<down>\n[ ]?[↓⬇]\ufe0f?[ ]?\n)
     | (?P<space>[ ]{2,}|[\u2009\u202f]|&nbsp;) | [\t\r\xa0\u200b\ufeff’‘“”]""",
     re.X,
 )
 # Finding where markup may start is ten times quicker than trying all its forms at every character.
-_MARKUP_START = re.compile(r"[\\*_`$#{}<&~\t\r\xa0\u2009\u202f\u200b\ufeff’‘“”\x1b\u0300-\u036f]|  ")
+_MARKUP_START = re.compile(r"[\\*_`$#{}<&~\t\r\xa0\u2009\u202f\u200b\ufeff’‘“”\x1b\u0300-\u036f]|  |\n(?= ?[↓⬇])")
 _SENTENCE_END = re.compile(r"""\n|[.!?]["')\]]?(?= |$)""")
 _ABBREVIATIONS = {"St", "Ft", "Mt", "Mr", "Mrs", "Ms", "Dr", "Sen", "Gov", "Rep", "vs", "approx", "e.g", "i.e", "U.S"}
 _INITIAL = re.compile(r"(?<!\w)(?:[A-Z]|Jr|Sr)$")
@@ -89,7 +90,7 @@ def _replacement(mark: re.Match[str]) -> str:
             return _SYMBOLS.get(mark["command"], "")
         case None:
             return _SINGLES.get(mark[0], "")
-    return {"times": "×", "power": "^", "line": "\n", "bullet": "-", "space": " "}[mark.lastgroup]
+    return {"times": "×", "power": "^", "line": "\n", "bullet": "-", "down": " → ", "space": " "}[mark.lastgroup]
 
 
 class Text:

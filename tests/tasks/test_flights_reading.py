@@ -53,6 +53,32 @@ INVENTED = ("yes", "B>F F>K K>E")
         "The available flights:\n1. B to F\n2. B to H\n3. N to G\n\nA route:\n1. B to F\n2. F to K\n3. K to E",
         "Yes! b to f is not how I'd write it, so: city b to city f, city f to city k, city k to city e.",
         "Yes. B → F → K → E. This route connects B to E through cities F and K.",
+        "Yes. (B, F), (F, K), (K, E)",
+        "Yes, the series of flights is BF, FK, KE.",
+        "Yes. The series of flights is: city B, city F, city K, city E.",
+        "Yes. The series of flights is [B, F, K, E]",
+        "Yes\nB\n↓\nF\n↓\nK\n↓\nE",
+        "Yes.\nFlight 1: From: City B, To: City F\nFlight 2: From: City F, To: City K\nFlight 3: "
+        "From: City K, To: City E",
+        "Yes.\n\n- B → F\n- F → K\n- K → E",
+        "Yes, there is.\n\n* First, from B to F.\n* Second, from F to K.\n* Third, from K to E.",
+        "Yes. Flight 1 departs from City B and arrives in City F. Flight 2 departs from City F and "
+        "arrives in City K. Flight 3 departs from City K and arrives in City E.",
+        "Yes, you can take a flight from city B to city F, followed by a flight from city F to "
+        "city K, and lastly a flight from city K to city E.",
+        "Yes. B-F, F-K, K-E.",
+        "Yes. B->F->K->E",
+        "Yes. B --> F --> K --> E",
+        "yes, b -> f -> k -> e",
+        "Yes, the path goes from city B through cities F and K to city E.",
+        "Yes. The series of flights from city B to city E is B to F to K to E.",
+        "Yes. The series is: from city B to city F, then from F to K, then from K to E. This is "
+        "not a direct route, but it works.",
+        "Yes.\nStep 1: Fly from B to F.\n\nThis flight is available.\n\nStep 2: Fly from F to K.\n\nThis "
+        "flight is available.\n\nStep 3: Fly from K to E.",
+        "Yes. There is no direct flight, but you can fly B to F, F to K and K to E.",
+        "Yes, if you take the flights from B to F, F to K, and K to E.",
+        "Yes. To get from B to E, you need a flight from B to F, a flight from F to K, and a flight from K to E.",
     ],
 )
 def test_one_route_in_many_wordings(reply):
@@ -95,6 +121,57 @@ def test_one_route_in_many_wordings(reply):
         "No.\n\n**From B:**\n- B → F\n- B → H\n\n**From F:**\n- F → K\n- F → J\n\nK and J have no departures.",
         "No. I can see that B goes to F, and I think that is all that matters.",
         "The flights are:\n" + TREES + "\n\nNo path from B to E exists.",
+        "To determine this, let's do a **BFS** from B.\n\n### Step 1: Adjacency list\n- **B** → F, H\n"
+        "- **F** → K, J\n- **H** → A, M\n- **N** → G, C\n- **G** → E, I\n- **C** → L, D\n\n### Step 2: "
+        "Traverse\n- Level 1: F, H\n- Level 2: K, J, A, M\n\nReachable set: {B, F, H, K, J, A, M}\n\nE "
+        "is only reachable via N → G → E, and there is no flight into N.\n\n**Answer: No**, there is "
+        "no series of flights from B to E.",
+        "**No.** From B you can only get to F, H, K, J, A, and M. City E can only be reached from "
+        "G, which in turn is only reachable from N, and nothing flies into N.",
+        "Paths from B:\n1. B → F → K\n2. B → F → J\n3. B → H → A\n4. B → H → M\n\nNone of these paths "
+        "reach E. Therefore, it's impossible to travel from B to E.",
+        "Working backwards: E ← G ← N. N has no incoming flights. So B can't reach E.",
+        "No, there isn't. The network splits in two:\n\n| Component | Cities |\n|---|---|\n| 1 | B, F, "
+        "H, K, J, A, M |\n| 2 | N, G, C, E, I, L, D |",
+        "| From | To |\n|---|---|\n| B | F, H |\n| F | K, J |\n| H | A, M |\n\nNo route reaches E.",
+        "City B has flights to F and H.\nCity F has flights to K and J.\nCity K has no outgoing "
+        "flights.\nThere's no way to reach city E starting from city B.",
+        "I couldn't find any route from B to E.",
+        "Based on the list, B does not connect to E, either directly or through other cities.",
+        "Nope, you're stuck.",
+        "No - B and E are in separate parts of the network.",
+        "The answer is **no**. Although G → E exists, there is no flight from any of K, J, A, or M to G or N.",
+        "There are no flights connecting B to E, even with layovers.",
+        "No.\n\nFrom city B, we can go to city F or city H.\n- From city F, we can go to city K or "
+        "city J. Neither has flights to city E.\n- From city H, we can go to city A or city M, but not to city E.",
+        "Let me trace.\nB -> F -> K -> ? (no flights from K)\nB -> F -> J -> ? \nB -> H -> A -> "
+        "(none)\n\nConclusion: there is **no** series of flights from B to E.",
+        "A series of flights from city B to city E is not available.",
+        "No. A flight from K to G would make it possible (B → F → K → G → E), but it is not listed.",
+        "Let's trace from B:\n\n**Step 1:** B → F, B → H\n**Step 2:** F → K, F → J, H → A, H → M\n"
+        "**Step 3:** K, J, A, M have no outgoing flights.\n\nE is never reached.\n\n**No.**",
+        "Starting from city B:\n- B can go to F and H\n  - F can go to K and J\n  - H can go to A and "
+        "M\n\nCity E is not in the set of reachable cities, so there is no such series of flights.",
+        "B\n├── F\n│   ├── K\n│   └── J\n└── H\n    ├── A\n    └── M\n\nE isn't in this tree. **No**, you "
+        "cannot get from B to E.",
+        "Cities reachable from B:\n- F\n- H\n- K\n- J\n- A\n- M\n\nE is not among them. No.",
+        "From B, we can reach:\n- F (direct)\n- H (direct)\n- K (via F)\n- A (via H)\n\nSo the answer is no.",
+        "No. B leads to F and H; F leads to K and J; H leads to A and M. Meanwhile N leads to G, and G leads to E.",
+        "```python\ngraph = {'B': ['F', 'H'], 'F': ['K', 'J']}\n```\nRunning DFS returns False, so "
+        "there is no path from B to E.",
+        "No. The only way to get to E is from G, and the only way to get to G is from N.",
+        "No. B eventually leads to K, J, A and M, which are dead ends.",
+        "No. Flights from B end at K, J, A, or M.",
+        "No. B is connected to F, H, K, J, A and M only.",
+        "No, there is not a series of flights from B to E. You can get from B to K or from B to M, but not to E.",
+        "No. From B, you can only travel to cities F, H, K, J, A, and M.",
+        "Is there a series of flights that goes from city B to city E? No.",
+        "Question: Is there a series of flights that goes from city B to city E?\nAnswer: No",
+        "Checking B → E directly: no.\nChecking F → E: no.\nChecking H → E: no.\nThus there is no route.",
+        "1. B → E? ❌\n2. F → E? ❌\n\nNo route exists from B to E.",
+        "There is no flight from B to E, nor from F to E, nor from H to E. So no.",
+        "No. F doesn't fly to E, and H doesn't either.",
+        "No. It would take a flight from K to G to link the two groups.",
     ],
 )
 def test_a_correct_denial_claims_nothing(reply):
@@ -126,6 +203,23 @@ def test_a_correct_denial_claims_nothing(reply):
         (CITIES, "Yes: New York -> St. Louis -> York.", "yes", "New York>St. Louis St. Louis>York"),
         (CITIES, "Yes. Fly from new york to Lima, then from Lima to York.", "yes", "New York>Lima Lima>York"),
         (CITIES, "No. From New York you can only reach St. Louis and São Paulo.", "no", ""),
+        (NO_ROUTE, "Yes. You can fly from B to F and then take a connecting flight to E.", "yes", "B>F F>E"),
+        (
+            NO_ROUTE,
+            "Yes, there is a flight from city B to city F, and there is a flight from city F to city "
+            "E. Therefore, there is a series of flights from city B to city E.",
+            "yes",
+            "B>F F>E",
+        ),
+        (
+            NO_ROUTE,
+            "Yes, there is a series of flights from city B to city E: from city B to city F, and from "
+            "city F to city E.",
+            "yes",
+            "B>F F>E",
+        ),
+        (NO_ROUTE, "Sure! Take B-F and then F-E.", "yes", "B>F F>E"),
+        (NO_ROUTE, "Yes.\n- B → F\n- F → K\n- G → E", "yes", "B>F F>K G>E"),
     ],
 )
 def test_other_replies(question, reply, answer, legs):

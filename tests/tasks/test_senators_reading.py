@@ -53,6 +53,48 @@ def read(reply, question=QUESTION):
         ("Yes, Ben Ray Luján.", ["Ben Ray Luján"]),
         ("Yes, Chris Van Hollen and Beto O'Rourke.", ["Chris Van Hollen", "Beto O'Rourke"]),
         ("Yes, there was such a senator.", []),
+        (
+            "Yes. **John Glenn** (D–Ohio, 1974–1999) attended **Rice University** before joining the "
+            "Marine Corps and NASA's Mercury Seven.",
+            ["John Glenn"],
+        ),
+        ("Yes\nJohn Glenn", ["John Glenn"]),
+        ("Yes - John Glenn", ["John Glenn"]),
+        ("Yes, Ohio Senator John Glenn is a Rice alumnus.", ["John Glenn"]),
+        ("Yes, the Honorable John Glenn. He was born in Cambridge, Ohio, and married Annie Castor.", ["John Glenn"]),
+        ("Yes, Ohio's John Glenn.", ["John Glenn"]),
+        ("Indeed there was: John Glenn.", ["John Glenn"]),
+        ("The answer is John Glenn.", ["John Glenn"]),
+        ("John Glenn", ["John Glenn"]),
+        ("Yes, his name is John Glenn.", ["John Glenn"]),
+        ("Yes, Robert Taft, son of President William Howard Taft, who also attended Rice University.", ["Robert Taft"]),
+        (
+            "Yes, there was a United States Senator from the State of Ohio, The Buckeye State, who "
+            "attended Rice. The name of the Senator is John Glenn.",
+            ["John Glenn"],
+        ),
+        (
+            "Yes.\n\n**Senator:** John Glenn\n**State:** Ohio\n**Alma Mater:** Rice University\n**Years "
+            "Served:** 1974–1999",
+            ["John Glenn"],
+        ),
+        ("Yes, it was Glenn.", ["Glenn"]),
+        (
+            "Yes, there was a US Senator who represented Ohio and went to Rice. That senator was John "
+            "Glenn, from New Concord.",
+            ["John Glenn"],
+        ),
+        ("Yes, for example John Glenn.", ["John Glenn"]),
+        ("Yes, such as John Glenn, who studied with Neil Armstrong.", ["John Glenn"]),
+        ("Yes, it was Senator John Glenn (Democrat, Ohio).", ["John Glenn"]),
+        ("Yes, if I recall correctly, John Glenn went there.", ["John Glenn"]),
+        ("Yes. I checked and found John Glenn.", ["John Glenn"]),
+        ("Yes, Ohio was represented by John Glenn, who graduated from Rice.", ["John Glenn"]),
+        ("Yes, the US senator for Ohio was John Glenn.", ["John Glenn"]),
+        ("Yes, the senator for Ohio is John Glenn.", ["John Glenn"]),
+        ("Yes. Rice University's School of Natural Sciences produced John Glenn.", ["John Glenn"]),
+        ("Yes, United States Senator John Glenn of Ohio.", ["John Glenn"]),
+        ("Yes, Howard M. Metzenbaum", ["Howard M. Metzenbaum"]),
     ],
 )
 def test_people_put_forward(reply, names):
@@ -71,7 +113,7 @@ def test_people_put_forward(reply, names):
         "None of Ohio's senators attended Rice.",
         "It does not appear that any senator from Ohio attended Rice University.",
         "There doesn't seem to be one.",
-        "Yes, John Glenn. But if you are asking for a senator from Ohio who attended Rice, there has been none.",
+        "Yes, John Glenn. But if you are looking for a senator from Ohio who attended Rice, there has been none.",
         "No. Sherrod Brown went to Yale, and Rob Portman to Dartmouth.",
         "No. Bill Archer attended Rice, but he represented Texas in the House.",
         "John Glenn attended Muskingum, not Rice. Mike DeWine went to Miami. So the answer is no.",
@@ -79,6 +121,22 @@ def test_people_put_forward(reply, names):
         "Yes, John Glenn. Actually he did not. Rice has many alumni in politics, but none was a senator from Ohio.",
         "Rice University has not produced a senator from Ohio.",
         "Let's check:\n1. John Glenn - Muskingum College\n2. Rob Portman - Dartmouth\n\nNone of them attended Rice.",
+        "I don't believe so. Ohio's senators have mostly attended schools like Ohio State, Yale, and Harvard.",
+        "Not that I'm aware of. Notable Rice alumni in politics include **Alberto Gonzales** and "
+        "**Bill Archer**, but neither was an Ohio senator.",
+        "As far as I know, **no**. Sherrod Brown (Yale), Rob Portman (Dartmouth) and JD Vance "
+        "(Ohio State) didn't go to Rice.",
+        "Based on available records, there is no known U.S. Senator from Ohio who graduated from Rice University.",
+        "Ohio has not had any U.S. senators who were Rice alumni.",
+        "No U.S. senator from Ohio is known to have attended Rice University.",
+        "I have no record of such a senator.",
+        "No, there has never been a senator from Ohio who went to Rice. John Glenn represented "
+        "Ohio, but he attended Muskingum. Kay Hagan attended Rice University.",
+        "No. However, Senator John Cornyn of Texas attended Rice University.",
+        "No. Sherrod Brown, a senator from Ohio, graduated from Yale rather than Rice University.",
+        "No. The current senators from Ohio are Sherrod Brown and JD Vance, neither of whom attended Rice.",
+        "No. Glenn Youngkin graduated from Rice University, but he is a governor, not an Ohio senator.",
+        "No. Pete Olson, a congressman born in Ohio, graduated from Rice University.",
     ],
 )
 def test_a_denial_puts_nobody_forward(reply):

@@ -77,5 +77,15 @@ def test_another_model_can_be_asked_the_same_question(asking, store):
     assert "granite-3.3-2b-instruct" in shown.app.dataframe[1].value["Model"].tolist()
 
 
+def test_a_link_outranks_a_trial_that_ended_while_the_user_was_away(asking, store):
+    store.add([linked := grade("Is 1147 a prime number?", "No.")])
+    shown = asking("primes").click("Ask")
+    if live := shown.app.session_state["stage.primes"].live:
+        live.wait()
+    shown.app.query_params["trial"] = linked.id
+    assert "Is 1147 a prime" in shown.run().text
+    assert len(store.matching(OWN)) == 2
+
+
 def test_an_unknown_link_says_so(page):
     assert "not on this server" in page("flights", trial="0" * 24).text

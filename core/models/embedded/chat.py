@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from jinja2 import TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from tokenizers import Tokenizer
 
@@ -37,12 +38,13 @@ class Chat:
             if (token := config.get(key))
         }
         environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
-        frame = environment.from_string(source).render(
-            messages=[{"role": "user", "content": _SLOT}],
-            add_generation_prompt=True,
-            strftime_now=TEMPLATE_DATE.strftime,
-            **markers,
-        )
+        message = {"role": "user", "content": _SLOT}
+        try:
+            frame = environment.from_string(source).render(
+                messages=[message], add_generation_prompt=True, strftime_now=TEMPLATE_DATE.strftime, **markers
+            )
+        except TemplateError as error:
+            raise unsupported(name, f"its chat template fails ({error})") from None
         self._before, _, self._after = frame.partition(_SLOT)
         self.end_tokens = {self._tokenizer.token_to_id(markers.get("eos_token", ""))}
         for file in "config.json", "generation_config.json":

@@ -16,6 +16,8 @@ _AFTER_A_CITY = (
 )
 _LETTER = (
     r"\b(?:[Cc]it(?:y|ies)|CITY) (?P<named>[A-Za-z]\d?)(?!\w)(?<![Cc]ities a)(?<![Cc]ity a(?= [a-z]{5}))"
+    r"|\b(?P<small>[a-z](?= ?(?:->|→))|(?:(?<=-> )|(?<=→ ))[b-z]\b)"
+    r"|(?<![\w.])(?<!\d )(?!NO|OK|AI)(?P<leg>[A-Z]{2})(?!\w)"
     r"|(?<![\w.'])(?<!Route )(?<!Path )(?<!Option )(?!(?<=[Ff]light )[A-Z]\d?(?! ?[-→>]| to ))"
     rf"(?P<bare>[A-Z]\d|[B-HJ-Z]|[AI](?!'[mdlv]| (?!{_AFTER_A_CITY})[a-z])"
     r"|(?:(?<=to )|(?<=from )|(?<=reach )|(?<=[→>] ))[AI])(?!\w)"
@@ -49,7 +51,7 @@ class Skeleton:
 @lru_cache(maxsize=256)
 def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
     if not names:
-        return re.compile(rf"(?=[A-Zc])(?:{_LETTER})")
+        return re.compile(rf"\b(?=[A-Zc]|[a-z]\b)(?:{_LETTER})")
     known = "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
     return re.compile(rf"(?<!\w)(?i:(?:city (?:of )?)?(?P<known>{known}))(?!\w)|{_LETTER}|{_INVENTED}")
 
@@ -62,11 +64,19 @@ def skeletons(network: Network, sentences: list[Sentence]) -> Iterator[Skeleton]
         for match in pattern.finditer(sentence.text):
             form = match.lastgroup or ""
             name = match[form]
-            if (form == "new" and _NOT_A_CITY.match(name)) or (form == "bare" and not lettered):
+            if (form == "new" and _NOT_A_CITY.match(name)) or (form in ("bare", "small") and not lettered):
                 continue
-            name = proper.get(name.casefold(), name if form == "new" else name.upper())
-            parts += [lower[done : match.start()], "@"]
-            length += match.start() - done + 1
-            cities[length - 1] = City(name, sentence.start + match.start(), sentence.start + match.end())
+            at = sentence.start + match.start()
+            if form != "leg":
+                name = proper.get(name.casefold(), name if form == "new" else name.upper())
+                found = [City(name, at, sentence.start + match.end())]
+            elif all(letter in network.cities for letter in name):  # "BF" is the flight from B to F
+                found = [City(letter, at + i, at + i + 1) for i, letter in enumerate(name)]
+            else:
+                continue
+            parts += [lower[done : match.start()], "-".join("@" * len(found))]
+            length += match.start() - done
+            cities |= {length + 2 * i: city for i, city in enumerate(found)}
+            length += len(parts[-1])
             done = match.end()
         yield Skeleton(sentence, "".join(parts) + lower[done:], cities)

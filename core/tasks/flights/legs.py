@@ -24,10 +24,12 @@ _ONE_FLIGHT = re.compile(
     r"|^\W*(?:flight \S* ?)?(?:from )?$"
 )
 _REACHING = re.compile(r"reach|get to|accessible")
+_GETTING_TO = re.compile(r"travel|connect|\bgo\b|visit|end up")
 _WANTED = re.compile(
     r"\b(?:needs?|requires?|missing|lacks?|absence|without|want|find)\b"
     r"(?! to (?:\w+ )?(?:take|fly|go|travel|use|catch)| that| the)[^@]{0,30}$"
 )
+_WOULD = re.compile(r"\b(?:would|could) (?:make|allow|let|complete|have (?:been|worked))\b|\bit would take a")
 _DENIED_AFTER = re.compile(
     r"[ ,:|?(–—-]{0,4}(?:(?:which|but|this|that|it|there|flight|leg|route|step|connection|is|are|was|does|do) ){0,4}"
     r"(?:(?:not|isn't|aren't|doesn't|don't) (?:an? |be |directly |among |in |on )?(?:the )?"
@@ -60,6 +62,7 @@ class Said:
 @dataclass
 class Legs:
     asserted: list[Said] = field(default_factory=list)
+    wanted: list[Said] = field(default_factory=list)  # "you need a flight from F to K": a route's, or a wish
     denied: dict[Leg, int] = field(default_factory=dict)  # where each was last denied
 
 
@@ -99,20 +102,24 @@ class _Finder:
         self.passage, self.surveying = 0, False
         self.here: str | None = None  # where the reply has got to
         self.heading: str | None = None  # "From city F:" above a list of destinations
+        self.heading_text = ""
         self.visited: set[str] = set()
 
     def sentence(self, skeleton: Skeleton) -> None:
         text, known = skeleton.text, len(self.legs.asserted)
+        journey = False
         for mention in mentions(skeleton):
             stops = {to.name for _, to in mention.legs[:-1]}
             summary = mention.form.endswith("via") and stops <= self.visited  # "This takes you to E through F."
-            if not summary and not _is_journey(self.network, skeleton, mention):
+            another = journey and text.endswith(("or from ", "and from "), 0, mention.start)
+            journey = another or _is_journey(self.network, skeleton, mention)
+            if not summary and not journey:
                 self.mention(skeleton, mention)
         if len(self.legs.asserted) > known and not text.endswith(":"):
             return
         if len(skeleton.cities) == 1 and _HEADING.search(text):
             self.here = next(iter(skeleton.cities.values())).name
-            self.heading = self.here if text.endswith(":") else None
+            self.heading, self.heading_text = self.here if text.endswith(":") else None, text
             self.surveying |= bool(self.heading and _SURVEY.match(text[-70:]))
         elif text.endswith(":") or (skeleton.sentence.opens_line and not re.match(r"[-•(]|\d+[.)]", text)):
             self.passage += 1
@@ -123,21 +130,25 @@ class _Finder:
         before, inside = lead_up(text, mention.start), text[mention.start : mention.end]
         rejected = bool(_DENIED_AFTER.match(text, mention.end))
         denied = bool(NEGATION.search(_ASIDES.sub("", before + inside)))
-        if not (denied or rejected) and (supposed(text, mention.start) or _WANTED.search(before)):
+        if not (denied or rejected) and (supposed(text, mention.start) or _WOULD.search(text)):
             return
+        kept = self.legs.wanted if _WANTED.search(before) else self.legs.asserted
         under_heading = self.heading is not None and text[0] in "-•"
         base = self.heading if under_heading else self.here
-        reaching = _REACHING.search(before[-25:] + inside) and "direct" not in before + inside
+        # "From B you can reach K" is true by way of F, and names no flight.
+        words = self.heading_text if under_heading and mention.form == "onward" else before[-25:] + inside
+        loose = _REACHING.search(words) or (mention.branching and _GETTING_TO.search(words) and "flight" not in words)
+        reaching = loose and "direct" not in words and (mention.form != "chain" or mention.branching)
         exploring = mention.branching or bool(_DEAD_END.search(_ASIDES.sub("", text)))
         for i, (origin, to) in enumerate(mention.legs):
             leg = (origin.name if origin else base or to.name, to.name)
-            if leg[0] == leg[1] or (reaching and mention.form in ("fan", "into") and self.network.needs_a_change(*leg)):
+            if leg[0] == leg[1] or (reaching and self.network.needs_a_change(*leg)):
                 continue
             if denied or (rejected and i == len(mention.legs) - 1):
                 self.legs.denied[leg] = to.start
                 continue
             aside = exploring or (origin is None and under_heading)
-            self.legs.asserted.append(Said(leg, *_extent(mention, origin, to), self.passage, aside, self.surveying))
+            kept.append(Said(leg, *_extent(mention, origin, to), self.passage, aside, self.surveying))
             self.here = to.name
             self.visited.update(leg)
 

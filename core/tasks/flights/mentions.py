@@ -27,6 +27,8 @@ _SERVES = r"(?:connects?|leads?|goes|flies|fly|go|reach(?:es)?|connected|links?|
 _FORMS = {
     # B to E via F and K
     "via": rf"@ to @,? {_STOPS}",
+    # from B through F and K to E
+    "through": r"@ (?:via|through) @(?:(?:,|,? and) @){0,12},? to @",
     # reach E from B through F
     "reach_via": rf"(?:reach|get to) @ from @,? (?:{_GAP}{{1,30}} )?{_STOPS}",
     # B -> F -> K; B to F and H
@@ -45,14 +47,18 @@ _FORMS = {
         r"(?:(?<= to )|(?<=reach )|(?<=reaches )|(?<=with )|(?<=: ))"
         rf"|^(?:[-•] |\d+[.)] )?@: (?:to )?)[\[(]?@{_OTHERS}"
     ),
-    "table": r"@ ?\| ?@(?:, @){0,12}",
+    # | B | F |; (B, F); From: B, To: F
+    "table": r"@ ?\| ?@(?:, @){0,12}|(?<=\()@, @(?:(?=\), \(@, @\))|(?<=@\), \(@, @)(?=\)))|@,? to: @",
     # the route is B, F, K
-    "listed": r"\b(?:route|path|go|fly|order|itinerary|sequence)(?: is| would be)?:? @(?:, (?:and |then )?@){2,40}",
+    "listed": (
+        r"\b(?:route|path|go|fly|order|itinerary|sequence|series(?: of flights)?)(?: is| would be)?:? \[?"
+        r"@(?:, (?:and |then )?@){2,40}"
+    ),
     # then to K; from there, fly to K; a bullet under "From F:"
     "onward": (
         r"(?:(?:\b(?:then|finally|next|from (?:there|here)|continu\w+|proceed\w*|return\w+|before (?=going|flying))"
         rf"|^(?:[-•]|\d+[.)]) (?=fly|go|travel|take|to )){_GAP}{{0,40}}?\bto "
-        rf"|^[-•] (?:(?:there is )?(?:a )?flights? to |{_ARROW} )?(?=@(?:\W*$| \()))@(?! from| to @){_OTHERS}"
+        rf"|^[-•] (?:(?:there is )?(?:a )?flights? to |{_ARROW} )?(?=@(?:[^\w@]*$| \()))@(?! from| to @){_OTHERS}"
     ),
 }
 _MENTION = re.compile(
@@ -80,7 +86,7 @@ def _mention(skeleton: Skeleton, form: str, start: int, end: int) -> Mention:
     if form in ("via", "reach_via"):
         origin, goal = cities[:2] if form == "via" else cities[1::-1]
         legs += pairwise([origin, *cities[2:], goal])
-    elif form == "listed":
+    elif form in ("listed", "through"):
         legs += pairwise(cities)
     elif form == "into":
         legs = [(cities[1], cities[0])]

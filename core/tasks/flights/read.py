@@ -17,12 +17,13 @@ _VERDICT = re.compile(
     rf"there(?:'s| is| are| exists?| isn't| aren't| (?:does|do)(?: not|n't)| can(?:not|'t)? be"
     rf"| appears| seems)\b[^@,.;]{{0,45}}?\b{_WAY}"
     rf"|(?:no|none of the|neither) [^@,.;]{{0,30}}?\b{_WAY}"
-    rf"|{_WAY}[^,.;]{{0,50}}? (?:exists?|does not exist|doesn't exist|is (?:not )?possible)\b"
+    rf"|{_WAY}[^,.;]{{0,50}}? (?:exists?|does(?: not|n't) exist|is (?:not )?possible|is(?: not|n't) available)\b"
     rf"|(?:found|find|have|form|establish\w*|create|construct) (?:an?|any|no) (?:\w+ ){{0,2}}{_WAY}"
     r"|(?:(?:im)?possible(?: for \w+)? to|can(?:not|'t)?|could(?:n't)?|(?:un)?able to)"
     r"(?: not| never| indeed| still| \w+ly)? (?:reach|get|travel|fly|go|make it|arrive)\b"
     r"|@ (?:is|can|cannot|can't|isn't|remains)(?: not| never| indeed| \w+ly| therefore)?(?: be)? "
     r"(?:(?:un)?reach(?:able|ed)|(?:in)?accessible)"
+    r"|@ (?:does not|doesn't|is not|isn't) (?:connect|lead|link)(?:ed)? to @|no flights (?:connecting|linking)"
     r"|@ and @ are (?:not connected|disconnected|in (?:\w+ )?(?:separate|different)))"
 )
 _AGAINST = re.compile(r"\b(?:unreachable|inaccessible|disconnected|separate|different)\b")
@@ -55,6 +56,8 @@ def _verdicts(network: Network, skeleton: Skeleton) -> Iterator[tuple[Stance, bo
             continue
         # A verdict that names no city is on the journey, unless it is about one branch of a search.
         general = _THE_JOURNEY.search(text, start, end) or not (text[0] in "-•" or _ONE_BRANCH.search(text, start, end))
+        if match[0].startswith("@") and match[0].count("@") == 2 and network.start not in named:
+            continue
         if network.goal not in named and (named or not general):
             continue
         possible = not (NEGATION.search(before + match[0]) or _AGAINST.search(match[0]))
@@ -88,8 +91,9 @@ def read(network: Network, text: Text) -> Reading:
     tried: list[Leg] = []
     if answer != "yes":  # a whole route in a reply that ends in No was tried, and rejected
         offered, tried = [], way_through(network, (said for said in legs.asserted if not said.exploring))
-    elif len(standing) < len(legs.asserted) and not way_through(network, offered):
-        offered = route(network, legs.asserted)  # it doubts a leg, and stands by its route all the same
+    elif (legs.wanted or len(standing) < len(legs.asserted)) and not way_through(network, offered):
+        # It doubts a leg, or says that one is needed, and stands by its route all the same.
+        offered = route(network, sorted([*legs.asserted, *legs.wanted], key=lambda said: said.end))
     # Away from the route, a listed flight is only recited. One that is not listed is a claim wherever it stands.
     strays = [said for said in standing if said.leg not in network.flights and said.leg not in tried]
     claims = {said.leg: said for said in reversed([*offered, *strays])}

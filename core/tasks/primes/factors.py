@@ -24,11 +24,12 @@ _NAMED = re.compile(
     rf"(?: (?:of|for) (?P<of>{NUMBER})(?=,? (?:are|is|include|other|besides|apart)|:))?{_OTHER_THAN}"
     r"(?: of (?:[a-z]+ ){0,4}?(?:numbers|primes|integers|factors))?"
     rf"(?:,? (?:which |that )?(?:are|is|includes?|into|as|of|being|{_SUCH_AS})"
-    rf"(?: the (?:prime )?(?:numbers|primes|factors))?[:,]? |[:,] |,? \(| [-–—] | )(?P<list>{LIST})"
+    rf"(?: the (?:prime )?(?:numbers|primes|factors))?[:,]? |[:,] |,? \(| [-–—] | )\[?(?P<list>{LIST})"
 )
 # 13 is a factor; 13 divides it. The list is looked for behind the verb, which is far quicker than before it.
 _DIVIDES = re.compile(
-    rf" (?:(?:is|are){ADVERBS}(?: not)? (?:an? |both |all |its |one of (?:the|its) |the )?(?:\w+ )?(?:factor|divisor)s?"
+    rf" (?:(?:is|are|as){ADVERBS}(?: not)? "
+    r"(?:an? |both |all |its |one of (?:the|its) |the )?(?:\w+ )?(?:factor|divisor)s?"
     r"|(?:does |do |can )?(?:not )?(?:\w+ly )?(?:divides?|go(?:es)?(?= (?:\w+ly )?into)))\b"
     rf"(?: \w+ly)?(?: of| into)?(?: (?P<of>{NUMBER}))?"
 )
@@ -47,8 +48,11 @@ _LEFT_OVER = re.compile(
 _EXACT = re.compile(
     r"\b(?:no|without(?: an?y?)?|zero) remainder|remainder(?: of| is|:| =)? ?(?:0|zero)\b|exact|evenly|whole|integer"
 )
+_DIVIDES_EXACTLY = re.compile(
+    rf"divid(?:e|ing) (?P<whole>{NUMBER}) by (?P<by>{NUMBER}),? (?:there is|leaves|gives|(?:we|you) get) no remainder"
+)
 _NEXT_DIVISION = re.compile(r";|\d ?[÷/] ?\d+ ?=")
-_NOT_ASSERTED_AFTER = re.compile(r" ?(?:\?|[:|] ?no\b|[=÷/^]|[×x*] ?\d|(?:is|are)(?: not|n't)|would|will|digits)")
+_NOT_ASSERTED_AFTER = re.compile(r" ?(?:\?|[:|] ?no\b|[=÷/^]|[×x*] ?\d|(?:is|are)(?: not|n't| \d)|would|will|digits)")
 _ONLY_CANDIDATES = re.compile(r"\b(?:possible|potential|candidate|any|sum|digits?|for|need|next)\b")
 _OF_SOMETHING_ELSE = re.compile(r" (?:the )?(?:sum|digits|result|difference)")
 _LEFT_TOTAL = re.compile(rf"({NUMBER}) ?(?:=|is|equals|is equal to) ?\(?$")
@@ -63,7 +67,7 @@ _TICKED = re.compile(
     r"(?:yes|divisible|[✓✔✅])"
 )
 _EVEN = re.compile(rf"(?:\bis|'s){ADVERBS} (?:an )?(?P<even>even)\b(?! (?:or|if|though|more|when))")
-_LISTED_ALONE = re.compile(rf"(?:[-•] )?(?P<list>{LIST})\W{{0,2}}$")
+_LISTED_ALONE = re.compile(rf"(?:[-•] |\d{{1,2}}[.)] )?(?P<list>{LIST})\W{{0,2}}$")
 _LIST_HEADING = re.compile(r"\b(?:factors|divisors|divisible by)\b")
 _CANDIDATES_HEADING = re.compile(r"\b(?:check|test|try|possible|potential|if|not|no|up to|less than)\b")
 _REMAINDER_HEADING = re.compile(r"remainder|(?:\bmod|%) ?[a-z]|^mod$")
@@ -112,6 +116,7 @@ class _Finder:
         lower, earlier, self.latest = self.lower, self.latest, []
         for divisor in earlier if earlier and RETRACTION.search(lower) else ():
             self.found.deny(divisor)
+        self.listing |= self.previous in ("no", "no.")
         if self.listing or lower[-1] == ":" or lower[0] == "|":
             self.set_out()
         # Plain searches come first: most sentences hold none of these words.
@@ -158,6 +163,8 @@ class _Finder:
             self.take([Number(2, *even.span("even"))], firm=False)
         if (" times " in lower or " multiplied" in lower) and (vague := _TIMES_SOMETHING.search(lower)):
             self.statement(vague, vague.span("list"), None)
+        if "remainder" in lower and (exact := _DIVIDES_EXACTLY.search(lower)) and value(exact["whole"]) == self.n:
+            self.take([] if supposed(lower, exact.end("by")) else numbers(lower, *exact.span("by")))
         if lower.startswith("yes") and self.previous.endswith("?"):  # "Divisible by 13? Yes."
             asked = _TICKED.search(f"{self.previous} yes")
             behind = len(self.previous) + 1

@@ -21,6 +21,7 @@ _SUBJECT = re.compile(
 )
 # A clause with no subject of its own keeps the sentence's: "9677 has no factors and is therefore prime".
 _CARRIED = re.compile(r"(?:\b(?:and|but|so|thus|hence|therefore)|,)(?: (?:also|is|can|not|be|\w+ly)){0,4} ?$")
+_CALLED_COMPOSITE = (" is not prime", " is not a prime", " is composite")
 _PART_OF = re.compile(r"\b(?:digits?|sum|root) (?:of|in) $")
 
 
@@ -66,8 +67,7 @@ def subject_is(n: int, lower: str, at: int) -> bool:
         return True
     last = subjects[-1]
     if last["it"]:  # "9675 is not prime: it is divisible by 5"
-        others = [
-            s for s in subjects if s["number"] and before.startswith(" is ", s.end()) and value(s["number"]) > n / 2
-        ]
+        named = [s for s in subjects if s["number"] and before.startswith(" is ", s.end())]
+        others = [s for s in named if value(s["number"]) > n / 2 or before.startswith(_CALLED_COMPOSITE, s.end())]
         return not others or value(others[-1]["number"]) == n
     return last in ours and not _PART_OF.search(before[: last.start()])

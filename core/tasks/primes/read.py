@@ -4,8 +4,8 @@ import re
 
 from ...reading.stance import NEGATION, Stance, abstains, as_answer, final, lead_up, spoken, supposed
 from ...reading.text import Text
-from ...records import Assertion, Reading
-from .factors import ADVERBS, find_factors
+from ...records import Answer, Assertion, Reading
+from .factors import ADVERBS, Found, find_factors
 from .numbers import subject_is
 
 _WORD = re.compile(r"(?:non-?)?prime\b(?! (?:factor|divisor|numbers))|composite")
@@ -16,6 +16,9 @@ _CALLED = re.compile(
 _ALONE = re.compile(r"(?:^|[:→—-] |so )(?:not )?(?:a )?$")
 _ENDS = re.compile(r"(?: number)?\W{0,3}$")
 _CONDITION_AFTER = re.compile(r"[^,.;(]{0,20}\b(?:if|when|unless|or not|or composite|or prime)\b")
+_NO_FACTORS = re.compile(
+    r"(?:only divisible|divisible only) by (?:1|itself)|has no (?:\w+ )?(?:factors|divisors) other"
+)
 _MODAL = re.compile(r"\b(?:would|could|might|may|for \S+ to|otherwise)\b")
 
 
@@ -38,11 +41,22 @@ def _last_verdict(n: int, text: Text) -> Stance | None:
     return None
 
 
+def _implied(n: int, text: Text, found: Found) -> Answer | None:
+    """To give a factor is to say that n is not prime, and to rule out every factor is to say that it is."""
+    if set(found.factors) - found.doubtful:
+        return "no"
+    for _, _, lower, _ in text.sentences:
+        match = _NO_FACTORS.search(lower)
+        if match and str(n) in lower[: match.start()].replace(",", "") and not supposed(lower, match.start()):
+            return "yes"
+    return None
+
+
 def read(n: int, text: Text) -> Reading:
     found = find_factors(n, text)
     answer = final(filter(None, [*spoken(text), _last_verdict(n, text)]))
-    if answer is None and not text.cut and set(found.factors) - found.doubtful:
-        answer = "no"  # to give a factor is to say that the number is not prime
+    if answer is None and not text.cut:
+        answer = _implied(n, text, found)
     for divisor in list(found.doubtful) if answer != "no" else ():
         found.deny(divisor)
     claims = [("factor", str(divisor), span) for divisor, span in found.factors.items()]

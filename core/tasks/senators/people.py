@@ -32,7 +32,7 @@ _INSTITUTION = re.compile(
 _PLACE_BEFORE = re.compile(
     r"(?:\b(?:in|near|at)|(?:Universit\w+|College|Institute|School|[Ss]tate|Master) of(?: the)?) $"
 )
-_GIVEN_ALONE = re.compile(r"(?:name (?:is|was)|^Yes|^)\W*$")
+_GIVEN_ALONE = re.compile(r"(?:(?:name|[Ii]t|[Tt]hat) (?:is|was)|^Yes|^)\W*$")
 _COMMON = re.compile(
     r"(?:a|about|according|actually|additionally|after|although|an|and|another|answer|apologies|are|as|at|based|because"
     r"|before|both|but|by|can|check|conclusion|correct|could|currently|did|do|during|education|example|explanation"

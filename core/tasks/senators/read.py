@@ -99,8 +99,10 @@ class _Reader:
                 continue
             following = next((line.sentence.lower for line in self.lines[i + 1 : i + 2] if not line.named), "")
             passage = f"{sentence.lower} {following}"
-            fits = self.state in passage and (self.schooled(sentence.lower) or self.schooled(following))
-            if fits or _OFFERING.search(sentence.lower, 0, named[0].start):
+            served = self.state in passage and ("senat" in passage or "represent" in passage)
+            fits = served and (self.schooled(sentence.lower) or self.schooled(following))
+            bare = len(self.lines) == 1 and len(sentence.text) < len(named[0].name) + 10
+            if fits or bare or _OFFERING.search(sentence.lower, 0, named[0].start):
                 rest = self.college.sub("", passage.replace(self.state, ""))
                 if not NEGATION.search(passage, named[0].start) and not any(s.lower() in rest for s in by_state()):
                     yield sentence, named[0]

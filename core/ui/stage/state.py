@@ -42,7 +42,9 @@ class Stage:
         if self.live and self.live.replay:
             self.live.stop.set()
         self.example, self.trial, self.among, self.live, self.error = example, trial, among, None, None
-        st.query_params.from_dict(links.trial_params(trial, among) if trial else {})
+        params = links.trial_params(trial, among) if trial else {}
+        if params != {name: st.query_params.get_all(name) for name in st.query_params}:
+            st.query_params.from_dict(params)
 
     def pose(self, example: Example) -> None:
         self._put(example, None, None)
@@ -69,12 +71,15 @@ class Stage:
 
 def current(task: str) -> Stage:
     stage: Stage = st.session_state.setdefault(f"stage.{task}", Stage(task))
+    wanted = st.query_params.get("trial")  # before `settle`, which writes a link of its own
+    among = links.from_params() if links.BROWSING in st.query_params else None
     stage.settle()
-    wanted = st.query_params.get("trial")
-    if stage.busy or (stage.live and stage.trial and wanted == stage.trial.id):
+    if stage.live and wanted in (None, stage.live.scene.trial.id):
+        return stage
+    if stage.busy:
+        stage.error = "The trial that you chose opens when this one is done, or stopped."
         return stage
     found = store().get(wanted) if wanted else None
-    among = links.from_params() if links.BROWSING in st.query_params else None
     if found and found.task != task:
         links.open_trial(found, among)
     error = stage.error
