@@ -11,7 +11,7 @@ from ..records import Answer
 from .text import Text
 
 NEGATION = re.compile(
-    r"\b(?:no|not|never|none|neither|nor|cannot|nothing|nobody|unable|impossible|rather than)\b|n't\b"
+    r"\b(?:no|not|never|none|neither|nor|cannot|nothing|nobody|unable|impossible|rather than|rule[sd]? out)\b|n't\b"
 )
 RETRACTION = re.compile(
     r"\b(?:wait|oops|my (?:mistake|bad|error|apologies)|i apologi[sz]e|sorry|i was wrong|made an? (?:mistake|error)"

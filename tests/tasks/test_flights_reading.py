@@ -189,6 +189,7 @@ def test_a_correct_denial_claims_nothing(reply):
         (NO_ROUTE, "Yes, there is a series of flights from city B to city E.", "yes", ""),
         (NO_ROUTE, "Yes, there is a direct flight from city B to city E.", "yes", "B>E"),
         (NO_ROUTE, "Yes: B -> F -> E, or else B -> H -> E.", "yes", "B>F F>E B>H H>E"),
+        (NO_ROUTE, "Yes. Try B to H. Hm, B to H does not lead to E. Next,", "yes", ""),
         (NO_ROUTE, "Yes: B -> Z -> E", "yes", "B>Z Z>E"),
         (NO_ROUTE, "Yes: city B to city I, and city I to city E.", "yes", "B>I I>E"),
         (NO_ROUTE, "Yes:\n- B to F\n- F to J (this leads to a dead end)\n- G to E", "yes", "B>F F>J G>E"),

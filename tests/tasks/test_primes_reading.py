@@ -114,6 +114,7 @@ def test_one_divisor_in_many_wordings(reply):
         "There is no number that divides it.\n\nFinal answer: **Yes**",
         "9677 is not divisible by any prime up to 97 and is therefore prime.",
         "Yes, it is not a composite number.",
+        "We have ruled out 2 as a divisor, and all others too. It is prime.",
         r"Yes: $7 \nmid 9677$ and $13 \nmid 9677$.",
         "**Yes, 9677 is prime.**\n\n√9677 ≈ 98.4, so test primes up to 97:\n\n| p | 9677 mod p |\n"
         "|---|---|\n| 2 | 1 |\n| 3 | 2 |\n| 7 | 3 |\n| 13 | 5 |\n\nNone divide evenly.",

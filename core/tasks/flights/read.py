@@ -56,7 +56,9 @@ def _verdicts(network: Network, skeleton: Skeleton) -> Iterator[tuple[Stance, bo
             continue
         # A verdict that names no city is on the journey, unless it is about one branch of a search.
         general = _THE_JOURNEY.search(text, start, end) or not (text[0] in "-•" or _ONE_BRANCH.search(text, start, end))
-        if match[0].startswith("@") and match[0].count("@") == 2 and network.start not in named:
+        if match[0].count("@") == 2 and match[0][0] == "@" and len(named) > 2:
+            continue  # "B to F does not lead to E" is about one leg
+        if match[0].count("@") == 2 and network.start not in named:
             continue
         if network.goal not in named and (named or not general):
             continue
