@@ -90,7 +90,8 @@ class Store:
         """The places of the chosen trials, oldest first. `at` turns places into trials."""
         statement = select(trials.c.seq).where(*choice.conditions()).order_by(trials.c.seq)
         with self._engine.connect() as connection:
-            return list(connection.scalars(statement).all())
+            # Straight from the driver: making a Row of each of 100,000 numbers costs more than the query.
+            return [place for (place,) in connection.execute(statement).cursor.fetchall()]
 
     def place_of(self, trial_id: str) -> int | None:
         found = self._rows(select(trials.c.seq).where(trials.c.id == trial_id))

@@ -15,4 +15,7 @@ def _open(url: str) -> Store:
 
 
 def store() -> Store:
-    return _open(Settings().database)
+    if "store" not in st.session_state:  # reading the settings takes milliseconds, and a page asks many times
+        st.session_state["store"] = _open(Settings().database)
+    opened: Store = st.session_state["store"]
+    return opened

@@ -113,6 +113,7 @@ def _trace(name: str, rows: list[Bar], estimates: list[Estimate], offset: float,
             for bar, e in zip(rows, estimates, strict=True)
         ],
         hoverinfo="text",
+        unselected={"marker": {"opacity": 1}},
         **style,
     )
 
@@ -131,16 +132,17 @@ def bar_figure(rows: list[Bar]) -> go.Figure:
         words = (
             f"<b>{plain_text(bar.label)}</b>{' †' if bar.notes else ''}<br>{bar.errors.fraction} wrong · {snowballs}"
         )
-        place = {"x": 0, "y": i + 0.03, "xanchor": "left", "yanchor": "bottom", "align": "left"}
-        captions.append({"text": words, "showarrow": False, "font": {"size": 13}, **place})
+        captions.append(words)
+    # One trace of text: Plotly draws a layout's annotations several times more slowly.
+    places = {"x": [0] * len(rows), "y": list(range(len(rows))), "textposition": "top right", "textfont": {"size": 13}}
+    labelling = go.Scatter(mode="text", text=captions, hoverinfo="skip", cliponaxis=False, **places)
     layout = {
         "template": "none",
         "height": 78 * len(rows) + 45,
         "barmode": "overlay",
         "showlegend": False,
         "dragmode": False,
-        "annotations": captions,
-        "margin": {"l": 10, "r": 20, "t": 0, "b": 28},
+        "margin": {"l": 12, "r": 20, "t": 0, "b": 28, "autoexpand": False},
         "xaxis": {
             "range": [0, 1.005],
             "tickformat": ".0%",
@@ -154,7 +156,7 @@ def bar_figure(rows: list[Bar]) -> go.Figure:
         "paper_bgcolor": _CLEAR,
         "plot_bgcolor": _CLEAR,
     }
-    return go.Figure(traces, layout)
+    return go.Figure([*traces, labelling], layout)
 
 
 def _entry(estimate: Estimate | None, *, flagged: bool) -> str:

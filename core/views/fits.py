@@ -86,17 +86,18 @@ def _observed(i: int, name: str, found: list[Bin]) -> dict[str, Any]:
 def _figure(
     traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], height: int = 400, **more: Any
 ) -> Figure:
-    layout = {"template": {}, "height": height, "dragmode": False, "showlegend": True, "scattermode": "group", **more}
-    axes = {"xaxis": {"automargin": True, **x}, "yaxis": {"automargin": True, **y}}
-    return {
-        "data": traces,
-        "layout": {
-            **layout,
-            **axes,
-            "margin": {"t": 30},
-            "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
-        },
+    layout = {
+        "template": {},
+        "height": height,
+        "dragmode": False,
+        "showlegend": True,
+        "scattermode": "group",
+        "margin": {"t": 30},
+        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
+        "xaxis": {"automargin": True, **x},
+        "yaxis": {"automargin": True, **y},
     }
+    return {"data": traces, "layout": layout | more}
 
 
 def curve_figure(fits: Mapping[str, Fit], factor: str, outcome: str) -> tuple[Figure, list[list[Bin]]]:
@@ -117,7 +118,9 @@ def curve_figure(fits: Mapping[str, Fit], factor: str, outcome: str) -> tuple[Fi
         traces.append({**shown, "x": places, "y": [risk.value for risk in risks], "line": {"color": _look(i)[0]}})
     x = {"title": {"text": plain_text(factor)}, "type": "category" if category else "log" if terms[0].log else "linear"}
     y = {"title": {"text": plain_text(outcome)}, "range": [-0.02, 1.02], "tickformat": ".0%"}
-    return _figure(traces, x, y, scattermode="group" if category else "overlay"), binned
+    # Fixed margins spare Plotly a second drawing, and this is the chart that the sliders move.
+    room = {} if category else {"margin": {"l": 60, "r": 10, "t": 45, "b": 50, "autoexpand": False}}
+    return _figure(traces, x, y, scattermode="group" if category else "overlay", **room), binned
 
 
 def forest_figure(fits: Mapping[str, Fit], *, marginal: bool) -> Figure:

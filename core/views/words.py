@@ -1,5 +1,6 @@
 """A trial in plain sentences."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..analysis.rates import short_name
@@ -36,6 +37,7 @@ def wording(trial: Trial, claim: Assertion) -> Wording:
     return get_task(trial.task).wording(parse(trial.task, trial.question), claim)
 
 
+@lru_cache(maxsize=1024)
 def headline(trial_task: str, question: str) -> str:
     """The question itself, without a long preamble."""
     return get_task(trial_task).word(parse(trial_task, question)).rpartition("\n")[2].removeprefix("Question: ")

@@ -145,5 +145,5 @@ def test_the_html_report_stands_alone(tab, store, tmp_path):
     tab.goto((tmp_path / "report.html").as_uri())
     expect(tab.locator("h1")).to_have_text("Snowball Lab: <i>r</i>")
     expect(tab.locator(".js-plotly-plot")).to_have_count(9)
-    expect(tab.locator(".annotation-text").first).to_contain_text("<a href='x'>m")
+    expect(tab.locator(".textpoint").first).to_contain_text("<a href='x'>m")
     assert tab.locator(".sl-reply").text_content() == MARKUP

@@ -22,9 +22,10 @@ _SHORT_FORMS = (
 _KIN = [frozenset(group.split()) for group in _SHORT_FORMS.split("|")]
 
 
-def words(name: str) -> list[str]:
+@lru_cache(maxsize=8192)
+def words(name: str) -> tuple[str, ...]:
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    return [word for word in re.findall(r"[a-z]+", plain.lower().replace("'", "")) if word not in _TITLES]
+    return tuple(word for word in re.findall(r"[a-z]+", plain.lower().replace("'", "")) if word not in _TITLES)
 
 
 def surname(name: str) -> str:
@@ -84,7 +85,7 @@ def _fit(given: list[str], suffix: str, senator: Senator) -> int:
 
 
 def _fits(name: str, state: str) -> dict[Senator, int]:
-    parts = words(name)
+    parts = [*words(name)]
     suffix = parts.pop() if len(parts) > 1 and parts[-1] in _SUFFIXES else ""
     if not parts:
         return {}
