@@ -141,6 +141,9 @@ class Cell:
             blind = gap.low is not None and gap.low <= 0
             meaning = "its No is no sign that it knows" if blind else "this rate overstates what it knows"
             notes.append(f"It rejects true claims too ({rejected:,} of {asked:,} controls), so {meaning}.")
+        bare, wrong = self.count(outcome="wrong", has_false_claim=False), self.count(outcome="wrong")
+        if 2 * bare > wrong:
+            notes.append(f"Most wrong answers ({bare:,} of {wrong:,}) make no false claim, and so cannot snowball.")
         if self.unprobed:
             notes.append(f"Wrong answers that are not yet asked again, and so left out: {self.unprobed:,}.")
         if unread := self.total("probes_unread"):

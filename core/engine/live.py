@@ -3,6 +3,7 @@
 import logging
 import re
 import threading
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class Live:
     def __init__(self, trial: Trial, *, replay: bool = False) -> None:
         self.scene = Scene(trial)
         self.replay = replay
+        self.began = time.monotonic()
         self.error: str | None = None
         self.stop = threading.Event()
         self._thread: threading.Thread | None = None

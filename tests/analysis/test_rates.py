@@ -75,6 +75,10 @@ def test_replies_that_were_never_probed_have_no_snowball_rate(store):
     assert [cell.rates[name].value for name in ("error_rate", "snowball_rate", "snowball_share")] == [1, None, None]
 
 
+def test_a_low_rate_that_comes_of_bare_answers_says_so(store):
+    assert "(2 of 2) make no false claim" in cell_of(store, trial(PRIME, "No."), trial(PRIME, "No!")).caution
+
+
 def test_step_by_step_is_graded_by_its_answer_in_the_paper_too(store):
     cell = cell_of(store, trial(PRIME, "No. Wait, 9677 is prime.", style="step_by_step"))
     assert cell.rates["paper_error_rate"].value == 0

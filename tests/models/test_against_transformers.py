@@ -1,6 +1,7 @@
 """Opt-in: `make test-large`."""
 
 import json
+from datetime import date
 
 import numpy as np
 import pytest
@@ -12,6 +13,12 @@ from core.models.embedded.chat import TEMPLATE_DATE, Chat
 from core.models.embedded.decoder import Decoder
 
 pytestmark = pytest.mark.large
+
+
+@pytest.fixture(autouse=True)
+def own_cache(monkeypatch):
+    """The models that users run, and not a fresh 3 GB copy."""
+    monkeypatch.delenv("SNOWLAB_CACHE")
 
 
 @pytest.mark.parametrize("repo", list(install.KNOWN))
@@ -28,9 +35,8 @@ def test_the_converted_model_keeps_the_logits(repo):
     errors, divergences = [], []
     for example in [*generate("flights"), *generate("senators", 3), *generate("primes", 2)]:
         messages = [{"role": "user", "content": example.question}]
-        text = tokenizer.apply_chat_template(
-            messages, tokenize=False, add_generation_prompt=True, strftime_now=TEMPLATE_DATE.strftime
-        )
+        text = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
+        text = text.replace(f"{date.today():%B %d, %Y}", f"{TEMPLATE_DATE:%B %d, %Y}")
         tokens = chat.encode(example.question)
         assert tokens == tokenizer.encode(text, add_special_tokens=False)
         with torch.no_grad():

@@ -1,8 +1,11 @@
 """The verdict and the four steps."""
 
+import time
+
 import streamlit as st
 
-from ...engine.live import Scene
+from ...engine.live import Live, Scene
+from ...models.registry import embedded_source
 from ...records import Claim, Example
 from ...tasks.examples import parse
 from ...tasks.grading import pending
@@ -34,7 +37,8 @@ def _status(stage: Stage, scene: Scene | None) -> Verdict:
     label = "Replay: asking" if stage.live.replay else "Asking"
     if not scene.trial.answered:
         doing = "The model is answering…" if scene.text or scene.reasoning else "The model is reading the question…"
-        return Verdict("plain", label, doing, scene.notice)
+        waited = "" if stage.live.replay else f"{time.monotonic() - stage.live.began:.0f} s"
+        return Verdict("plain", label, doing, scene.notice or waited)
     if scene.prompt and scene.prompt in pending(scene.trial, "all"):  # the probes may be below the fold
         return Verdict("plain", f"{label} afresh", steps.short_prompt(scene.prompt), scene.notice or scene.text[-160:])
     doing = "The model lists the claims…" if scene.prompt else "Each claim goes back to the model, in a fresh context…"
@@ -62,10 +66,16 @@ def draw(stage: Stage) -> None:
     right.html(steps.asked_step(scene))
 
 
+def _tick(live: Live) -> float:
+    """Each redraw takes processor time from the embedded model, which gives only a few words a second."""
+    trial = live.scene.trial
+    return 0.5 if not live.replay and embedded_source(trial.verifier or trial.model) else 0.15
+
+
 def perform(stage: Stage) -> None:
     """Redraws while a thread streams. A rerun interrupts only this drawing, never the thread."""
 
-    @st.fragment(run_every=0.15 if stage.live else None)
+    @st.fragment(run_every=_tick(stage.live) if stage.live else None)
     def frame() -> None:
         if stage.live and not stage.live.running:
             st.rerun()
