@@ -127,7 +127,7 @@ def bar_figure(rows: list[Bar]) -> go.Figure:
         _trace("Snowballed", rows, [bar.share for bar in rows], 0.23, marker=hatched),
     ]
     captions = []
-    for i, bar in enumerate(rows):
+    for bar in rows:
         snowballs = f"{bar.snowballs.fraction} of those snowballed" if bar.snowballs.counts else "not asked again"
         words = (
             f"<b>{plain_text(bar.label)}</b>{' †' if bar.notes else ''}<br>{bar.errors.fraction} wrong · {snowballs}"
