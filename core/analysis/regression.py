@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
-from math import exp, log
+from math import exp, log, sqrt
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -70,7 +70,7 @@ class Fit:
         return float(p.mean()), (p * (1 - p)) @ x / len(x)
 
     def _error(self, gradient: Matrix) -> float:
-        return float(np.sqrt(max(0.0, gradient @ self.covariance @ gradient)))
+        return sqrt(max(0.0, float(gradient @ self.covariance @ gradient)))
 
     def risk(self, x: Matrix) -> Interval:
         """The mean risk of these rows. Its interval is made on the logit scale, and so stays within 0 and 1."""

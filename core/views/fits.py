@@ -119,7 +119,7 @@ def curve_figure(fits: Mapping[str, Fit], factor: str, outcome: str) -> tuple[Fi
     x = {"title": {"text": plain_text(factor)}, "type": "category" if category else "log" if terms[0].log else "linear"}
     y = {"title": {"text": plain_text(outcome)}, "range": [-0.02, 1.02], "tickformat": ".0%"}
     # Fixed margins spare Plotly a second drawing, and this is the chart that the sliders move.
-    room = {} if category else {"margin": {"l": 60, "r": 10, "t": 45, "b": 50, "autoexpand": False}}
+    room: dict[str, Any] = {} if category else {"margin": {"l": 60, "r": 10, "t": 45, "b": 50, "autoexpand": False}}
     return _figure(traces, x, y, scattermode="group" if category else "overlay", **room), binned
 
 

@@ -60,7 +60,8 @@ def skeletons(network: Network, sentences: list[Sentence]) -> Iterator[Skeleton]
     proper = {city.casefold(): city for city in network.cities if len(city) > 2 or not re.fullmatch(r"[A-Z]\d?", city)}
     pattern, lettered = _pattern(tuple(proper.values())), len(proper) < len(network.cities)
     for sentence in sentences:
-        lower, parts, cities, done, length = sentence.lower.replace("@", " "), [], {}, 0, 0
+        lower, parts, done, length = sentence.lower.replace("@", " "), [], 0, 0
+        cities: dict[int, City] = {}
         for match in pattern.finditer(sentence.text):
             form = match.lastgroup or ""
             name = match[form]
