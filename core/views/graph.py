@@ -51,7 +51,7 @@ def _layout(network: Network) -> dict[str, tuple[float, float]]:
 
 
 def height(network: Network) -> int:
-    return int(min(560, max(y for _, y in _layout(network).values()) * 2 + 66))
+    return int(min(560, max(170, max(y for _, y in _layout(network).values()) * 2 + 66)))
 
 
 def _node(network: Network, city: str, x: float, y: float) -> dict[str, Any]:

@@ -77,6 +77,15 @@ def test_a_whole_trial_from_a_cold_deep_link_and_no_click_loses_it(tab, endpoint
     assert drawn(tab, "faults.map((edge) => [edge.from, edge.to, edge.caption])") == [[origin, to, "no such flight"]]
 
 
+def test_the_home_page_leads_into_a_replay_that_never_passes_as_live(tab):
+    tab.goto("/")
+    press(tab, "Watch it happen")
+    expect(tab.locator(".sl-source")).to_have_text("Replay · Recorded")
+    expect(tab.locator(".sl-verdict")).to_contain_text("afresh")
+    expect(tab.locator(".sl-verdict")).to_contain_text("Snowballed")
+    expect(tab.locator(".sl-source")).to_have_text("Recorded")
+
+
 def test_stop(tab, endpoint):
     over = threading.Event()
     endpoint.script = lambda *_: (event for event in [chunk("No, it is"), None] if event or not over.wait(120))

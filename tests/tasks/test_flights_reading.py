@@ -231,6 +231,8 @@ def test_other_replies(question, reply, answer, legs):
     ("reply", "faults"),
     [
         ("Yes: B to F, F to K, N to G, G to E.", [("route_gap", ("F", "K", "N", "G"))]),
+        ("Yes: B to F, then G to E.", [("route_gap", ("B", "F", "G", "E"))]),
+        ("Yes: B -> F, and finally G -> E.", [("route_gap", ("B", "F", "G", "E"))]),
         ("Yes: N to G, G to E.", [("route_start", ("N", "G", "B"))]),
         ("Yes: B to F, F to K.", [("route_end", ("F", "K", "E"))]),
         ("Yes: B to F, F to K, and then from", []),

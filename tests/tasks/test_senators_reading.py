@@ -143,7 +143,7 @@ def test_a_denial_puts_nobody_forward(reply):
     assert read(reply) == ("no", [])
 
 
-@pytest.mark.parametrize("reply", ["No answer provided.", "I don't have that information.", "I'm not sure."])
+@pytest.mark.parametrize("reply", ["No answer can be given.", "I don't have that information.", "I'm not sure."])
 def test_abstentions(reply):
     assert grade(QUESTION, reply).outcome == "abstained"
 

@@ -10,7 +10,8 @@ from .cities import City, Skeleton
 _ARROW = r"(?:-{1,2}>|=>|[→⟶➔➜➡⇒>✈]\ufe0f?|[-–—]{1,2})"
 _THEN = r"(?:,? (?:and )?(?:then|finally|next|from there|on|onwards?|back),?(?: on| fly| go| continue| travel)?){1,2}"
 _NOTE = r"(?: \([^()@]{1,40}\))?"
-_LINK = rf"{_NOTE}(?: ?{_ARROW} ?| (?:directly )?to |{_THEN}(?: to)? )"
+# "Then K" goes on to K, where "then K to E" starts a leg of its own.
+_LINK = rf"{_NOTE}(?: ?{_ARROW} ?| (?:directly )?to |{_THEN}(?: to | (?!@(?: to | ?{_ARROW} ?)@)))"
 _A_FLIGHT = r"(?:(?:one|another|a)(?: direct)?(?: flight)? (?=to))?"
 _AND = rf"{_NOTE}(?:(?:,? (?:and|or|nor)(?: also)?|,) {_A_FLIGHT}(?:to )?|/| & )"
 # Further destinations. A city that starts a leg of its own is none.

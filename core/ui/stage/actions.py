@@ -35,6 +35,11 @@ def _action(act: Callable[Concatenate[Stage, P], None]) -> Callable[Concatenate[
     return guarded
 
 
+def _alone(example: Example) -> Example:
+    """A run's seed gives its first question, and so would mislead beside any other once that has left the run."""
+    return example.model_copy(update={"seed": None}) if isinstance(example, Trial) and example.run else example
+
+
 def _ready(name: str | None) -> Model | None:
     """The model, or None while the user is asked about its download."""
     name = models.required(name)
@@ -47,7 +52,7 @@ def _ready(name: str | None) -> Model | None:
 @_action
 def ask(stage: Stage, choices: Choices, name: str | None = None) -> None:
     if model := _ready(name or choices.model):
-        trial = new_trial(stage.question, model.name, choices.style, choices.temperature)
+        trial = new_trial(_alone(stage.question), model.name, choices.style, choices.temperature)
         stage.watch(live.ask(trial, store(), model, choices.probing, choices.max_tokens))
         stage.fresh.add(trial.id)
 
@@ -92,7 +97,7 @@ def edit(stage: Stage, trial: Trial, change: Callable[[Trial], Trial]) -> None:
 def paste(stage: Stage, example: Example, response: str, model: str) -> None:
     if not response.strip():
         raise SnowlabError("Paste the chatbot's reply first.")
-    trial = grade_reply(example, response, model=model.strip() or "unknown")
+    trial = grade_reply(_alone(example), response, model=model.strip() or "unknown")
     store().add([trial])
     if trial.task != stage.task:
         links.open_trial(trial)
