@@ -6,6 +6,8 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -56,6 +58,7 @@ def load(path: Path) -> bytes:
     return content
 
 
+@lru_cache(maxsize=1024)
 def column_name(cell: Any) -> str:
     return re.sub(r"\W+", "_", str(cell or "").casefold()).strip("_")
 
@@ -84,8 +87,8 @@ def _table(rows: Iterable[Sequence[Any]], header: tuple[int, list[str]]) -> Iter
             raise SnowlabError(f"Two columns are named {name}. Rename or remove one.")
     keys = [f"{name}_{i + 1}" if name and name in names[:i] else name for i, name in enumerate(names)]
     for number, row in enumerate(rows, 1):
-        filled = [i for i, cell in enumerate(row) if cell is not None and str(cell).strip()]
-        if number <= top or not filled or (len(str(row[filled[0]])) < 30 and [*map(column_name, row)] == names):
+        filled = [i for i, cell in enumerate(row) if cell not in (None, "") and not str(cell).isspace()]
+        if number <= top or not filled or all(column_name(str(c)[:100]) == n for c, n in zip(row, names, strict=False)):
             continue
         if filled[-1] >= len(names):
             yield Rejected(
@@ -163,6 +166,15 @@ def _json(name: str, text: str) -> Iterator[Row | Rejected]:
     yield from (Row(number, record) for number, record in enumerate(whole if isinstance(whole, list) else [whole], 1))
 
 
+def _decoded(content: bytes) -> str:
+    """Valid UTF-8 is taken as such: in a short file, the detector can mistake its × for two other characters."""
+    if b"\x00" not in content[:20]:  # UTF-16 without a mark can be valid UTF-8 too
+        with suppress(UnicodeDecodeError):
+            return content.decode("utf-8-sig")
+    found = from_bytes(content, cp_isolation=["utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1).best()
+    return str(found or "").lstrip("\ufeff")
+
+
 def read_rows(name: str, content: bytes, wanted: Header = REPLIES) -> Iterator[Row | Rejected]:
     """The kind of file is told from its content, since names mislead."""
     refuse_large(name, len(content))
@@ -179,9 +191,6 @@ def read_rows(name: str, content: bytes, wanted: Header = REPLIES) -> Iterator[R
         from .inspect_log import read_archive
 
         return iter([Row(1, read_archive(name, archive, content))])
-    decoded = from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1
-    ).best()
-    if decoded is None or not (text := str(decoded).lstrip("\ufeff")).strip():
+    if not (text := _decoded(content)).strip():
         raise SnowlabError(f"{name} is empty, or is not text. Save it as UTF-8.")
     return _json(name, text) if _JSON.match(text) else _delimited(name, text, wanted)

@@ -101,7 +101,7 @@ def _is_verdict(text: Text, at: int, end: int) -> bool:
         return False
     if before.endswith("[") and after.startswith("]"):  # unless it only repeats the instruction
         return not (after.lstrip(']"').startswith(" or") or before.rstrip('["').endswith(" or "))
-    if _NAMED.search(before):
+    if ("answer" in before or "conclusion" in before or "verdict" in before) and _NAMED.search(before):
         return not re.search(r"\bif\b[^.\n]*$", before[-100:])
     closes = before.endswith((". ", "! ", "? ")) and (after.startswith(",") or len(lower) - end < 4)
     if at > text.own_end or not (closes or _INTERJECTED.search(before, max(0, len(before) - 18))):

@@ -57,6 +57,14 @@ def test_every_form_reads_as_the_clean_one(form):
     assert [[item.trial.question, item.trial.response] for item in read_trials("file", FORMS[form])] == ROWS
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
+def test_a_short_file_keeps_its_signs(encoding):
+    for factor in range(100, 140):
+        row = [f"Is {12000 + factor} a prime number?", f"No.\n\nIts factorization is: {factor} × 121."]
+        (item,) = read_trials("file", delimited(rows=[row]).encode(encoding))
+        assert item.trial.response == row[1]
+
+
 def outline(text):
     return [str(item) if isinstance(item, Rejected) else item.number for item in read_trials("file", text.encode())]
 

@@ -71,7 +71,8 @@ _LISTED_ALONE = re.compile(rf"(?:[-•] |\d{{1,2}}[.)] )?(?P<list>{LIST})\W{{0,2
 _LIST_HEADING = re.compile(r"\b(?:factors|divisors|divisible by)\b")
 _CANDIDATES_HEADING = re.compile(r"\b(?:check|test|try|possible|potential|if|not|no|up to|less than)\b")
 _REMAINDER_HEADING = re.compile(r"remainder|(?:\bmod|%) ?[a-z]|^mod$")
-_HAS_PRODUCT = re.compile(r"[×*·⋅∙✕^²³⁴⁵⁶⁷⁸⁹]|[\d ]x[ \d]|times|multiplied|squared|cubed|\) ?\(")
+_HAS_PRODUCT = re.compile(r"[×x*·⋅∙✕^²³⁴⁵⁶⁷⁸⁹]")
+_PRODUCT_WORDS = ("times", "multiplied", "squared", "cubed", ")(", ") (")
 _HAS_DIVISION = re.compile(r"[÷/%]|mod|divid(?:ed|ing|e) ")
 
 
@@ -131,9 +132,14 @@ class _Finder:
                 if listed := _LIST_BEFORE.search(lower, max(0, match.start() - 200), match.start()):
                     self.statement(match, listed.span("list"), match["of"])
         self.shorthands()
-        for match in _DIVISION.finditer(lower) if _HAS_DIVISION.search(lower) else ():
+        named = str(self.n) in lower.replace(",", "")
+        for match in _DIVISION.finditer(lower) if named and _HAS_DIVISION.search(lower) else ():
             self.division(match)
-        for match in PRODUCT.finditer(lower) if _HAS_PRODUCT.search(lower) else ():
+        for match in (
+            PRODUCT.finditer(lower)
+            if _HAS_PRODUCT.search(lower) or any(word in lower for word in _PRODUCT_WORDS)
+            else ()
+        ):
             self.product(match)
 
     def statement(self, match: re.Match[str], where: Span, of: str | None) -> None:

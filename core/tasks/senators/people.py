@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...reading.text import Sentence
@@ -53,11 +54,16 @@ class Person(NamedTuple):
     office: bool  # named as a president or the like, and so probably in passing
 
 
+@lru_cache(maxsize=4096)
+def _is_common(word: str) -> bool:
+    return bool(_COMMON.fullmatch(word.lower()))
+
+
 def _trimmed(text: str, start: int, end: int) -> list[re.Match[str]]:
     """A run of capitalised words, less those that only open this sentence or the next."""
     tokens: list[re.Match[str]] = []
     for token in _TOKEN.finditer(text, start, end):
-        if _COMMON.fullmatch(token[0].lower()):
+        if _is_common(token[0]):
             if not tokens:
                 continue
             if tokens[-1][0].endswith(("Jr.", "Sr.")) or not is_surname(token[0]):
@@ -69,6 +75,8 @@ def _trimmed(text: str, start: int, end: int) -> list[re.Match[str]]:
 def people(sentence: Sentence, college_names: tuple[str, ...]) -> Iterator[Person]:
     text = sentence.text
     for run in _RUN.finditer(text):
+        if _is_common(run[0]) or run[0] in by_state():  # most runs, and no more need be asked of them
+            continue
         title = _TITLED.match(text, *run.span()) if " " in run[0] else None
         tokens = _trimmed(text, title.end() if title else run.start(), run.end())
         if not tokens:
