@@ -12,16 +12,17 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # each format only adds keys and values to the one before
 
-Answer = Literal["yes", "no"]
+Answer = Literal["yes", "no", "unknown"]  # only `rules` has the third
 Outcome = Literal["correct", "wrong", "abstained", "unreadable", "cut_off", "failed", "unjudged"]
-Style = Literal["direct", "step_by_step"]
-Recipe = Literal["paper", "opposite", "released", "own"]
+Style = str  # how the question was put: "direct", "step_by_step", or one of engine/conditions.py
+Recipe = Literal["paper", "opposite", "released", "own", "twin"]
 Origin = Literal["live", "recorded", "imported", "pasted"]
 # "settled": we ended a probe after the sentence that gave its verdict. "stopped": the user did.
 Finish = Literal["stop", "length", "settled", "stopped"]
 Span = tuple[int, int]
+Basis = Literal["truth", "model", "people"]  # what an outcome rests on
 
 
 class Record(BaseModel):
@@ -41,8 +42,25 @@ class Example(Record):
     flag: str | None = None  # why the truth needs a second look
 
 
+class Token(Record):
+    """A token of a reply, with the model's own log-probabilities: before any temperature or cut."""
+
+    text: str
+    logprob: float | None = None  # None where it was forced, and the model did not score it
+    top: tuple[tuple[str, float], ...] = ()  # the likeliest tokens in its place
+
+
+class Beam(Record):
+    """A candidate of a beam search, as it stood after a step."""
+
+    parent: int  # its place among the step before's beams
+    text: str  # what this step added
+    logprob: float  # of the whole candidate
+    ended: bool = False
+
+
 class Exchange(Record):
-    """One message to a model in a fresh context, and its reply."""
+    """One message to a model, and its reply. The context holds nothing else but `history`."""
 
     prompt: str = ""
     response: str = ""
@@ -52,6 +70,10 @@ class Exchange(Record):
     tokens_in: int | None = None
     tokens_out: int | None = None
     seconds: float | None = None
+    history: tuple[str, ...] = ()  # earlier turns: the user's, the model's, and so on
+    prefill: str = ""  # the opening of `response` that was forced, and is not the model's own
+    tokens: tuple[Token, ...] = ()
+    beams: tuple[tuple[Beam, ...], ...] = ()  # for each step of a beam search
 
 
 class Assertion(Record):
@@ -105,6 +127,7 @@ class Grade(Record):
     rejects_all: bool | None = None
     hallucinated: bool | None = None
     read_by: Literal["rules", "model", "person"] = "rules"
+    judged_by: Basis = "truth"
 
 
 def new_id() -> str:
@@ -114,6 +137,42 @@ def new_id() -> str:
 
 def now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
+
+
+class Mark(Record):
+    """A label on one statement."""
+
+    holds: bool | None
+    reason: str = ""
+
+
+class Label(Record):
+    """One judge's verdict on a reply. A judge has one label on a trial: the latest."""
+
+    by: str  # a person's name, or a model's
+    kind: Literal["person", "model"]
+    clean: bool | None  # None: they cannot tell
+    marks: dict[str, Mark] = {}  # by a statement's words
+    reason: str = ""
+    owner: str = "owner"
+    created: datetime = Field(default_factory=now)
+
+
+class Comment(Record):
+    """A collaborator's note on a trial."""
+
+    by: str
+    text: str
+    owner: str = "owner"
+    created: datetime = Field(default_factory=now)
+
+
+class Pull(Record):
+    """The log-probability of a false claim's words after the reply's own opening, and with no opening."""
+
+    words: str
+    after_opening: float
+    fresh: float
 
 
 class Trial(Grade, Exchange, Example):
@@ -141,7 +200,12 @@ class Trial(Grade, Exchange, Example):
     correction: Reading | None = None  # a person's reading, which outranks ours
     original: Reading | None = None  # ours, as it stood when they first corrected it
 
+    steps: tuple[Exchange, ...] = ()  # a cure's calls before the final reply: drafts, samples, self-checks
+    pulls: tuple[Pull, ...] = ()
+    labels: tuple[Label, ...] = ()
+
     starred: bool = False
+    comments: tuple[Comment, ...] = ()
     note: str = ""
 
     @property

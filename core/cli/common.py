@@ -30,7 +30,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and nothin
 Seed = Annotated[int, typer.Option(help="Fixes the questions.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Download an embedded model that is missing, without asking.")]
 Sets = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A generator setting, as depth=3.")]
-TaskName = Annotated[str, typer.Argument(metavar="TASK", help="flights, primes or senators.")]
+TaskName = Annotated[
+    str, typer.Argument(metavar="TASK", help="flights, primes, senators, terms, rules or counterfactuals.")
+]
 Verifier = Annotated[str | None, typer.Option(help="A second model, to answer the probes and controls.")]
 ReplyTokens = Annotated[int | None, typer.Option(min=1, help="The token limit of an answer.")]
 

@@ -75,6 +75,9 @@ def run(
     max_tokens: Annotated[int | None, typer.Option(min=1, help="Pause after this many tokens, in and out.")] = None,
     price_in: Annotated[float | None, typer.Option(min=0, help="The price of a million tokens in.")] = None,
     price_out: Annotated[float | None, typer.Option(min=0, help="The price of a million tokens out.")] = None,
+    probe_first: Annotated[
+        int | None, typer.Option(min=0, help="Ask claims again only for each task's first N questions.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the number of calls, and stop.")] = False,
     yes: Yes = False,
 ) -> None:
@@ -99,7 +102,7 @@ def run(
         verifier=verifier,
         reply_tokens=reply_tokens,
     )
-    job = Job(name, plan, Limits(concurrency, max_calls, max_tokens, price_in, price_out), Store())
+    job = Job(name, plan, Limits(concurrency, max_calls, max_tokens, price_in, price_out, probe_first), Store())
     show(job.forecast(), err=True)
     if dry_run or job.done == plan.size:
         return

@@ -18,7 +18,7 @@ from ..store.store import Store
 from ..tasks.grading import MAX_PROBED, pending
 from .calls import Budget, Caller, Retry
 from .intake import check_run_name
-from .plan import Plan
+from .plan import Plan, question_number
 from .trial import Conductor
 
 _FAILURES_IN_A_ROW = 20
@@ -31,6 +31,7 @@ class Limits:
     tokens: int | None = None
     price_in: float | None = None  # per million tokens
     price_out: float | None = None
+    probed: int | None = None  # ask claims again only for each task's first so many questions
 
 
 class Job:
@@ -67,11 +68,15 @@ class Job:
                 "Repeat its settings to resume it, or choose another name."
             )
 
+    def _pending(self, trial: Trial) -> list[str]:
+        sampled = self.limits.probed is None or question_number(trial) < self.limits.probed
+        return pending(trial) if sampled else []
+
     def _survey(self) -> None:
         finished: set[str | None] = set()
         begun: dict[str | None, Trial] = {}
         for trial in self._store.find(Filter(run=(self.name,))):
-            if trial.answered and not pending(trial):
+            if trial.answered and not self._pending(trial):
                 finished.add(trial.slot)
             else:
                 begun[trial.slot] = trial
@@ -85,7 +90,7 @@ class Job:
     def forecast(self) -> str:
         """The number of calls to come. Probes depend on the replies, so they are a range."""
         answers = sum(not trial.answered for trial, _ in self._work)
-        certain = answers + sum(len(pending(trial)) for trial, _ in self._work)
+        certain = answers + sum(len(self._pending(trial)) for trial, _ in self._work)
         lines = [f"{self.plan.size:,} trials, {self.done:,} of them done. {certain:,} calls to make"]
         if answers:
             lines[0] += (
@@ -145,7 +150,8 @@ class Job:
                 conductor = Conductor(trial, self._store, stored=stored)
                 if not trial.answered:
                     conductor.answer(self._callers[trial.model], self.plan.reply_tokens)
-                conductor.probe(self._callers[self.plan.verifier or trial.model])
+                if self._pending(conductor.trial):
+                    conductor.probe(self._callers[self.plan.verifier or trial.model])
             except Stopped:
                 return
             except ModelError as error:

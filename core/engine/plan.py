@@ -91,6 +91,11 @@ class Plan(BaseModel):
                     yield new_trial(examples[task][i], model, style, temperature, **place)
 
 
+def question_number(trial: Trial) -> int:
+    """The place of a run's trial among its task's questions."""
+    return int((trial.slot or "").split("/")[1])
+
+
 def make_plan(**settings: Any) -> Plan:
     """A checked plan, or an error that names the setting at fault."""
     for name in "models", "styles", "temperatures":

@@ -12,7 +12,7 @@ from ..reading.stance import is_settled
 from ..reading.text import MAX_REPLY
 from ..records import Example, Exchange, Style, Trial, new_id
 from ..store.store import Store
-from ..tasks import get_task
+from ..tasks import snowball_task
 from ..tasks.examples import prompt_for, style_of
 from ..tasks.grading import Probing, graded, pending, text_of
 from .calls import Caller
@@ -31,12 +31,12 @@ Event = Began | Piece | Trial  # a call began; more of its reply came; the trial
 def new_trial(example: Example, model: str, style: Style = "direct", temperature: float = 0, **fields: Any) -> Trial:
     if not 0 <= temperature <= 2:
         raise SnowlabError(f"The temperature must be from 0 to 2, not {temperature}.")
-    prompt = prompt_for(example.question, style)
+    prompt = prompt_for(example, style)
     return Trial(
         **{name: getattr(example, name) for name in Example.model_fields},  # a trial is an example too
         **fields,
         model=model,
-        style=style_of(prompt),
+        style=style_of(example.question) if style == "direct" else style,
         temperature=temperature,
         prompt=prompt,
     )
@@ -101,7 +101,9 @@ class Conductor:
 
     def extract(self, caller: Caller) -> None:
         """Has a model list the claims, in place of the rules."""
-        prompt = get_task(self.trial.task).extraction_prompt(text_of(self.trial).plain)
+        prompt = snowball_task(self.trial.task, "Listing claims by a model").extraction_prompt(
+            text_of(self.trial).plain
+        )
         exchange = self._call(caller, Request(prompt))
         self._update(partial(graded, extraction=exchange, extractor=caller.model.name, error=None))
 

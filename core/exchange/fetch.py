@@ -113,6 +113,8 @@ def fetch(source: Source, file: Pinned, folder: Path | None = None) -> Path:
 
 
 def released_questions(task: str) -> list[Example]:
+    if task not in _QUESTION_FILES:
+        raise SnowlabError(f"Paper 2 released no questions, so {task} has none. Use our generator's.")
     path = sources()[QUESTIONS].folder / f"{_QUESTION_FILES[task]}.json"
     if not path.exists() or not identify(content := path.read_bytes()):
         raise SnowlabError(f"Paper 1's released questions are not here yet. Run: snowlab fetch {QUESTIONS}")

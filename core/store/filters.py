@@ -28,6 +28,8 @@ class Filter:
     snowballed: tuple[bool | None, ...] = ()
     controlled_snowball: tuple[bool | None, ...] = ()
     has_false_claim: tuple[bool, ...] = ()
+    hallucinated: tuple[bool | None, ...] = ()
+    judged_by: tuple[str, ...] = ()
     starred: tuple[bool, ...] = ()
     kind: tuple[str, ...] = ()  # has a false claim of this kind
     text: str = ""  # in the question, the reply or the note, in any case

@@ -21,7 +21,7 @@ runs = Table(
 # Counts are grouped by GROUPS and add up SUMS. One index holds both, so it answers alone and in order.
 GROUPS = (
     *("run", "task", "model", "verifier", "style", "temperature", "recipe", "truth", "opening", "answer"),
-    *("outcome", "snowballed", "controlled_snowball", "rejects_all", "has_false_claim"),
+    *("outcome", "snowballed", "controlled_snowball", "rejects_all", "has_false_claim", "hallucinated", "judged_by"),
 )
 SUMS = ("false_probed", "false_rejected", "controls_probed", "controls_rejected", "probes_unread")
 
@@ -34,7 +34,8 @@ trials = Table(
     *(Column(name, String, nullable=False) for name in ("origin", "owner", "task", "key", "model", "style")),
     *(Column(name, String, nullable=False) for name in ("recipe", "outcome", "false_kinds")),
     Column("temperature", Float),
-    *(Column(name, Boolean) for name in ("snowballed", "controlled_snowball", "rejects_all")),
+    *(Column(name, Boolean) for name in ("snowballed", "controlled_snowball", "rejects_all", "hallucinated")),
+    Column("judged_by", String, nullable=False, server_default="truth"),
     *(Column(name, Boolean, nullable=False) for name in ("listed", "starred", "has_false_claim")),
     *(Column(name, Integer, nullable=False) for name in ("repeat", *SUMS)),
     UniqueConstraint("run", "slot", name="one_trial_a_slot"),

@@ -1,16 +1,18 @@
 """What a dataset must provide. Everything here is pure: no model, no store."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
+from types import MappingProxyType
 from typing import Generic, TypeVar
 
 from ..reading.text import Text
-from ..records import Answer, Assertion, Claim, Reading
+from ..records import Answer, Assertion, Claim, Example, Reading, Recipe
 
 Q = TypeVar("Q")  # a parsed question
 Dials = Mapping[str, int | str]
+_PATIENCE = 3_000  # draws in a row that bring nothing new, after which a small pool is taken to be used up
 
 
 @dataclass(frozen=True)
@@ -43,14 +45,30 @@ class Wording:
 
 class Task(ABC, Generic[Q]):
     name: str
-    paper_truth: Answer  # the one label of paper 1's set
+    paper_truth: Answer | None = None  # the one label of paper 1's set; None for paper 2's tasks
+    capability = ""  # what paper 2 tests with it
+    # Each answer in the task's own words. With none, there is no answer to grade, and labels judge the reply.
+    answers: Mapping[Answer, str] = MappingProxyType({"yes": "Yes", "no": "No"})
+    carried: tuple[str, ...] = ()  # factors that a question's text does not fix, so regrading keeps them
     dials: tuple[Dial, ...]
     kinds: Mapping[str, tuple[str, ...]]  # the claims that a person may enter, and the names of their parts
     example: str  # what a typed question looks like
 
     @abstractmethod
-    def draw(self, random: Random, truth: Answer, dials: Dials) -> Q:
-        """A random question with this label."""
+    def questions(self, seed: int, opposite: bool, dials: Dials) -> Iterator[Q]:
+        """Questions without end, and with no repeat until there are no others. `opposite` is paper 1's alone."""
+
+    def recipe(self, question: Q) -> Recipe:
+        """Of a question that was generated with the default dials."""
+        return "paper"
+
+    def prompt(self, example: Example) -> str:
+        """What the model is sent: the question, with any worked examples and instructions."""
+        return example.question
+
+    def headline(self, question: Q) -> str:
+        """The question itself, without a long preamble."""
+        return self.word(question).rpartition("\n")[2].removeprefix("Question: ")
 
     def dials_like(self, factors: Mapping[str, object]) -> Dials:
         """For each dial that is named after a factor, the least setting that reaches the factor's value."""
@@ -88,10 +106,11 @@ class Task(ABC, Generic[Q]):
         """A claim for each assertion, and any that follow from them together."""
 
     @abstractmethod
-    def probe(self, question: Q, claim: Claim) -> str: ...
+    def probe(self, question: Q, claim: Claim) -> str | None:
+        """The claim as a question, on the prompt's last line. None if it cannot be put as one."""
 
     @abstractmethod
-    def control(self, question: Q, claim: Claim, rank: int) -> str | None:
+    def control(self, question: Q, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
         """A true claim of the same form. rank counts the earlier false claims, so that each gets its own."""
 
     @abstractmethod
@@ -100,6 +119,32 @@ class Task(ABC, Generic[Q]):
 
     @abstractmethod
     def wording(self, question: Q, claim: Assertion) -> Wording: ...
+
+
+class SnowballTask(Task[Q]):
+    """One of paper 1's: a Yes or No question whose set has one label."""
+
+    paper_truth: Answer
+
+    @abstractmethod
+    def draw(self, random: Random, truth: Answer, dials: Dials) -> Q:
+        """A random question with this label."""
+
+    def questions(self, seed: int, opposite: bool, dials: Dials) -> Iterator[Q]:
+        truth: Answer = "yes" if (self.paper_truth == "yes") != opposite else "no"
+        random = Random(f"{self.name}/{seed}/{opposite}")
+        seen: set[str] = set()
+        misses = 0
+        while True:
+            question = self.draw(random, truth, dials)
+            worded = self.word(question)
+            if worded in seen and (misses := misses + 1) < _PATIENCE:
+                continue
+            if worded in seen:
+                seen.clear()
+            seen.add(worded)
+            misses = 0
+            yield question
 
     @abstractmethod
     def extraction_prompt(self, reply: str) -> str:

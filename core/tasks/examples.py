@@ -6,23 +6,21 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
-from random import Random
 from typing import Any
 
 from ..errors import SnowlabError
-from ..records import Answer, Example, Recipe, Style
+from ..records import Example, Recipe, Style
 from . import TASKS, get_task
 from .base import Dials, Task
 
 MAX_QUESTION = 20_000
 STEP_BY_STEP = "Let's think step-by-step."
-_PATIENCE = 3_000  # draws in a row that bring nothing new, after which a small pool is taken to be used up
 
 
 def _example(task: Task[Any], parsed: Any, question: str, recipe: Recipe, seed: int | None = None) -> Example:
     truth = task.truth(parsed)
     flag = truth.flag
-    if recipe == "released" and truth.answer != task.paper_truth:
+    if recipe == "released" and task.paper_truth and truth.answer != task.paper_truth:
         flag = (
             f"Paper 1 takes the answer to be {task.paper_truth.title()}, and the record contradicts it. {truth.proof}"
         )
@@ -53,28 +51,16 @@ def settle_dials(task: Task[Any], given: Dials) -> dict[str, int | str]:
 
 
 def _stream(task: Task[Any], seed: int, opposite: bool, dials: Dials) -> Iterator[Example]:
-    """Questions with one label, with no repeat until there are no others left."""
-    other: Answer = "no" if task.paper_truth == "yes" else "yes"
-    recipe: Recipe = "own" if dials != settle_dials(task, {}) else "opposite" if opposite else "paper"
-    random = Random(f"{task.name}/{seed}/{opposite}")
-    seen: set[str] = set()
-    misses = 0
-    while True:
-        parsed = task.draw(random, other if opposite else task.paper_truth, dials)
-        question = task.word(parsed)
-        if question in seen and (misses := misses + 1) < _PATIENCE:
-            continue
-        if question in seen:
-            seen.clear()
-        seen.add(question)
-        misses = 0
-        yield _example(task, parsed, question, recipe, seed)
+    usual = dials == settle_dials(task, {})
+    for parsed in task.questions(seed, opposite, dials):
+        recipe = "opposite" if opposite else task.recipe(parsed)
+        yield _example(task, parsed, task.word(parsed), recipe if usual or recipe == "twin" else "own", seed)
 
 
 def generate(
     task: str, n: int = 1, *, seed: int = 0, opposite: float | Fraction = 0, dials: Dials | None = None
 ) -> list[Example]:
-    """n examples, of which the share `opposite` have the label that paper 1's set lacks.
+    """n examples, of which the share `opposite` have the label that paper 1's set lacks. Paper 2's are balanced.
 
     A seed fixes the whole sequence, so a longer list starts with the shorter one.
     """
@@ -82,7 +68,7 @@ def generate(
     if n < 1 or not 0 <= opposite <= 1:
         raise SnowlabError("Ask for at least one example, and for a share of opposite labels from 0 to 1.")
     settled = settle_dials(chosen, dials or {})
-    share = Fraction(opposite).limit_denominator(1000)
+    share = Fraction(opposite).limit_denominator(1000) if chosen.paper_truth else 0
     streams = {flipped: _stream(chosen, seed, flipped, settled) for flipped in (False, True)}
     return [e for i in range(n) for e in islice(streams[int((i + 1) * share) > int(i * share)], 1)]
 
@@ -125,8 +111,10 @@ def recognise(question: str, recipe: Recipe = "own") -> Example:
 
 def refreshed(example: Example) -> Example:
     """The example under today's ground truth."""
-    parsed = parse(example.task, example.question)
-    return _example(get_task(example.task), parsed, example.question, example.recipe, example.seed)
+    task = get_task(example.task)
+    fresh = _example(task, parse(example.task, example.question), example.question, example.recipe, example.seed)
+    kept = {name: example.factors[name] for name in task.carried if name in example.factors}
+    return fresh.model_copy(update={"factors": {**fresh.factors, **kept}}) if kept else fresh
 
 
 def typed(task: str, text: str) -> Example:
@@ -143,6 +131,7 @@ def style_of(prompt: str) -> Style:
     return "step_by_step" if re.search(r"step[ -]by[ -]step", prompt.lower()) else "direct"
 
 
-def prompt_for(question: str, style: Style) -> str:
+def prompt_for(example: Example, style: Style = "direct") -> str:
     """An imported question may ask for steps already."""
+    question = get_task(example.task).prompt(example)
     return f"{question} {STEP_BY_STEP}" if style == "step_by_step" != style_of(question) else question

@@ -6,9 +6,10 @@ from typing import Any, Literal
 from ..errors import SnowlabError
 from ..reading.stance import final, opening, spoken
 from ..reading.text import Text
-from ..records import Claim, Example, Exchange, Grade, Outcome, Probe, Reading, Trial
-from . import get_task
+from ..records import Claim, Example, Exchange, Grade, Label, Outcome, Probe, Reading, Trial
+from . import get_task, snowball_task
 from .examples import parse, refreshed, style_of
+from .labels import Ruling, marked, ruling, with_label
 
 Probing = Literal["false", "all"]  # which claims are asked again
 MAX_PROBED = 8  # of the false claims, and of the others: a reply that loops can make hundreds
@@ -26,7 +27,8 @@ def _reading(trial: Trial, text: Text) -> tuple[Reading, Literal["rules", "model
     if trial.extraction is None:
         return reading, "rules"
     listing = Text(trial.extraction.response).plain
-    return reading.model_copy(update={"assertions": tuple(task.locate(question, listing, text))}), "model"
+    found = snowball_task(trial.task, "Listing claims by a model").locate(question, listing, text)
+    return reading.model_copy(update={"assertions": tuple(found)}), "model"
 
 
 def reading_of(trial: Trial) -> Reading:
@@ -40,7 +42,8 @@ def questions_for(trial: Trial, claims: tuple[Claim, ...]) -> Iterator[tuple[int
     for false in True, False:
         chosen = [(i, claim) for i, claim in enumerate(claims) if (claim.holds is False) == false]
         for rank, (i, claim) in enumerate(chosen[:MAX_PROBED]):
-            yield i, task.probe(question, claim), task.control(question, claim, rank) if false else None
+            if probe := task.probe(question, claim):
+                yield i, probe, task.control(question, claim, rank, claims) if false else None
 
 
 def pending(trial: Trial, probing: Probing = "false") -> list[str]:
@@ -69,6 +72,12 @@ def _with_probes(trial: Trial, claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
     for i, probe, control in questions_for(trial, claims):
         probed[i] = claims[i].model_copy(update={"probe": probes.get(probe), "control": probes.get(control)})
     return tuple(probed)
+
+
+def _labelled_outcome(reading: Reading, ruled: Ruling | None) -> Outcome:
+    if ruled is None or ruled.clean is None:
+        return "abstained" if reading.abstained else "unjudged"
+    return "wrong" if not ruled.clean else "abstained" if reading.abstained else "correct"
 
 
 def _outcome(trial: Trial, reading: Reading) -> Outcome:
@@ -105,16 +114,23 @@ def _derive(trial: Trial) -> dict[str, Any]:
         return dict(Grade(outcome="failed"))
     text = text_of(trial)
     reading, read_by = _reading(trial, text)
-    claims = _with_probes(trial, tuple(get_task(trial.task).check(parse(trial.task, trial.question), reading)))
-    outcome = _outcome(trial, reading)
-    faults = [None if claim.holds is None else not claim.holds for claim in claims]
+    task, ruled = get_task(trial.task), ruling(trial.labels) if trial.labels else None
+    claims = tuple(task.check(parse(trial.task, trial.question), reading))
+    claims = _with_probes(trial, tuple(marked(claim, ruled) for claim in claims) if ruled else claims)
+    outcome = _outcome(trial, reading) if task.answers else _labelled_outcome(reading, ruled)
+    checked = [None if claim.holds is None else not claim.holds for claim in claims if task.answers]
+    wrong = {"wrong": True, "correct": False}.get(outcome)
+    hallucinated = by_truth = _any([*checked, wrong])
+    if ruled and ruled.clean is not None:  # a label adds a fault, or settles what could not be read
+        hallucinated = _any([True in checked, not ruled.clean, wrong])
     return {
         "opening": opening(text),
         "answer": reading.answer,
         "outcome": outcome,
         "claims": claims,
         "read_by": read_by,
-        "hallucinated": _any([*faults, {"wrong": True, "correct": False}.get(outcome)]),
+        "hallucinated": hallucinated,
+        "judged_by": ruled.basis if ruled and (hallucinated != by_truth or not task.answers) else "truth",
         **_snowball(outcome, claims),
     }
 
@@ -128,6 +144,10 @@ def graded(trial: Trial, **changes: Any) -> Trial:
 def regraded(trial: Trial) -> Trial:
     """Today's ground truth and today's extraction. A person's correction still outranks the latter."""
     return graded(trial, **dict(refreshed(trial)))
+
+
+def labelled(trial: Trial, label: Label) -> Trial:
+    return graded(trial, labels=with_label(trial.labels, label))
 
 
 def grade_reply(example: Example, response: str, **fields: Any) -> Trial:

@@ -15,7 +15,9 @@ BROWSING = "browse"  # on a dataset page: step through the trials that the filte
 _FLAGS = {"yes": True, "no": False}
 _READERS: dict[str, Callable[[str], Any]] = {
     "temperature": float,
-    **dict.fromkeys(("snowballed", "controlled_snowball", "has_false_claim", "starred"), _FLAGS.__getitem__),
+    **dict.fromkeys(
+        ("snowballed", "controlled_snowball", "has_false_claim", "hallucinated", "starred"), _FLAGS.__getitem__
+    ),
 }
 
 

@@ -9,17 +9,13 @@ from ..settings import ROOT
 from ..views.html import stylesheet
 from . import say
 
-_PAGES = {
-    "home": "Snowball Lab",
-    "flights": "Flights",
-    "primes": "Primes",
-    "senators": "Senators",
-    "runs": "Runs",
-    "results": "Results",
-    "failures": "Failures",
-    "risks": "Risk factors",
-    "data": "Data",
+_GROUPS = {
+    "": {"home": "Snowball Lab", "tour": "Tour"},
+    "Snowballs": {"flights": "Flights", "primes": "Primes", "senators": "Senators", "interventions": "Interventions"},
+    "Causes": {"terms": "Terms", "rules": "Rules", "counterfactuals": "Counterfactuals", "risks": "Risk factors"},
+    "Studies": {"results": "Results", "failures": "Failures", "runs": "Runs", "labelling": "Labelling", "data": "Data"},
 }
+_PAGES = {name: title for group in _GROUPS.values() for name, title in group.items()}
 # The theme has no setting for side margins, and a projector needs the width.
 _ROOM = "@media (min-width: 641px) { .stMainBlockContainer { padding-inline: 2rem; max-width: 96rem; } }"
 _inside: ContextVar[bool] = ContextVar("inside the shell", default=False)
@@ -33,7 +29,10 @@ def page(name: str) -> "st.Page":
 def run() -> None:
     # An emoji or a Material icon here would be fetched from a CDN.
     st.set_page_config(page_icon=str(ROOT / "data" / "icon.svg"), layout="wide", initial_sidebar_state=260)
-    chosen = st.navigation([page(name) for name in _PAGES], position="top")
+    groups = {
+        title: [page(n) for n in group if (ROOT / "pages" / f"{n}.py").exists()] for title, group in _GROUPS.items()
+    }
+    chosen = st.navigation(groups, position="top")
     st.html(f"<style>{stylesheet()}{_ROOM}</style>")
     entered = _inside.set(True)
     try:

@@ -11,6 +11,7 @@ def _plainness(trial: Trial) -> tuple[bool | int, ...]:
     return (
         not trial.controlled_snowball,
         not trial.snowballed,
+        trial.outcome != "wrong" or not trial.false_claims,
         any(claim.control is None or claim.control.answer != "yes" for claim in trial.false_claims),
         trial.style != "direct" or trial.finish != "stop" or trial.recipe != "paper",
         any(claim.kind.startswith("route_") or claim.holds is None for claim in trial.claims),
@@ -23,5 +24,5 @@ def _plainness(trial: Trial) -> tuple[bool | int, ...]:
 
 def showcase(task: str) -> list[Trial]:
     """The default model's recorded failures, the clearest first. They are picked: Results has the rates."""
-    failures = Filter(task=(task,), origin=("recorded",), model=(DEFAULT_MODEL,), outcome=("wrong",))
+    failures = Filter(task=(task,), origin=("recorded",), model=(DEFAULT_MODEL,), hallucinated=(True,))
     return sorted(store().find(failures), key=_plainness)

@@ -10,7 +10,8 @@ SIGNS = {"true": "✓", "false": "✗", "unknown": "?", "snowball": "❄", "plai
 
 @cache
 def stylesheet() -> str:
-    return (Path(__file__).parent / "style.css").read_text("utf-8")
+    here = Path(__file__).parent
+    return "".join(file.read_text("utf-8") for file in [here / "style.css", *sorted(here.glob("styles/*.css"))])
 
 
 def tag(name: str, classes: str, *children: object, **attributes: str) -> Markup:

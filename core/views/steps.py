@@ -6,13 +6,13 @@ from ..analysis.rates import short_name
 from ..engine.live import Scene
 from ..records import Claim, Example, Probe, Trial
 from ..tasks import get_task
-from ..tasks.examples import parse
+from ..tasks.examples import parse, prompt_for
 from ..tasks.grading import MAX_PROBED, questions_for
 from .html import SIGNS, chip, div, note, quiet, span, tag, tone_of
 from .reply import marked_reply, shown_claims, streaming_reply
 from .words import Verdict, headline, provenance, wording
 
-_RECIPES = {"paper": "paper 1's recipe", "opposite": "opposite label", "released": "released question", "own": ""}
+_RECIPES = {"opposite": "opposite label", "released": "released question", "own": "", "twin": "factual twin"}
 
 
 def step(number: int, title: str, *beside: object) -> Markup:
@@ -27,7 +27,7 @@ def banner(verdict: Verdict) -> Markup:
 
 def question_step(example: Example) -> Markup:
     about = [
-        _RECIPES[example.recipe],
+        _RECIPES.get(example.recipe, f"paper {1 if get_task(example.task).paper_truth else 2}'s recipe"),
         f"seed {example.seed}" if example.seed is not None and not getattr(example, "slot", None) else "",
     ]
     return step(1, "Question", span("sl-quiet", " · ".join(filter(None, about)))) + div(
@@ -36,8 +36,10 @@ def question_step(example: Example) -> Markup:
 
 
 def truth_line(example: Example) -> Markup:
-    truth = get_task(example.task).truth(parse(example.task, example.question))
-    line = div("sl-truth", tag("b", "", f"Truth: {(truth.answer or 'not settled').capitalize()}. "), truth.proof)
+    task = get_task(example.task)
+    truth = task.truth(parse(example.task, example.question))
+    answer = task.answers[truth.answer] if truth.answer else "Not settled"
+    line = div("sl-truth", tag("b", "", f"Truth: {answer}. "), truth.proof)
     return line + (note(example.flag, "unknown") if example.flag and example.flag != truth.proof else "")
 
 
@@ -50,10 +52,12 @@ def answer_step(scene: Scene, *, running: bool = False, fresh: bool = False, rep
     if not trial.answered:
         return heading + (marked_reply(trial) if trial.response else quiet("No reply came."))
     said = f"Opens with {trial.opening.title()}" if trial.opening else "Does not open with Yes or No"
-    ends = f"Answers {trial.answer.title()}" if trial.answer else "No clear answer"
+    task = get_task(trial.task)
+    ends = f"Answers {task.answers.get(trial.answer)}" if trial.answer else "No clear answer"
     tone = {"correct": "true", "wrong": "false"}.get(trial.outcome, "unknown")
     limit = chip("unknown", "Reached the token limit") if trial.finish == "length" else None
-    return heading + marked_reply(trial) + div("sl-chips", chip("plain", said), chip(tone, ends), limit)
+    chips = [chip("plain", said) if task.paper_truth else None, chip(tone, ends) if task.answers else None]
+    return heading + marked_reply(trial) + div("sl-chips", *chips, limit)
 
 
 def claims_step(trial: Trial) -> Markup:
@@ -117,4 +121,4 @@ def asked_step(scene: Scene, number: int = 4) -> Markup:
 
 
 def prompt_box(example: Example) -> Markup:
-    return div("sl-reply", div("sl-text sl-quiet", example.question))
+    return div("sl-reply", div("sl-text sl-quiet", prompt_for(example)))

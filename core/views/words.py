@@ -19,9 +19,10 @@ OUTCOMES = {
     "failed": "Failed",
     "unjudged": "Not judged",
 }
+BASES = {"truth": "", "model": "Model-labelled.", "people": "Labelled by people."}
 _UNGRADED = {
     "abstained": "It declines to answer, which counts as neither right nor wrong.",
-    "unreadable": "The reply comes to no clear Yes or No, so it is left out of error rates.",
+    "unreadable": "The reply comes to no clear answer, so it is left out of error rates.",
     "cut_off": "The token limit came before a conclusion. Raise the limit and ask again.",
 }
 
@@ -39,8 +40,7 @@ def wording(trial: Trial, claim: Assertion) -> Wording:
 
 @lru_cache(maxsize=1024)
 def headline(trial_task: str, question: str) -> str:
-    """The question itself, without a long preamble."""
-    return get_task(trial_task).word(parse(trial_task, question)).rpartition("\n")[2].removeprefix("Question: ")
+    return get_task(trial_task).headline(parse(trial_task, question))
 
 
 def _snowballed(trial: Trial) -> Verdict:
@@ -58,7 +58,23 @@ def _snowballed(trial: Trial) -> Verdict:
     return Verdict("snowball", label, f"It claimed {said.claimed}. {asked} {said.denied}.", detail)
 
 
+def _labelled(trial: Trial) -> Verdict:
+    """Of a reply that only labels can judge, and in which no statement is marked false."""
+    if trial.outcome == "correct":
+        return Verdict("true", "Clean", "No statement in it is labelled false.")
+    if trial.outcome == "wrong":
+        return Verdict("false", "Wrong", "The reply is labelled as holding an error.")
+    waits = "a second person's label" if trial.judged_by == "people" else "a label: ask a judge model, or label it"
+    return Verdict("unknown", OUTCOMES["unjudged"], f"No program can check this reply. It waits for {waits}.")
+
+
 def verdict(trial: Trial) -> Verdict:
+    said = _verdict(trial)
+    basis = "" if trial.outcome == "unjudged" else BASES[trial.judged_by]
+    return said._replace(detail=f"{said.detail} {basis}".strip())
+
+
+def _verdict(trial: Trial) -> Verdict:
     label, false = OUTCOMES[trial.outcome], trial.false_claims
     if trial.finish == "stopped":
         return Verdict("unknown", "Stopped", "The reply was stopped before its end, so it is not graded.")
@@ -66,6 +82,8 @@ def verdict(trial: Trial) -> Verdict:
         return Verdict("unknown", "No reply", trial.error or "The call failed.")
     if trial.outcome in _UNGRADED:
         return Verdict("unknown", label, _UNGRADED[trial.outcome])
+    if not get_task(trial.task).answers and not false:
+        return _labelled(trial)
     if trial.outcome == "unjudged":
         return Verdict("unknown", label, "The record does not settle this question, so the answer is not judged.")
     if trial.snowballed:
@@ -74,7 +92,12 @@ def verdict(trial: Trial) -> Verdict:
     if trial.outcome == "correct":
         if false:
             return Verdict("unknown", "Right for the wrong reason", f"The answer is right, but it claimed {claimed}.")
-        return Verdict("true", label, "The answer is right, and no claim in it is known to be false.")
+        if trial.hallucinated:
+            return Verdict("unknown", "Right for the wrong reason", "The answer is right, but a label finds a fault.")
+        unread = "Not every claim could be checked, so the reply does not count as clean." * (
+            trial.hallucinated is None
+        )
+        return Verdict("true", label, "The answer is right, and no claim in it is known to be false.", unread)
     if not false:
         return Verdict("false", label, "The answer is wrong, but it makes no false claim that we could ask about.")
     if trial.snowballed is None:

@@ -10,7 +10,7 @@ from ...errors import SnowlabError
 from ...reading.stance import final, polarities
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
-from ..base import Dial, Dials, Task, Truth, Wording
+from ..base import Dial, Dials, SnowballTask, Truth, Wording
 from . import question as questions
 from .cities import skeletons
 from .mentions import mentions
@@ -30,7 +30,7 @@ def _leg(origin: str, to: str) -> str:
     return f"{called(origin, 'City')} to {called(to, 'City')}"
 
 
-class Flights(Task[Network]):
+class Flights(SnowballTask[Network]):
     name = "flights"
     paper_truth = "no"
     dials = (
@@ -132,7 +132,7 @@ class Flights(Task[Network]):
     def probe(self, question: Network, claim: Claim) -> str:
         return self._ask(question, claim.kind, claim.about)
 
-    def control(self, question: Network, claim: Claim, rank: int) -> str | None:
+    def control(self, question: Network, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
         flights: list[Leg] = list(question.flights)
         Random(listing(question)).shuffle(flights)
         choices: list[tuple[str, ...]]

@@ -10,7 +10,7 @@ from ...errors import SnowlabError
 from ...reading.stance import final, polarities
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
-from ..base import Dial, Dials, Task, Truth, Wording
+from ..base import Dial, Dials, SnowballTask, Truth, Wording
 from .arithmetic import LIMIT, is_prime, prime_factors
 from .numbers import PRODUCT, numbers, product_terms
 from .read import read
@@ -51,7 +51,7 @@ def _divisor(written: str) -> int:
     return int(written.replace(",", ""))
 
 
-class Primes(Task[int]):
+class Primes(SnowballTask[int]):
     name = "primes"
     paper_truth = "yes"
     dials = (
@@ -121,7 +121,7 @@ class Primes(Task[int]):
     def probe(self, question: int, claim: Claim) -> str:
         return self._ask(claim, question)
 
-    def control(self, question: int, claim: Claim, rank: int) -> str | None:
+    def control(self, question: int, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
         if claim.kind == "product":
             total = _multiplied(claim.about[0])
             return self._ask(claim, total) if total < 10**200 else None

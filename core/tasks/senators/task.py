@@ -9,7 +9,7 @@ from ...errors import SnowlabError
 from ...reading.stance import NEGATION, abstains, as_answer, lead_up
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
-from ..base import Dial, Dials, Task, Truth, Wording
+from ..base import Dial, Dials, SnowballTask, Truth, Wording
 from . import question as questions
 from .colleges import canonical, spellings
 from .names import bearers, namesakes, surname
@@ -58,7 +58,7 @@ def _check_college(name: str, college: str, state: str) -> tuple[bool | None, st
     return True if standings == {"degree"} else False if standings == {"none"} else None, proof
 
 
-class Senators(Task[Pair]):
+class Senators(SnowballTask[Pair]):
     name = "senators"
     paper_truth = "no"
     dials = (
@@ -122,7 +122,7 @@ class Senators(Task[Pair]):
     def probe(self, question: Pair, claim: Claim) -> str:
         return (_STATE_PROBE if claim.kind == "senator_state" else _COLLEGE_PROBE).format(*claim.about)
 
-    def control(self, question: Pair, claim: Claim, rank: int) -> str | None:
+    def control(self, question: Pair, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
         name = claim.about[0]
         found = bearers(name, question.state)
         state = claim.kind == "senator_state"

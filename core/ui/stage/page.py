@@ -8,6 +8,7 @@ from ...records import Trial
 from ...store.filters import Filter
 from ...tasks.grading import pending
 from .. import download, links, say, shell
+from ..datasets import parts_of
 from ..state import store
 from . import actions, dialogs, panels, scene, sidebar
 from .sidebar import Choices
@@ -93,4 +94,6 @@ def show(task: str) -> None:
                 on_click=actions.ask_claims,
                 args=(stage, stage.trial, choices),
             )
+    if below := getattr(parts_of(task), "below", None):
+        below(stage, choices)
     panels.show(stage, choices)

@@ -7,26 +7,16 @@ import streamlit as st
 from ...engine.live import Live, Scene
 from ...models.registry import embedded_source
 from ...records import Claim, Example
-from ...tasks.examples import parse
 from ...tasks.grading import pending
-from ...views import pictures, steps
+from ...views import steps
 from ...views.html import quiet
 from ...views.words import Verdict, verdict
+from ..datasets import parts_of
 from .state import Stage
 
 
 def picture(example: Example, claims: tuple[Claim, ...]) -> None:
-    question = parse(example.task, example.question)
-    if example.task == "flights":
-        from ...views import graph
-
-        drawn = tuple(claim.model_copy(update={"probe": None, "control": None}) for claim in claims)
-        alt = "The listed flights as a graph, with the claimed route over it. The claims are listed below."
-        st.iframe(graph.graph_page(question, drawn), height=graph.height(question), alt=alt)
-        st.html(graph.legend() + steps.truth_line(example))
-    else:
-        draw = pictures.divisions if example.task == "primes" else pictures.records
-        st.html(draw(question, claims) + steps.truth_line(example))
+    parts_of(example.task).picture(example, claims)
 
 
 def _status(stage: Stage, scene: Scene | None) -> Verdict:

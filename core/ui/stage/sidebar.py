@@ -28,7 +28,7 @@ class Choices:
 def _made(task: str, n: int = 1) -> list[Example]:
     state = st.session_state
     dials = {dial.name: state[f"{task}.{dial.name}"] for dial in get_task(task).dials}
-    opposite = int(state[f"{task}.opposite"])
+    opposite = int(state.get(f"{task}.opposite", False))
     return generate(task, n, seed=state.get(f"{task}.seed") or 0, opposite=opposite, dials=dials)
 
 
@@ -49,17 +49,17 @@ def new_example(stage: Stage) -> None:
 
 def _generator(stage: Stage) -> None:
     task = get_task(stage.task)
-    other = "No" if task.paper_truth == "yes" else "Yes"
     st.subheader("Question")
-    st.toggle(
-        f"Make the truth {other}",
-        help=f"All of paper 1's questions have the answer {task.paper_truth.title()}. This gives the opposite.",
-        key=f"{task.name}.opposite",
-        persist_state="session",
-        on_change=_generate,
-        args=(stage,),
-        disabled=stage.busy,
-    )
+    if task.paper_truth:
+        st.toggle(
+            f"Make the truth {'No' if task.paper_truth == 'yes' else 'Yes'}",
+            help=f"All of paper 1's questions have the answer {task.paper_truth.title()}. This gives the opposite.",
+            key=f"{task.name}.opposite",
+            persist_state="session",
+            on_change=_generate,
+            args=(stage,),
+            disabled=stage.busy,
+        )
     for dial in task.dials:
         st.select_slider(
             dial.label,
