@@ -20,6 +20,7 @@ class Settings(BaseSettings):
     database_url: str | None = None
     threads: int = Field(0, ge=0)  # of the embedded model; 0 lets onnxruntime choose
     endpoints: dict[str, str] = {}  # further named endpoints, and their addresses
+    hosted: bool = False  # nobody is the owner without the passcode
     upstream: str = "https://raw.githubusercontent.com"  # where `fetch` looks; a mirror must match the checksums
 
     def __init__(self) -> None:

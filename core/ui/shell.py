@@ -15,7 +15,7 @@ _GROUPS = {
     "Causes": {"terms": "Terms", "rules": "Rules", "counterfactuals": "Counterfactuals", "risks": "Risk factors"},
     "Studies": {"results": "Results", "failures": "Failures", "runs": "Runs", "labelling": "Labelling", "data": "Data"},
 }
-_PAGES = {name: title for group in _GROUPS.values() for name, title in group.items()}
+_PAGES = {name: title for group in _GROUPS.values() for name, title in group.items()} | {"present": "Present"}
 # The theme has no setting for side margins, and a projector needs the width.
 _ROOM = "@media (min-width: 641px) { .stMainBlockContainer { padding-inline: 2rem; max-width: 96rem; } }"
 _inside: ContextVar[bool] = ContextVar("inside the shell", default=False)
@@ -23,7 +23,13 @@ _inside: ContextVar[bool] = ContextVar("inside the shell", default=False)
 
 def page(name: str) -> "st.Page":
     path = ROOT / "pages" / f"{name}.py"
-    return st.Page(path, title=_PAGES[name], url_path=name, default=name == "home")
+    return st.Page(
+        path,
+        title=_PAGES[name],
+        url_path=name,
+        default=name == "home",
+        visibility="hidden" if name == "present" else "visible",
+    )
 
 
 def run() -> None:
@@ -32,6 +38,7 @@ def run() -> None:
     groups = {
         title: [page(n) for n in group if (ROOT / "pages" / f"{n}.py").exists()] for title, group in _GROUPS.items()
     }
+    groups[""] += [page("present")] if (ROOT / "pages" / "present.py").exists() else []
     chosen = st.navigation(groups, position="top")
     st.html(f"<style>{stylesheet()}{_ROOM}</style>")
     entered = _inside.set(True)

@@ -4,7 +4,20 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from core.ui import access
 from tests.support.needs import ROOT
+
+
+@pytest.fixture(autouse=True)
+def at_home(monkeypatch):
+    """AppTest sends no headers. Pages take it for the owner's browser, unless SNOWLAB_HOSTED is set."""
+    monkeypatch.setattr(access, "request_headers", lambda: [("Host", "localhost"), ("Origin", "http://localhost")])
+
+
+@pytest.fixture
+def hosted(monkeypatch):
+    """Each page that the test opens is a new visitor's."""
+    monkeypatch.setenv("SNOWLAB_HOSTED", "true")
 
 
 class Page:
