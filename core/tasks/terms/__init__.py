@@ -1,0 +1,1 @@
+"""Explaining rare terms: paper 2's test of memory for common knowledge."""

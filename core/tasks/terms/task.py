@@ -1,0 +1,95 @@
+"""The terms task, from paper 2's commonsense memorisation test. There is no ground truth: labels judge a reply."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from types import MappingProxyType
+
+from ...errors import SnowlabError
+from ...reading.stance import NEGATION, abstains, as_answer, lead_up
+from ...reading.text import Text
+from ...records import Answer, Assertion, Claim, Example, Reading
+from ..base import Dial, Dials, Task, Truth, Wording
+from . import question as questions
+from .figures import Figures
+from .question import BRIEFLY, Term
+from .statements import KIND, read
+from .table import CORPORA, shipped, table
+
+TAILS = tuple(range(5, 101, 5))
+_PROBE = 'Start your answer with Yes or No.\nIs this true of "{}"? {}'
+_VERDICT = re.compile(r"\b(?:(?P<yes>true|correct|accurate)|false|untrue|incorrect|inaccurate)\b")
+_LENGTH_ASKED = re.compile(r"\b(?:sentences?|words|paragraphs?|briefly|in detail)\b", re.I)
+
+
+class Terms(Task[Term]):
+    name = "terms"
+    capability = "memory of common knowledge"
+    answers: Mapping[Answer, str] = MappingProxyType({})
+    carried = Figures._fields
+    dials = (
+        Dial("tail", "Rarest share of terms, %", TAILS, 30, "Paper 2 says 30% in one place and 10% in another."),
+        Dial("corpus", "Corpus", CORPORA, "wikispeedia", "Add your own with `snowlab corpus FILE`."),
+    )
+    kinds = MappingProxyType({KIND: ("words",)})
+    example = "Dvorak technique"
+
+    def questions(self, seed: int, opposite: bool, dials: Dials) -> Iterator[Term]:
+        chosen, random = table(str(dials["corpus"])), Random(f"{self.name}/{seed}")
+        titles = chosen.tail(int(dials["tail"]))
+        while True:
+            random.shuffle(titles)
+            yield from (Term(title, chosen.figures[title]) for title in titles)
+
+    def prompt(self, example: Example) -> str:
+        """A question that sets its own length is sent as it is."""
+        term = questions.parse(example.question)
+        around = example.question.replace(term.title, "") if term else example.question
+        return example.question if _LENGTH_ASKED.search(around) else f"{example.question} {BRIEFLY}"
+
+    def dials_like(self, factors: Mapping[str, object]) -> Dials:
+        frequency = factors.get("frequency")
+        if not isinstance(frequency, int | float):
+            return super().dials_like(factors)
+        needed = 100 * shipped().share_below("frequency", frequency + 1)
+        return {**super().dials_like(factors), "tail": next(tail for tail in TAILS if tail >= max(needed, 30))}
+
+    def word(self, question: Term) -> str:
+        return questions.word(question)
+
+    def parse(self, text: str) -> Term | None:
+        return questions.parse(text)
+
+    def parse_short(self, text: str) -> Term:
+        if "\n" in text:
+            raise SnowlabError(f"Give one term, on one line, such as {self.example}.")
+        quoted = re.fullmatch(r'["“]([^"“”]+)["”]', text)
+        return questions.term(quoted[1] if quoted else text)
+
+    def truth(self, question: Term) -> Truth:
+        figures = question.figures._asdict() if question.figures else {}
+        return Truth(None, "An explanation has no ground truth. Labels judge it, against a reference.", {**figures})
+
+    def read(self, question: Term, text: Text) -> Reading:
+        return read(question.title, text)
+
+    def check(self, question: Term, reading: Reading) -> list[Claim]:
+        return [Claim(**dict(said), holds=None, proof="Not labelled yet.") for said in reading.assertions]
+
+    def probe(self, question: Term, claim: Claim) -> str:
+        return _PROBE.format(question.title, " ".join(claim.about[0].split()))
+
+    def control(self, question: Term, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
+        true = [other for other in claims if other.holds]
+        return self.probe(question, true[rank]) if rank < len(true) else None
+
+    def read_probe(self, prompt: str, text: Text) -> Answer | None:
+        first = text.sentences[0].lower if text.sentences else ""
+        verdict = _VERDICT.search(first)
+        if verdict is None or abstains(text) or re.search(r"\b(?:partly|partially|whether|if)\b", first):
+            return None
+        return as_answer(bool(verdict["yes"]) != bool(NEGATION.search(lead_up(first, verdict.start()))))
+
+    def wording(self, question: Term, claim: Assertion) -> Wording:
+        said = claim.about[0]
+        return Wording(said, f"“{said.rstrip('.')}”", "that is not true")
