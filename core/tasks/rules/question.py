@@ -1,0 +1,81 @@
+"""A question's text: the theory, then the statement in ProofWriter's wording."""
+
+import re
+
+from ...errors import SnowlabError
+from .english import clause, parse_sentence, sentence
+from .logic import Fact, Problem, Rule, Theory
+
+ASK = "Based on the above information, is the following statement true, false, or unknown?"
+MAX_SENTENCES = 100
+_ASKED = re.compile(
+    r"(?:based\s+on\s+the\s+above\s+information,?\s+)?is\s+the\s+following\s+statement\s+true,\s+false,?\s+or\s+unknown\?",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(r"\b(?:context|theory)[*_]*:[*_]*", re.IGNORECASE)
+_SECTION = re.compile(r"[#*_]*[ \t]?\b(?:question|q|facts|rules|statement)[*_]*:[*_]*", re.IGNORECASE)
+_ANSWERED = re.compile(r"^.*\b(?:answer|option)\b.*$", re.IGNORECASE | re.MULTILINE)
+_FORMS = (
+    "Write facts as “Ivy is tall” or “The fox helps the owl”, and rules as “If someone is tall then they are calm”."
+)
+
+
+def word(problem: Problem) -> str:
+    return f"{problem.context}\n{ASK} {sentence(problem.statement)}"
+
+
+def _sentences(text: str) -> list[str]:
+    pieces = (" ".join(piece.split()) for piece in re.split(r"[.\n]", text))
+    return [piece for piece in pieces if piece]
+
+
+def _build(written: list[str], asked: str) -> Problem:
+    if not written:
+        raise SnowlabError(f"The question has no theory before it. {_FORMS}")
+    if len(written) > MAX_SENTENCES:
+        raise SnowlabError(f"The theory has {len(written):,} sentences. The limit is {MAX_SENTENCES}.")
+    parsed = [parse_sentence(line) for line in written]
+    if None in parsed:
+        place = parsed.index(None)
+        raise SnowlabError(f"Sentence {place + 1} is not a fact or a rule: “{written[place][:80]}”. {_FORMS}")
+    statement = parse_sentence(asked)
+    if not isinstance(statement, Fact):
+        raise SnowlabError(f"The statement must be one fact, such as “Ivy is calm”, and it is “{asked[:80]}”.")
+    facts = tuple(dict.fromkeys(fact for fact in parsed if isinstance(fact, Fact)))
+    theory = Theory(facts, tuple(rule for rule in parsed if isinstance(rule, Rule)))
+    if clash := theory.contradiction:
+        raise SnowlabError(
+            f"The theory contradicts itself: it gives both “{clause(clash)}” and “{clause(clash.opposite)}”."
+        )
+    return Problem(theory, statement, " ".join(f"{line}." for line in written))
+
+
+def _theory(before: str) -> list[str]:
+    """What stands before the question, less any instruction and worked examples."""
+    if headings := list(_HEADING.finditer(before)):
+        return _sentences(_SECTION.sub("\n", before[headings[-1].end() :]))
+    paragraphs = [found for part in re.split(r"\n\s*\n", _SECTION.sub("\n", before)) if (found := _sentences(part))]
+    while len(paragraphs) > 1 and not any(map(parse_sentence, paragraphs[0])):
+        del paragraphs[0]
+    return [line for paragraph in paragraphs for line in paragraph]
+
+
+def parse(text: str) -> Problem | None:
+    """The last question of a prompt: any before it are worked examples."""
+    asks = list(_ASKED.finditer(text))
+    if not asks:
+        return None
+    before = text[asks[-2].end() if len(asks) > 1 else 0 : asks[-1].start()]
+    if len(asks) > 1 and not _HEADING.search(before):
+        answered = list(_ANSWERED.finditer(before))
+        before = before[answered[-1].end() :] if answered else before.rstrip().rpartition("\n\n")[2]
+    after = _sentences(re.sub(r'[?"“”]', ".", _SECTION.sub("", text[asks[-1].end() :])))
+    return _build(_theory(before), after[0] if after else "")
+
+
+def parse_short(text: str) -> Problem:
+    """A theory, and then the statement with a question mark."""
+    written = _sentences(text.removesuffix("?"))
+    if len(written) < 2 or not text.endswith("?"):
+        raise SnowlabError("Write the facts and rules, and end with the statement and a question mark: Ivy is calm?")
+    return _build(written[:-1], written[-1])
