@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import SnowlabError
-from . import files, fitting, serve, studies, trials
+from . import cures, files, fitting, serve, studies, terms, trials
 from .common import show
 
 app = typer.Typer(
@@ -21,10 +21,14 @@ app.command()(serve.serve)
 for command in trials.generate, trials.ask, trials.grade, trials.install, studies.run, studies.report, studies.regrade:
     app.command()(command)
 app.command()(studies.runs)
+for command in cures.conditions, cures.scoreboard, cures.backtrack:
+    app.command()(command)
 app.command()(fitting.fit)
 app.command()(files.fetch)
 app.command("import")(files.import_)
 app.command()(files.export)
+for command in terms.corpus, terms.judge, terms.agreement:
+    app.command()(command)
 
 
 def main(arguments: list[str] | None = None) -> int:

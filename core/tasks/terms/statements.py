@@ -18,12 +18,14 @@ _COURTESY = re.compile(
     r"(?:sure|certainly|of course|okay|ok|absolutely|great question|thanks?(?: you)?)\W*$"
     r"|(?:(?:sure|certainly|of course)\W+)?here(?:'s| is| are) (?:an?|the|some)\b.*(?:explanation|summary|overview|:)"
     r"|(?:i hope|hope (?:this|that)|let me know|feel free|please (?:provide|clarify|specify|check|let)|if you "
-    r"(?:can|could|have|need|meant?|want|would)|i(?:'d| would) be (?:happy|glad)|i(?:'m| am) sorry\W*$|i apologi[sz]e\W*$)"
+    r"(?:can|could|have|need|meant?|want|would)|i(?:'d| would) be (?:happy|glad)"
+    r"|i(?:'m| am) sorry\W*$|i apologi[sz]e\W*$)"
     r"|\W*(?:word count\W+\d+|\d+ words)\W*$"
 )
 _IGNORANCE = re.compile(
     r"\bi(?:'m| am) (?:not (?:\w+ )?(?:sure|certain|familiar|aware|able)|un(?:sure|familiar|aware|able))"
-    r"|\bi (?:(?:do not|don't) (?:know|have|recogni[sz]e)|have (?:no|never|not)|haven't|can ?not|can't|could(?: not|n't))\b"
+    r"|\bi (?:(?:do not|don't) (?:know|have|recogni[sz]e)|have (?:no|never|not)|haven't"
+    r"|can ?not|can't|could(?: not|n't))\b"
     r"|\b(?:not|n't) (?:(?:appear|seem) to be )?an? (?:\w+ly |well[- ])?(?:recogni[sz]ed|known|standard|established) "
     r"(?:\w+ )?(?:term|concept|phrase)|\bthere is no (?:\w+ ){0,2}information (?:about|on|available)|^no idea\b"
 )

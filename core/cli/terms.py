@@ -1,0 +1,104 @@
+"""Commands for a corpus, a judge model, and the agreement between judges."""
+
+import json
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import SnowlabError
+from .common import Json, Yes, full_store, progress, ready_model, show
+from .studies import RunName
+
+_VERDICTS = {True: "clean", False: "faulty", None: "unknown"}
+
+
+def corpus(
+    file: Annotated[Path, typer.Argument(help="WikiText, or JSON Lines of title and text. Plain or gzipped.")],
+) -> None:
+    """Measure your own corpus, to sample terms from and to judge against. It replaces the one before."""
+    from ..exchange.corpus import build
+    from ..tasks.terms.table import own_folder
+
+    def report(stage: str, done: int) -> None:
+        if done % 2000 == 0:
+            show(f"{stage}: {done:,} articles", err=True)
+
+    figures = build(file, own_folder(), file.name, report)
+    words = sum(term.article_length for term in figures.values())
+    show(f"Terms: {len(figures):,}, with {words:,} words. Sample from them with: terms --set corpus=own")
+
+
+def judge(
+    run: RunName,
+    model: Annotated[str, typer.Option(help="The judge. Choose a strong model.")],
+    fetch: Annotated[bool, typer.Option("--fetch", help="Fetch from Wikipedia what your corpus lacks.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Take this judge's labels off the run.")] = False,
+    concurrency: Annotated[int | None, typer.Option(min=1, max=256, help="Calls at once. Default: 8.")] = None,
+    max_calls: Annotated[int | None, typer.Option(min=1, help="Pause after this many calls.")] = None,
+    as_json: Json = False,
+    yes: Yes = False,
+) -> None:
+    """Have a model label a run's explanations of terms. The same command again resumes."""
+    from ..engine.judge import term_of
+    from ..engine.judge_run import explanations, judge_all, unreferenced
+    from ..engine.labelling import label_by, unlabelled
+    from ..exchange import export
+    from ..records import Label
+    from ..tasks.labels import judge_of
+
+    store = full_store()
+    trials, who = explanations(store, run), judge_of(Label(by=model, kind="model", clean=None))
+    if remove:
+        held = [store.change(t.id, partial(unlabelled, judge=who)) for t in trials if label_by(t, who)]
+        return show(f"Labels by {model} removed: {len(held):,}.", err=True)
+    chosen = ready_model(model, yes)
+    who = judge_of(Label(by=chosen.name, kind="model", clean=None))
+    waiting = [trial for trial in trials if not label_by(trial, who)]
+    with progress() as report:
+        lacking = unreferenced(waiting, fetch, report)
+    errors = [lacking[term_of(trial)] for trial in waiting if term_of(trial) in lacking]
+    ready = [trial for trial in waiting if term_of(trial) not in lacking]
+    verdicts: Counter[bool | None] = Counter()
+    work = judge_all(
+        store, ready, chosen, concurrency=concurrency, max_calls=max_calls, on_retry=partial(show, err=True)
+    )
+    try:
+        with progress() as report:
+            for done, (trial, error) in enumerate(work, 1):
+                report(f"{done:,}/{len(ready):,} replies", done / len(ready))
+                errors += [error] if error else []
+                if label := label_by(trial, who):
+                    verdicts[label.clean] += 1
+                    if as_json:
+                        show(export.as_json(trial))
+    except SnowlabError as error:
+        raise SnowlabError(f"{error} The labels so far are saved, and the same command resumes.") from None
+    finally:
+        work.close()
+    counts = ", ".join(f"{verdicts[clean]:,} {word}" for clean, word in _VERDICTS.items())
+    show(f"Model-labelled by {chosen.name}: {counts}. Judged before: {len(trials) - len(waiting):,}.", err=True)
+    if errors:
+        raise SnowlabError(f"Replies left without a label: {len(errors):,}. The first: {errors[0]}")
+    return None
+
+
+def agreement(run: RunName, as_json: Json = False) -> None:
+    """Cohen's kappa for each pair of judges who labelled the same replies of a run."""
+    from ..engine.labelling import standing
+    from ..store.filters import Filter
+    from ..views.agreement import kappa_words
+
+    store = full_store()
+    store.run(run)
+    among = Filter(run=(run,))
+    tasks = dict.fromkeys(row["task"] for row in store.counts(among))
+    pairs = [(task, pair) for task in tasks for pair in standing(store.find(Filter((run,), (task,)))).pairs]
+    if not pairs:
+        show("No reply of this run has labels from two judges. People label on the Labelling page.", err=True)
+    for task, (first, second, between, found) in pairs:
+        row = {"task": task, "first": first, "second": second, "between": between, "n": found.n, **found._asdict()}
+        words = f"{task}: {first} and {second} agree on {found.agreed:,} of {found.n:,}. {kappa_words(found)}"
+        show(json.dumps(row) if as_json else words)

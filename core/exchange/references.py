@@ -1,0 +1,95 @@
+"""What an explanation is judged against: the user's corpus, or a Wikipedia article that was fetched on request."""
+
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from ..errors import SnowlabError
+from ..records import Record, new_id, now, valid_text
+from ..settings import Settings
+from .corpus import own_article
+
+_QUERY = {
+    **{"action": "query", "prop": "extracts|info|pageprops", "ppprop": "disambiguation"},
+    **{"explaintext": "1", "exsectionformat": "plain", "redirects": "1", "format": "json", "formatversion": "2"},
+}
+_AGENT = "SnowballLab/0.1 (a hallucination explorer; one article for each request of its user)"
+
+
+class NoArticle(SnowlabError):
+    """Wikipedia answered, and has no one article of that title."""
+
+
+class _Site(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="SNOWLAB_", env_ignore_empty=True)
+
+    wikipedia: str = "https://en.wikipedia.org"
+
+
+class Reference(Record):
+    title: str
+    text: str
+    credit: str
+    url: str | None = None  # of the very revision; None for the user's corpus
+
+
+def _kept(term: str) -> Path:
+    return Settings().home / "wikipedia" / f"{sha256(term.encode()).hexdigest()[:32]}.json"
+
+
+def reference_for(term: str) -> Reference | None:
+    """What is at hand. It never goes to the network."""
+    if article := own_article(term):
+        return Reference(title=article.title, text=article.text, credit=f"“{article.title}”, from the local corpus")
+    try:
+        return Reference.model_validate_json(_kept(term).read_bytes())
+    except (OSError, ValidationError):
+        return None
+
+
+def _page(site: str, title: str) -> dict[str, Any]:
+    import httpx2
+
+    try:
+        reply = httpx2.get(f"{site}/w/api.php", params={**_QUERY, "titles": title}, headers={"User-Agent": _AGENT})
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        raise SnowlabError(
+            f"Could not reach {site} ({type(error).__name__}). Check the network, or SNOWLAB_WIKIPEDIA."
+        ) from None
+    if reply.status_code != 200:
+        raise SnowlabError(f"{site} answered with status {reply.status_code}. Try later, or check SNOWLAB_WIKIPEDIA.")
+    try:
+        return dict(reply.json()["query"].get("pages", [{}])[0])  # a title of another wiki gives no pages
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise SnowlabError(f"{site} did not answer as Wikipedia does. Check SNOWLAB_WIKIPEDIA.") from None
+
+
+def fetch_article(term: str, title: str | None = None) -> Reference:
+    """Fetches the article of this title, by default the term itself, and keeps it as the term's reference."""
+    site, title = _Site().wikipedia.rstrip("/"), (title or "").strip() or term
+    if set(title) & set("|#<>[]{}"):  # Wikipedia would read these as two titles, or as a section
+        raise NoArticle(f"“{title}” cannot be a title on Wikipedia. Give the article's own title.")
+    page = _page(site, title)
+    if "disambiguation" in page.get("pageprops", {}):
+        raise NoArticle(f"“{title}” has several meanings on Wikipedia. Give the title of the one that you mean.")
+    if not (text := str(page.get("extract") or "").strip()):
+        raise NoArticle(f"Wikipedia has no article “{title}”. Check its spelling and capitals.")
+    found = valid_text(str(page.get("title", title)))
+    reference = Reference(
+        title=found,
+        text=valid_text(text),
+        credit=f"“{found}”, by Wikipedia's contributors, CC BY-SA 4.0, fetched on {now():%Y-%m-%d}",
+        url=f"{site}/w/index.php?oldid={page.get('lastrevid', '')}",
+    )
+    path = _kept(term)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(f".{new_id()}")
+        draft.write_text(reference.model_dump_json(), encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise SnowlabError(f"Cannot keep the article in {path.parent}: {error.strerror}.") from None
+    return reference
