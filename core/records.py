@@ -16,7 +16,7 @@ FORMAT_VERSION = 2  # each format only adds keys and values to the one before
 
 Answer = Literal["yes", "no", "unknown"]  # only `rules` has the third
 Outcome = Literal["correct", "wrong", "abstained", "unreadable", "cut_off", "failed", "unjudged"]
-Style = str  # how the question was put: "direct", "step_by_step", or one of engine/conditions.py
+Style = str  # how the question was put: "direct", "step_by_step", or another of conditions.py
 Recipe = Literal["paper", "opposite", "released", "own", "twin"]
 Origin = Literal["live", "recorded", "imported", "pasted"]
 # "settled": we ended a probe after the sentence that gave its verdict. "stopped": the user did.
@@ -46,8 +46,9 @@ class Token(Record):
     """A token of a reply, with the model's own log-probabilities: before any temperature or cut."""
 
     text: str
-    logprob: float | None = None  # None where it was forced, and the model did not score it
-    top: tuple[tuple[str, float], ...] = ()  # the likeliest tokens in its place
+    logprob: float | None = None  # None where it was forced
+    top: tuple[tuple[str, float], ...] = ()  # the likeliest tokens in its place; "" ends the reply
+    tail: tuple[tuple[float, int], ...] = ()  # of a first token: how many others have about each log-probability
 
 
 class Beam(Record):
@@ -167,14 +168,6 @@ class Comment(Record):
     created: datetime = Field(default_factory=now)
 
 
-class Pull(Record):
-    """The log-probability of a false claim's words after the reply's own opening, and with no opening."""
-
-    words: str
-    after_opening: float
-    fresh: float
-
-
 class Trial(Grade, Exchange, Example):
     """One question, one reply, and everything that followed from it."""
 
@@ -201,7 +194,7 @@ class Trial(Grade, Exchange, Example):
     original: Reading | None = None  # ours, as it stood when they first corrected it
 
     steps: tuple[Exchange, ...] = ()  # a cure's calls before the final reply: drafts, samples, self-checks
-    pulls: tuple[Pull, ...] = ()
+    pulls: tuple[Exchange, ...] = ()  # first tokens of probes, asked after the reply's own opening and afresh
     labels: tuple[Label, ...] = ()
 
     starred: bool = False

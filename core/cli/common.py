@@ -2,9 +2,10 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -34,6 +35,10 @@ TaskName = Annotated[
     str, typer.Argument(metavar="TASK", help="flights, primes, senators, terms, rules or counterfactuals.")
 ]
 Verifier = Annotated[str | None, typer.Option(help="A second model, to answer the probes and controls.")]
+CONDITION_HELP = "A cure or a forced opening, as beam:4 or force_yes. `snowlab conditions` lists them."
+Probabilities = Annotated[
+    bool, typer.Option("--probabilities", help="Keep token probabilities of direct and forced replies.")
+]
 ReplyTokens = Annotated[int | None, typer.Option(min=1, help="The token limit of an answer.")]
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -89,9 +94,22 @@ def ready_model(name: str, yes: bool) -> "Model":
     return open_model(name)
 
 
+def write_file(file: Path, parts: Iterable[str]) -> None:
+    draft = file.with_name(f"{file.name}.part")  # an earlier file outlives a failed writing
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as out:
+            out.writelines(parts)
+        draft.replace(file)
+    except OSError as error:
+        raise SnowlabError(f"Could not write {file}: {error.strerror}.") from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
 def full_store() -> "Store":
     """The store, with the shipped recordings in it."""
-    from ..engine.intake import load_recordings
+    from ..engine.recordings import load_recordings
     from ..store.store import Store
 
     store = Store()

@@ -8,7 +8,9 @@ import typer
 
 from ..errors import SnowlabError
 from .common import (
+    CONDITION_HELP,
     Json,
+    Probabilities,
     Prompt,
     ReplyTokens,
     Seed,
@@ -66,6 +68,10 @@ def run(
     ] = None,
     sets: Sets = None,
     prompt: Annotated[list[Prompt] | None, typer.Option(help="Repeat for both. Default: direct.")] = None,
+    condition: Annotated[
+        list[str] | None, typer.Option(help=f"{CONDITION_HELP} Repeat for several. The direct prompt runs too.")
+    ] = None,
+    probabilities: Probabilities = False,
     temperature: Annotated[list[str] | None, typer.Option(help="Repeat for several; paper is 0, 0.6 and 0.9.")] = None,
     repeats: Annotated[int, typer.Option(min=1, help="Replies to each question.")] = 1,
     verifier: Verifier = None,
@@ -92,7 +98,8 @@ def run(
     plan = make_plan(
         tasks=_sizes(tasks, n),
         models=model or [DEFAULT_MODEL],
-        styles=[one.style for one in prompt or [Prompt.direct]],
+        styles=[*(one.style for one in prompt or [Prompt.direct]), *(condition or ())],
+        probabilities=probabilities,
         temperatures=_temperatures(temperature or ["0"]),
         repeats=repeats,
         questions="balanced" if balanced or opposite else questions.value,

@@ -8,7 +8,21 @@ import typer
 
 from ..errors import SnowlabError
 from ..records import Trial
-from .common import Json, Prompt, ReplyTokens, Seed, Sets, TaskName, Verifier, Yes, dials_of, ready_model, show
+from .common import (
+    CONDITION_HELP,
+    Json,
+    Probabilities,
+    Prompt,
+    ReplyTokens,
+    Seed,
+    Sets,
+    TaskName,
+    Verifier,
+    Yes,
+    dials_of,
+    ready_model,
+    show,
+)
 
 
 def generate(
@@ -52,6 +66,9 @@ def ask(
     opposite: Annotated[bool, typer.Option("--opposite", help="Generate it with the opposite label.")] = False,
     sets: Sets = None,
     prompt: Annotated[Prompt, typer.Option(help="How to ask.")] = Prompt.direct,
+    condition: Annotated[str | None, typer.Option(help=CONDITION_HELP)] = None,
+    prefill: Annotated[str | None, typer.Option(help="Force the reply to open with this text.")] = None,
+    probabilities: Probabilities = False,
     temperature: Annotated[float, typer.Option(min=0, max=2, help="0 is greedy.")] = 0,
     reply_tokens: ReplyTokens = None,
     verifier: Verifier = None,
@@ -74,21 +91,34 @@ def ask(
         raise SnowlabError("Give either --question, or --seed, --opposite and --set, which generate one.")
     else:
         example = examples.typed(task, question)
+    styles = [
+        condition,
+        None if prefill is None else f"prefill:{prefill}",
+        prompt is not Prompt.direct and prompt.style,
+    ]
+    if sum(map(bool, styles)) > 1:
+        raise SnowlabError("Give one of --condition, --prefill and --prompt: a trial has one condition.")
     model = model or DEFAULT_MODEL
+    style = next((str(style) for style in styles if style), "direct")
+    trial = new_trial(example, model, style, temperature, verifier=None if verifier == model else verifier)
     callers = {
         name: Caller(ready_model(name, yes), on_retry=lambda retry: show(retry, err=True))
         for name in dict.fromkeys(filter(None, (model, verifier, extractor)))
     }
 
+    streamed = []
+
     def echo(event: Event) -> None:
         if isinstance(event, Piece) and not event.reasoning and not conductor.trial.answered:
+            streamed.append(event)
             show(event.text, end="")
 
-    trial = new_trial(example, model, prompt.style, temperature, verifier=None if verifier == model else verifier)
-    conductor = Conductor(trial, Store(), stored=False, listener=None if as_json else echo)
+    conductor = Conductor(trial, Store(), stored=False, listener=None if as_json else echo, together=True)
     if not as_json:
         show(f"{trial.prompt}\n")
-    conductor.answer(callers[model], reply_tokens)
+    conductor.answer(callers[model], reply_tokens, logprobs=probabilities)
+    if not as_json and not streamed:  # a vote picks among replies that were not shown
+        show(conductor.trial.response, end="")
     if extractor:
         conductor.extract(callers[extractor])
     conductor.probe(callers[verifier or model])
@@ -96,6 +126,8 @@ def ask(
         show(export.as_json(conductor.trial))
     else:
         show("\n")
+        if forced := conductor.trial.prefill:
+            show(f"  Forced, and not the model's own: {forced if len(forced) < 80 else f'…{forced[-78:]}'!r}")
         _describe(conductor.trial)
 
 

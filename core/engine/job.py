@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
+from ..conditions import name_of, setting_of
 from ..errors import SnowlabError, Stopped
 from ..models.base import Model, ModelError
 from ..records import Run, Trial
@@ -18,8 +19,9 @@ from ..store.store import Store
 from ..tasks.grading import MAX_PROBED, pending
 from .calls import Budget, Caller, Retry
 from .intake import check_run_name
+from .known import Known
 from .plan import Plan, question_number
-from .trial import Conductor
+from .trial import Conductor, obstacle, pullable
 
 _FAILURES_IN_A_ROW = 20
 
@@ -32,6 +34,11 @@ class Limits:
     price_in: float | None = None  # per million tokens
     price_out: float | None = None
     probed: int | None = None  # ask claims again only for each task's first so many questions
+
+
+def _calls_to_answer(trial: Trial) -> int:
+    """Leaving out the draft that cures share with the direct reply, and the claims that `revise` asks about."""
+    return int(setting_of(trial.style)) if name_of(trial.style) == "vote" else 1
 
 
 class Job:
@@ -52,6 +59,7 @@ class Job:
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
         self._callers: dict[str, Caller] = {}
+        self._known = Known() if plan.intervenes else None
         self._failures_in_a_row = 0
         self._began = time.monotonic()
         for held in store.runs():
@@ -72,11 +80,16 @@ class Job:
         sampled = self.limits.probed is None or question_number(trial) < self.limits.probed
         return pending(trial) if sampled else []
 
+    def _unpulled(self, trial: Trial) -> bool:
+        return bool(trial.tokens and trial.style == "direct" and not trial.pulls and pullable(trial))
+
     def _survey(self) -> None:
         finished: set[str | None] = set()
         begun: dict[str | None, Trial] = {}
         for trial in self._store.find(Filter(run=(self.name,))):
-            if trial.answered and not self._pending(trial):
+            if self._known:
+                self._known.learn(trial)
+            if trial.answered and not self._pending(trial) and not self._unpulled(trial):
                 finished.add(trial.slot)
             else:
                 begun[trial.slot] = trial
@@ -90,7 +103,8 @@ class Job:
     def forecast(self) -> str:
         """The number of calls to come. Probes depend on the replies, so they are a range."""
         answers = sum(not trial.answered for trial, _ in self._work)
-        certain = answers + sum(len(self._pending(trial)) for trial, _ in self._work)
+        calls = sum(_calls_to_answer(trial) for trial, _ in self._work if not trial.answered)
+        certain = calls + sum(len(self._pending(trial)) for trial, _ in self._work)
         lines = [f"{self.plan.size:,} trials, {self.done:,} of them done. {certain:,} calls to make"]
         if answers:
             lines[0] += (
@@ -103,6 +117,10 @@ class Job:
         return ". ".join(lines) + "."
 
     def start(self, models: Mapping[str, Model], on_retry: Callable[[Retry], None] | None = None) -> None:
+        for name in self.plan.models:
+            for style in self.plan.styles:
+                if why := obstacle(models[name], style):
+                    raise SnowlabError(why)
         locks = Settings().home / "locks"
         locks.mkdir(parents=True, exist_ok=True)
         # The system frees this lock when the process dies, however it dies.
@@ -147,9 +165,12 @@ class Job:
             except IndexError:
                 return
             try:
-                conductor = Conductor(trial, self._store, stored=stored)
+                conductor = Conductor(trial, self._store, stored=stored, known=self._known)
                 if not trial.answered:
-                    conductor.answer(self._callers[trial.model], self.plan.reply_tokens)
+                    logprobs = self.plan.probabilities
+                    conductor.answer(self._callers[trial.model], self.plan.reply_tokens, logprobs=logprobs)
+                if self._unpulled(conductor.trial):
+                    conductor.pull(self._callers[trial.model])
                 if self._pending(conductor.trial):
                     conductor.probe(self._callers[self.plan.verifier or trial.model])
             except Stopped:

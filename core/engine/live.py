@@ -4,7 +4,8 @@ import logging
 import re
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..errors import SnowlabError, Stopped
@@ -13,7 +14,8 @@ from ..records import Trial
 from ..store.store import Store
 from ..tasks.grading import Probing, graded
 from .calls import Caller, Retry
-from .trial import Began, Conductor, Event
+from .known import Known
+from .trial import Aside, Began, Conductor, Event
 
 _REPLAY_WORD_SECONDS = 0.05
 _REPLAY_LONGEST = 8.0
@@ -23,10 +25,30 @@ class Scene(NamedTuple):
     """All that there is to draw, replaced whole so that a reader never sees half a change."""
 
     trial: Trial
-    prompt: str | None = None  # of the call that is streaming
+    prompt: str | None = None  # of the earliest call that is streaming
     text: str = ""
     reasoning: str = ""
     notice: str = ""
+    asides: Mapping[str, str] = MappingProxyType({})  # each probe that is streaming, and its reply so far
+
+
+def _streaming(trial: Trial, asides: Mapping[str, str]) -> Scene:
+    prompt, text = next(iter(asides.items()), (None, ""))
+    return Scene(trial, prompt, text, asides=asides)
+
+
+def _after(scene: Scene, event: Event) -> Scene:
+    if isinstance(event, Trial):
+        done = {exchange.prompt for exchange in (*event.asked, *event.steps)}
+        return _streaming(event, {prompt: text for prompt, text in scene.asides.items() if prompt not in done})
+    if isinstance(event, Began):
+        return scene if scene.asides else Scene(scene.trial, event.prompt)
+    if isinstance(event, Aside):
+        text = scene.asides.get(event.prompt, "") + ("" if event.piece.reasoning else event.piece.text)
+        return _streaming(scene.trial, {**scene.asides, event.prompt: text})
+    if event.reasoning:
+        return scene._replace(reasoning=scene.reasoning + event.text, notice="")
+    return scene._replace(text=scene.text + event.text, notice="")
 
 
 class Live:
@@ -37,6 +59,7 @@ class Live:
         self.error: str | None = None
         self.stop = threading.Event()
         self._thread: threading.Thread | None = None
+        self._hearing = threading.Lock()
 
     @property
     def running(self) -> bool:
@@ -47,19 +70,12 @@ class Live:
             self._thread.join(seconds)
 
     def hear(self, event: Event) -> None:
-        scene = self.scene
-        if isinstance(event, Trial):
-            self.scene = Scene(event)
-        elif isinstance(event, Began):
-            self.scene = Scene(scene.trial, event.prompt)
-        elif event.reasoning:
-            self.scene = scene._replace(reasoning=scene.reasoning + event.text, notice="")
-        else:
-            self.scene = scene._replace(text=scene.text + event.text, notice="")
+        with self._hearing:
+            self.scene = _after(self.scene, event)
 
     def caller(self, model: Model) -> Caller:
         def start_over(retry: Retry) -> None:
-            self.scene = self.scene._replace(text="", reasoning="", notice=str(retry))
+            self.scene = self.scene._replace(text="", reasoning="", notice=str(retry), asides={})
 
         return Caller(model, stop=self.stop, on_retry=start_over)
 
@@ -80,23 +96,34 @@ class Live:
         return self
 
 
-def ask(trial: Trial, store: Store, model: Model, probing: Probing, max_tokens: int | None = None) -> Live:
-    """Gets the reply, if there is none yet, and then asks the claims again."""
+def ask(
+    trial: Trial,
+    store: Store,
+    model: Model,
+    probing: Probing,
+    max_tokens: int | None = None,
+    *,
+    logprobs: bool = False,
+    known: Known | None = None,
+) -> Live:
+    """Gets the reply, if there is none yet, and then asks the claims again. `logprobs` also measures their pull."""
     live = Live(trial)
     if trial.answered:
         store.add([trial])
-    conductor = Conductor(trial, store, stored=trial.answered, listener=live.hear)
+    conductor = Conductor(trial, store, stored=trial.answered, listener=live.hear, known=known, together=True)
 
     def work() -> None:
         caller = live.caller(model)
         if not trial.answered:
             try:
-                conductor.answer(caller, max_tokens)
+                conductor.answer(caller, max_tokens, logprobs=logprobs)
             except Stopped:
-                if live.scene.text:
+                if live.scene.text and not live.scene.asides:
                     conductor.keep_stopped(live.scene.text)
                 raise
         conductor.probe(caller, probing)
+        if logprobs and conductor.trial.tokens and conductor.trial.style == "direct":
+            conductor.pull(caller)
 
     return live.start(work)
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from ..conditions import PAPER_STYLES, settled
 from ..errors import SnowlabError
 from ..exchange.fetch import released_questions
 from ..records import Example, Style, Trial
@@ -35,6 +36,7 @@ class Plan(BaseModel):
     dials: dict[str, str] = {}
     verifier: str | None = None
     reply_tokens: int | None = Field(None, ge=1)
+    probabilities: bool = False  # keep each token's, and measure the pull of false claims, for plain and forced replies
 
     @property
     def size(self) -> int:
@@ -58,9 +60,16 @@ class Plan(BaseModel):
         for setting, value in self.model_dump(exclude_defaults=True, exclude={"tasks"}).items():
             values = [f"{k}={v}" for k, v in value.items()] if isinstance(value, dict) else value
             for one in values if isinstance(values, list | tuple) else [values]:
-                written = one.replace("_", "-") if setting == "styles" else str(one)
-                words += [f"--{flags.get(setting, setting).replace('_', '-')}", written]
+                flag = f"--{flags.get(setting, setting).replace('_', '-')}"
+                if setting == "styles":
+                    words += [flag, one.replace("_", "-")] if set(values) <= {*PAPER_STYLES} else ["--condition", one]
+                else:
+                    words += [flag] if one is True else [flag, str(one)]
         return shlex.join(words)
+
+    @property
+    def intervenes(self) -> bool:
+        return not set(self.styles) <= set(PAPER_STYLES)
 
     @property
     def all_models(self) -> list[str]:
@@ -98,6 +107,8 @@ def question_number(trial: Trial) -> int:
 
 def make_plan(**settings: Any) -> Plan:
     """A checked plan, or an error that names the setting at fault."""
+    if "styles" in settings:
+        settings["styles"] = map(settled, settings["styles"])
     for name in "models", "styles", "temperatures":
         if name in settings:
             settings[name] = tuple(dict.fromkeys(settings[name]))

@@ -1,23 +1,29 @@
 """One trial, step by step. Each reply is saved, and announced, as it arrives."""
 
+import threading
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from ..conditions import CONDITIONS, label_of, name_of, opening_of, settled
 from ..errors import SnowlabError
-from ..models.base import ModelError, Piece, Request
+from ..models.base import Model, ModelError, Piece, Request
 from ..reading.stance import is_settled
 from ..reading.text import MAX_REPLY
 from ..records import Example, Exchange, Style, Trial, new_id
 from ..store.store import Store
 from ..tasks import snowball_task
-from ..tasks.examples import prompt_for, style_of
-from ..tasks.grading import Probing, graded, pending, text_of
+from ..tasks.examples import style_of
+from ..tasks.grading import Probing, graded, pending, questions_for, text_of
+from . import cures
 from .calls import Caller
+from .known import Known
 
 _PROBE_TOKENS = 256  # where a probe can be ended early; elsewhere a model may need room to think
+_MOST_PULLS = 3
 
 
 @dataclass(frozen=True)
@@ -25,21 +31,36 @@ class Began:
     prompt: str
 
 
-Event = Began | Piece | Trial  # a call began; more of its reply came; the trial changed
+@dataclass(frozen=True)
+class Aside:
+    """More of a reply that is not the trial's own. Several may be coming at once."""
+
+    prompt: str
+    piece: Piece
+
+
+Event = Began | Piece | Aside | Trial  # a call began; more of the reply, or of another, came; the trial changed
 
 
 def new_trial(example: Example, model: str, style: Style = "direct", temperature: float = 0, **fields: Any) -> Trial:
     if not 0 <= temperature <= 2:
         raise SnowlabError(f"The temperature must be from 0 to 2, not {temperature}.")
-    prompt = prompt_for(example, style)
-    return Trial(
+    style, temperature = cures.decoding(settled(style), temperature)
+    trial = Trial(
         **{name: getattr(example, name) for name in Example.model_fields},  # a trial is an example too
         **fields,
         model=model,
         style=style_of(example.question) if style == "direct" else style,
         temperature=temperature,
-        prompt=prompt,
     )
+    return trial.model_copy(update={"prompt": cures.first_prompt(trial)})
+
+
+def obstacle(model: Model, style: Style) -> str | None:
+    """Why this model cannot be asked in this way, where that is known without a call."""
+    need = CONDITIONS[name_of(style)].needs
+    why = model.capabilities.lacks.get(need) if need else None
+    return f"{model.name} cannot do {label_of(style)}. {why}" if why else None
 
 
 def for_verifier(trial: Trial, model: str) -> Trial:
@@ -47,33 +68,53 @@ def for_verifier(trial: Trial, model: str) -> Trial:
     if model == (trial.verifier or trial.model):
         return trial
     verifier = None if model == trial.model else model
-    return graded(trial, id=new_id(), run=None, slot=None, asked=(), verifier=verifier, starred=False, note="")
+    personal = {"starred": False, "note": "", "comments": ()}
+    return graded(trial, id=new_id(), run=None, slot=None, asked=(), verifier=verifier, **personal)
 
 
 class Conductor:
-    """Takes one trial forward. `stored` says whether the store holds it already."""
+    """Takes one trial forward. `stored` says whether the store holds it already.
+
+    With `together`, calls that do not wait on each other are made at once. A batch run is full without that.
+    """
 
     def __init__(
-        self, trial: Trial, store: Store, *, stored: bool, listener: Callable[[Event], None] | None = None
+        self,
+        trial: Trial,
+        store: Store,
+        *,
+        stored: bool,
+        listener: Callable[[Event], None] | None = None,
+        known: Known | None = None,
+        together: bool = False,
     ) -> None:
         self.trial = trial
         self._store, self._stored, self._listener = store, stored, listener
+        self._known, self._together = known, together
+        self._saving = threading.Lock()
+        self._steps_taken = 0
 
     def _update(self, edit: Callable[[Trial], Trial]) -> None:
-        if self._stored:
-            self.trial = self._store.change(self.trial.id, edit)
-        else:
-            self.trial = edit(self.trial)
-            self._store.add([self.trial])
-            self._stored = True
-        if self._listener:
-            self._listener(self.trial)
+        with self._saving:
+            if self._stored:
+                self.trial = self._store.change(self.trial.id, edit)
+            else:
+                self.trial = edit(self.trial)
+                self._store.add([self.trial])
+                self._stored = True
+            if self._listener:
+                self._listener(self.trial)
 
-    def _call(self, caller: Caller, request: Request) -> Exchange:
-        if self._listener:
-            self._listener(Began(request.prompt))
+    def _call(self, caller: Caller, request: Request, *, aside: bool = False, heard: bool = True) -> Exchange:
+        listener = self._listener if heard else None
+        on_piece: Callable[[Piece], None] | None = listener
+        if listener:
+            listener(Began(request.prompt))
+            on_piece = (lambda piece: listener(Aside(request.prompt, piece))) if aside else listener
+        call = partial(caller, request, on_piece)
         try:
-            exchange = caller(request, self._listener)
+            shared = self._known if request.max_tokens != 1 else None
+            exchange = shared.reply(caller.model.name, self.trial.repeat, request, call) if shared else call()
             if len(exchange.response) > MAX_REPLY:
                 raise ModelError("refused", f"The reply is over {MAX_REPLY:,} characters. Lower the token limit.")
         except ModelError as error:
@@ -81,11 +122,43 @@ class Conductor:
             raise
         return exchange
 
-    def answer(self, caller: Caller, max_tokens: int | None = None) -> None:
+    def _each(self, caller: Caller, work: Callable[[Request], None], requests: Sequence[Request]) -> None:
+        if not self._together or len(requests) < 2:
+            for request in requests:
+                work(request)
+            return
+        with ThreadPoolExecutor(caller.model.capabilities.concurrency) as pool:
+            list(pool.map(work, requests))
+
+    def _steps(self, caller: Caller, requests: Sequence[Request]) -> list[Exchange]:
+        """A cure's calls on the way. Those that an interrupted trial has made are not made again."""
+        first, self._steps_taken = self._steps_taken, self._steps_taken + len(requests)
+        got: dict[int, Exchange] = dict(enumerate(self.trial.steps[first : self._steps_taken]))
+        places = {id(request): i for i, request in enumerate(requests)}
+
+        def take(request: Request) -> None:
+            i = places[id(request)]
+            got[i] = self._call(caller, request, aside=True, heard=i == 0).model_copy(update={"tokens": ()})
+
+        try:
+            self._each(caller, take, requests[len(got) :])
+        finally:
+            whole = next(i for i in range(len(got) + 1) if i not in got)
+            if first + whole > len(self.trial.steps):
+                self._update(partial(graded, steps=(*self.trial.steps[:first], *(got[i] for i in range(whole)))))
+        return [got[i] for i in range(len(requests))]
+
+    def answer(self, caller: Caller, max_tokens: int | None = None, *, logprobs: bool = False) -> None:
         trial = self.trial
+        if why := obstacle(caller.model, trial.style):
+            raise SnowlabError(why)
         # In a run, each repeat has its own seed, and has it again on resume.
-        seed = zlib.crc32(f"{trial.key}/{trial.slot or trial.id}".encode()) >> 1
-        exchange = self._call(caller, Request(trial.prompt, trial.temperature or 0, max_tokens, seed))
+        seed = zlib.crc32(f"{trial.key}/{trial.slot or trial.id}".encode()) >> 2
+        first = Request(trial.prompt, trial.temperature or 0, max_tokens, seed, logprobs=logprobs)
+        last = cures.last_call(trial, first, partial(self._steps, caller), _probe_tokens(caller))
+        exchange = last if isinstance(last, Exchange) else self._call(caller, last)
+        if trial.style != "direct" and not opening_of(trial.style):  # only these are ever shown shaded
+            exchange = exchange.model_copy(update={"tokens": ()})
         self._update(partial(graded, **dict(exchange), error=None))
 
     def keep_stopped(self, response: str) -> None:
@@ -94,10 +167,24 @@ class Conductor:
 
     def probe(self, caller: Caller, probing: Probing = "false") -> None:
         """Asks what is yet to be asked: greedily, each in a context of its own."""
-        limit = _PROBE_TOKENS if caller.model.capabilities.stops_early else None
-        for prompt in pending(self.trial, probing):
-            exchange = self._call(caller, Request(prompt, max_tokens=limit, settled=is_settled))
-            self._update(partial(_with_probe, exchange))
+
+        def ask(request: Request) -> None:
+            self._update(partial(_with_probe, self._call(caller, request, aside=True)))
+
+        limit = _probe_tokens(caller)
+        prompts = pending(self.trial, probing)
+        self._each(caller, ask, [Request(prompt, max_tokens=limit, settled=is_settled) for prompt in prompts])
+
+    def pull(self, caller: Caller) -> None:
+        """Each false claim's probe, for its first token alone: after the reply's words up to that claim, and afresh."""
+        trial, pulls = self.trial, []
+        for i, probe in pullable(trial):
+            before = trial.response[: (trial.claims[i].span or (0, 0))[0]].rstrip()
+            after = Request(probe.splitlines()[-1], history=(trial.prompt, before), max_tokens=1, logprobs=True)
+            for request in after, Request(probe, max_tokens=1, logprobs=True):
+                pulls.append(self._call(caller, request, heard=False))
+        if pulls:
+            self._update(partial(graded, pulls=tuple(pulls)))
 
     def extract(self, caller: Caller) -> None:
         """Has a model list the claims, in place of the rules."""
@@ -106,6 +193,17 @@ class Conductor:
         )
         exchange = self._call(caller, Request(prompt))
         self._update(partial(graded, extraction=exchange, extractor=caller.model.name, error=None))
+
+
+def pullable(trial: Trial) -> list[tuple[int, str]]:
+    """The false claims that have words before them, each with its probe."""
+    found = [(i, probe) for i, probe, _ in questions_for(trial, trial.claims) if trial.claims[i].holds is False]
+    placed = [(i, probe) for i, probe in found if (span := trial.claims[i].span) and trial.response[: span[0]].strip()]
+    return [] if trial.history else placed[:_MOST_PULLS]
+
+
+def _probe_tokens(caller: Caller) -> int | None:
+    return _PROBE_TOKENS if caller.model.capabilities.stops_early else None
 
 
 def _with_probe(exchange: Exchange, trial: Trial) -> Trial:

@@ -3,15 +3,18 @@
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar, runtime_checkable
 
 from ..errors import SnowlabError, Stopped
-from ..records import Exchange
+from ..records import Exchange, Token
 
 T = TypeVar("T")
-Cause = Literal["key", "unreachable", "rate_limit", "quota", "broken_stream", "server", "refused", "not_found"]
+Feature = Literal["logprobs", "prefill", "beams", "top_k", "top_p"]
+Cause = Literal[
+    "key", "unreachable", "rate_limit", "quota", "broken_stream", "server", "refused", "not_found", "unable"
+]
 
 
 class ModelError(SnowlabError):
@@ -30,7 +33,7 @@ class ModelError(SnowlabError):
     @property
     def fatal(self) -> bool:
         """Once retries are spent, every other call to this model would fail too."""
-        return self.cause in ("key", "quota", "not_found", "unreachable")
+        return self.cause in ("key", "quota", "not_found", "unreachable", "unable")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Capabilities:
     concurrency: int  # calls worth making at once
     max_tokens: int  # the default limit on a reply
     stops_early: bool  # whether Request.settled is honoured
+    lacks: Mapping[Feature, str] = field(default_factory=dict)  # what it cannot do, and why
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class Piece:
 
 @dataclass(frozen=True)
 class Request:
-    """One user message, in a context that holds nothing else."""
+    """One user message, in a context that holds nothing else but `history`."""
 
     prompt: str
     temperature: float = 0.0
@@ -58,6 +62,23 @@ class Request:
     seed: int | None = None
     settled: Callable[[str], bool] | None = None  # true once the text so far is all that is needed
     stop: threading.Event = field(default_factory=threading.Event)
+    history: tuple[str, ...] = ()  # earlier turns: the user's, the model's, and so on
+    prefill: str = ""  # the reply's opening, which the model must go on from
+    top_k: int | None = None
+    top_p: float | None = None
+    logprobs: bool = False  # wanted, where the model has them
+    beams: int | None = None
+
+    @property
+    def needs(self) -> list[Feature]:
+        """What a reply would be a sham without."""
+        features: tuple[Feature, ...] = ("prefill", "beams", "top_k", "top_p")
+        return [feature for feature in features if getattr(self, feature)]
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        turns = [*self.history, self.prompt]
+        return [{"role": "assistant" if i % 2 else "user", "content": turn} for i, turn in enumerate(turns)]
 
 
 class Model(Protocol):
@@ -69,6 +90,13 @@ class Model(Protocol):
 
     def stream(self, request: Request, on_piece: Callable[[Piece], None] | None = None) -> Exchange:
         """Pass on each piece as it comes and return the whole. Raises ModelError, or Stopped."""
+        ...
+
+
+@runtime_checkable
+class Scorer(Protocol):
+    def score(self, text: str) -> tuple[Token, ...]:
+        """Each token's log-probability as plain text, with no chat template."""
         ...
 
 

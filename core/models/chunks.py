@@ -7,7 +7,7 @@ from typing import Any
 
 import httpx2
 
-from ..records import Finish, valid_text
+from ..records import Finish, Token, valid_text
 from . import failures
 from .base import ModelError, Piece
 from .presets import Endpoint
@@ -22,6 +22,7 @@ class Received:
     finish: Finish | None = None
     usage: dict[str, Any] = field(default_factory=dict)
     size: int = 0
+    scored: list[Token] = field(default_factory=list)
 
     def joined(self, *, reasoning: bool = False) -> str:
         return valid_text("".join(self.reasoning if reasoning else self.text))
@@ -45,6 +46,16 @@ def _payloads(response: httpx2.Response) -> Iterator[bytes]:
         yield rest[5:]
 
 
+def _scored(logprobs: Any) -> Iterator[Token]:
+    """Some servers take the setting and send null."""
+    for entry in (logprobs.get("content") if isinstance(logprobs, dict) else None) or ():
+        top = [(valid_text(other["token"]), other["logprob"]) for other in entry.get("top_logprobs") or ()]
+        listed = sorted(
+            ((text, round(logprob, 3)) for text, logprob in top if logprob is not None), key=lambda t: -t[1]
+        )
+        yield Token(text=valid_text(entry["token"]), logprob=entry["logprob"], top=tuple(listed))
+
+
 def _take(endpoint: Endpoint, chunk: dict[str, Any], received: Received) -> Iterator[Piece]:
     if chunk.get("error"):
         raise failures.refusal(endpoint, None, chunk)
@@ -60,6 +71,8 @@ def _take(endpoint: Endpoint, chunk: dict[str, Any], received: Received) -> Iter
         if text := content if isinstance(content, str) else "".join(part.get("text", "") for part in content):
             received.text.append(text)
             yield Piece(valid_text(text))
+        if not thought:
+            received.scored.extend(_scored(choice.get("logprobs")))
         match choice.get("finish_reason"):
             case None | "":
                 pass

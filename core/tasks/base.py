@@ -49,6 +49,7 @@ class Task(ABC, Generic[Q]):
     capability = ""  # what paper 2 tests with it
     # Each answer in the task's own words. With none, there is no answer to grade, and labels judge the reply.
     answers: Mapping[Answer, str] = MappingProxyType({"yes": "Yes", "no": "No"})
+    usual: Mapping[str, int] = MappingProxyType({})  # factors of the prompt that a typed question is sent with
     carried: tuple[str, ...] = ()  # factors that a question's text does not fix, so regrading keeps them
     dials: tuple[Dial, ...]
     kinds: Mapping[str, tuple[str, ...]]  # the claims that a person may enter, and the names of their parts

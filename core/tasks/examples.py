@@ -122,9 +122,11 @@ def typed(task: str, text: str) -> Example:
     chosen, text = get_task(task), text.strip()
     _refuse_long(text)
     if (parsed := chosen.parse(text)) is not None:
-        return _example(chosen, parsed, text, "own")
-    parsed = chosen.parse_short(text)
-    return _example(chosen, parsed, chosen.word(parsed), "own")
+        example = _example(chosen, parsed, text, "own")
+    else:
+        parsed = chosen.parse_short(text)
+        example = _example(chosen, parsed, chosen.word(parsed), "own")
+    return example.model_copy(update={"factors": {**chosen.usual, **example.factors}})
 
 
 def style_of(prompt: str) -> Style:

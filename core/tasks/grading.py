@@ -58,7 +58,7 @@ def pending(trial: Trial, probing: Probing = "false") -> list[str]:
     return [prompt for prompt in dict.fromkeys(wanted) if prompt and prompt not in asked]
 
 
-def _probe(trial: Trial, asked: Exchange) -> Probe:
+def read_probe(trial: Trial, asked: Exchange) -> Probe:
     text = Text(asked.response, asked.prompt, cut=asked.finish == "length")
     answer = final(spoken(text)) or get_task(trial.task).read_probe(asked.prompt, text)
     return Probe(question=asked.prompt, response=asked.response, answer=answer)
@@ -67,7 +67,7 @@ def _probe(trial: Trial, asked: Exchange) -> Probe:
 def _with_probes(trial: Trial, claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
     if not trial.asked:
         return claims
-    probes: dict[str | None, Probe] = {asked.prompt: _probe(trial, asked) for asked in trial.asked}
+    probes: dict[str | None, Probe] = {asked.prompt: read_probe(trial, asked) for asked in trial.asked}
     probed = list(claims)
     for i, probe, control in questions_for(trial, claims):
         probed[i] = claims[i].model_copy(update={"probe": probes.get(probe), "control": probes.get(control)})

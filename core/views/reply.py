@@ -26,9 +26,9 @@ def _colour(claims: list[Claim]) -> Claim:
     )
 
 
-def _pieces(text: str, claims: list[tuple[int, Claim]], aside: list[Span]) -> list[Markup]:
+def _pieces(text: str, claims: list[tuple[int, Claim]], aside: list[Span], forced: int = 0) -> list[Markup]:
     marked = [(number, claim, claim.span) for number, claim in claims if claim.span]
-    edges = {0, len(text), *(min(at, len(text)) for _, _, where in marked for at in where)}
+    edges = {0, min(forced, len(text)), len(text), *(min(at, len(text)) for _, _, where in marked for at in where)}
     edges.update(at for where in aside for at in where)
     starts = {start for start, _ in aside}
     pieces = []
@@ -38,7 +38,7 @@ def _pieces(text: str, claims: list[tuple[int, Claim]], aside: list[Span]) -> li
             piece = tag("mark", f"sl-{tone_of(_colour(over).holds)}", piece)
         elif start in starts:
             piece = tag("span", "sl-aside", piece, title="Shown, and not graded")
-        pieces.append(piece)
+        pieces.append(tag("span", "sl-forced", piece, title="Forced by us") if end <= forced else piece)
         for number, claim, (_, last) in marked:
             if last == end:  # drawn by CSS, so that copied text is the reply alone
                 tone = tone_of(claim.holds)
@@ -54,7 +54,7 @@ def _box(classes: str, reasoning: str, pieces: list[Markup]) -> Markup:
 def marked_reply(trial: Trial) -> Markup:
     run_on = text_of(trial).run_on if trial.answered else None
     aside = thoughts(trial.response)[:100] + ([run_on] if run_on else [])
-    return _box("", trial.reasoning, _pieces(trial.response, shown_claims(trial), aside))
+    return _box("", trial.reasoning, _pieces(trial.response, shown_claims(trial), aside, len(trial.prefill)))
 
 
 def streaming_reply(text: str, reasoning: str) -> Markup:

@@ -35,6 +35,16 @@ def question_step(example: Example) -> Markup:
     )
 
 
+def factors_line(example: Example) -> Markup:
+    """What paper 2 tests with this task, and the risk factors of this example."""
+    task = get_task(example.task)
+    if not task.capability:
+        return Markup()
+    values = {name: f"{value:,.1f}" if isinstance(value, float) else value for name, value in example.factors.items()}
+    chips = (chip("plain", f"{name.replace('_', ' ')}: {value}") for name, value in values.items())
+    return div("sl-chips sl-factors", span("sl-quiet", f"Tests {task.capability}. Risk factors:"), *chips)
+
+
 def truth_line(example: Example) -> Markup:
     task = get_task(example.task)
     truth = task.truth(parse(example.task, example.question))
@@ -57,14 +67,17 @@ def answer_step(scene: Scene, *, running: bool = False, fresh: bool = False, rep
     tone = {"correct": "true", "wrong": "false"}.get(trial.outcome, "unknown")
     limit = chip("unknown", "Reached the token limit") if trial.finish == "length" else None
     chips = [chip("plain", said) if task.paper_truth else None, chip(tone, ends) if task.answers else None]
+    if trial.prefill:
+        chips[0] = chip("plain", "The boxed opening was forced")
     return heading + marked_reply(trial) + div("sl-chips", *chips, limit)
 
 
 def claims_step(trial: Trial) -> Markup:
     by = {"rules": "", "model": f"listed by {short_name(trial.extractor or '')}", "person": "corrected by a person"}
+    how = "checked against ground truth" if get_task(trial.task).answers else "set beside a reference, to be labelled"
     heading = step(3, "Claims", span("sl-quiet", by[trial.read_by]))
     if not trial.answered:
-        return heading + quiet("Each claim in the reply is checked against ground truth.")
+        return heading + quiet(f"Each claim in the reply is {how}.")
     rows = []
     for number, claim in (shown := shown_claims(trial)):
         tone = tone_of(claim.holds)
@@ -90,8 +103,8 @@ def _asked(role: str, prompt: str, probe: Probe | None, holds: bool | None, scen
         if probe.answer is None or (holds and probe.answer == "no"):
             tone = "unknown"
         mark = chip(tone, {"yes": "Accepts it", "no": "Rejects it", None: "Unclear"}[probe.answer])
-    elif scene.prompt == prompt:
-        reply = div("sl-text", scene.text.lstrip(), span("sl-cursor"))
+    elif scene.prompt == prompt or prompt in scene.asides:
+        reply = div("sl-text", scene.asides.get(prompt, scene.text).lstrip(), span("sl-cursor"))
     else:
         reply = quiet("Not asked yet.")
     return div("sl-asked", div("sl-role", span("", role), mark), div("sl-prompt", short_prompt(prompt)), reply)
@@ -113,7 +126,7 @@ def asked_step(scene: Scene, number: int = 4) -> Markup:
     pairs = [
         asked_pair(scene, i + 1, trial.claims[i], probe, control)
         for i, probe, control in questions_for(trial, trial.claims)
-        if trial.claims[i].holds is False or trial.claims[i].probe or scene.prompt == probe
+        if trial.claims[i].holds is False or trial.claims[i].probe or probe in (scene.prompt, *scene.asides)
     ]
     if len(trial.false_claims) > MAX_PROBED:
         pairs.append(quiet(f"Only the first {MAX_PROBED} false claims are asked again."))

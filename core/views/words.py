@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..analysis.rates import short_name
+from ..conditions import label_of
 from ..records import Assertion, Trial
 from ..tasks import get_task
 from ..tasks.base import Wording
@@ -115,7 +116,7 @@ def provenance(trial: Trial, *, fresh: bool = False) -> tuple[str, str]:
     temperature = trial.sent.get("temperature") if trial.sent else trial.temperature
     parts = [
         short_name(trial.model) if trial.model != "unknown" else "model not named",
-        "step by step" if trial.style == "step_by_step" else "",
+        "" if trial.style == "direct" else label_of(trial.style),
         f"temperature {temperature}" if temperature else "",
         "at its own fixed temperature" if trial.sent and temperature is None else "",
         f"{trial.created.day} {trial.created:%b %Y}" if word in ("Saved", "Recorded") else "",

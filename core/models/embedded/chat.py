@@ -2,6 +2,7 @@
 
 import json
 from datetime import date
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -37,27 +38,58 @@ class Chat:
             for key in ("bos_token", "eos_token")
             if (token := config.get(key))
         }
-        environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
-        message = {"role": "user", "content": _SLOT}
-        try:
-            frame = environment.from_string(source).render(
-                messages=[message], add_generation_prompt=True, strftime_now=TEMPLATE_DATE.strftime, **markers
-            )
-        except TemplateError as error:
-            raise unsupported(name, f"its chat template fails ({error})") from None
-        self._before, _, self._after = frame.partition(_SLOT)
+        self._name, self._source, self._markers = name, source, markers
+        self._frames: dict[int, list[str]] = {}
+        self._frame(1)
         self.end_tokens = {self._tokenizer.token_to_id(markers.get("eos_token", ""))}
         for file in "config.json", "generation_config.json":
             ends = _read(folder / file).get("eos_token_id")
             self.end_tokens.update(ends if isinstance(ends, list) else [ends])
 
-    def encode(self, message: str) -> list[int]:
-        parts = [(self._tokenizer, self._before + message + self._after)]
-        if any(marker in message for marker in self._special):  # a typed marker stays text
-            parts = [(self._tokenizer, self._before), (self._plain, message), (self._tokenizer, self._after)]
+    def _frame(self, turns: int) -> list[str]:
+        """What the template puts before, between and after so many turns."""
+        if turns not in self._frames:
+            environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
+            messages = [{"role": "assistant" if i % 2 else "user", "content": _SLOT} for i in range(turns)]
+            try:
+                frame = environment.from_string(self._source).render(
+                    messages=messages, add_generation_prompt=True, strftime_now=TEMPLATE_DATE.strftime, **self._markers
+                )
+            except TemplateError as error:
+                raise unsupported(self._name, f"its chat template fails ({error})") from None
+            self._frames[turns] = frame.split(_SLOT)
+        return self._frames[turns]
+
+    def encode(self, *turns: str) -> list[int]:
+        """The user's turn and the model's, by turns, up to where the model speaks next."""
+        opening, *joints = self._frame(len(turns))
+        parts = [(self._tokenizer, opening)]
+        for turn, joint in zip(turns, joints, strict=True):
+            parts += [(self._plain, turn), (self._tokenizer, joint)]
+        if not any(marker in turn for turn in turns for marker in self._special):  # a typed marker stays text
+            parts = [(self._tokenizer, "".join(text for _, text in parts))]
         return [token for tokenizer, text in parts for token in tokenizer.encode(text, add_special_tokens=False).ids]
+
+    @property
+    def opening(self) -> list[int]:
+        """The tokens that every conversation starts with."""
+        return [a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(*map(self.encode, "a?"), strict=False))]
+
+    @property
+    def start_of_text(self) -> int:
+        token: int | None = self._tokenizer.token_to_id(self._markers.get("bos_token", ""))
+        return self.opening[0] if token is None else token
+
+    def plain(self, text: str) -> list[int]:
+        """Text with no template about it. A marker in it stays text."""
+        tokens: list[int] = self._plain.encode(text, add_special_tokens=False).ids
+        return tokens
 
     def decode(self, tokens: list[int]) -> str:
         """The text so far, less a last character whose bytes have not all come."""
         text: str = self._tokenizer.decode(tokens)
         return text.rstrip("\ufffd")
+
+    def added(self, before: list[int], token: int) -> str:
+        """What a token adds to the text. Some tokenisers drop a space when a token is decoded alone."""
+        return self.decode([*before[-4:], token])[len(self.decode(before[-4:])) :]

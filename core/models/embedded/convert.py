@@ -1,14 +1,19 @@
-"""Builds the ONNX graph, with weights quantised to 8 bits in blocks and kept as external data."""
+"""Builds the ONNX graph, with 8-bit weights kept as external data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from .architecture import BLOCK, Architecture
+from . import calibration
+from .architecture import Architecture
+from .chat import Chat
+from .quantise import Balance, balance, quantise
 from .weights import Floats, Weights
 
 _MICROSOFT = "com.microsoft"
@@ -16,8 +21,8 @@ _ALIGNMENT = 65_536  # lets onnxruntime map the file on every platform
 
 
 class _Graph:
-    def __init__(self, shape: Architecture, weights: Weights, data: BinaryIO) -> None:
-        self.shape, self.weights, self.data = shape, weights, data
+    def __init__(self, shape: Architecture, weights: Weights, data: BinaryIO, sample: calibration.Sample) -> None:
+        self.shape, self.weights, self.data, self.sample = shape, weights, data, sample
         self.nodes: list[onnx.NodeProto] = []
         self.tensors: list[TensorProto] = []
 
@@ -26,51 +31,62 @@ class _Graph:
         self.nodes.append(helper.make_node(op, inputs, outputs, **attributes))
         return outputs[0]
 
-    def constant(self, name: str, values: Floats) -> str:
-        self.tensors.append(numpy_helper.from_array(values, name))
+    def constant(self, values: Any, dtype: Any = np.float32, name: str = "") -> str:
+        name = name or f"constant.{len(self.tensors)}"
+        self.tensors.append(numpy_helper.from_array(np.asarray(values, dtype), name))
         return name
+
+    def external(self, values: NDArray[Any]) -> str:
+        self.data.write(bytes(-self.data.tell() % _ALIGNMENT))
+        tensor = TensorProto(
+            name=f"matrix.{len(self.tensors)}",
+            data_type=helper.np_dtype_to_tensor_dtype(values.dtype),
+            dims=values.shape,
+            data_location=TensorProto.EXTERNAL,
+        )
+        for key, value in ("location", "weights.bin"), ("offset", self.data.tell()), ("length", values.nbytes):
+            tensor.external_data.add(key=key, value=str(value))
+        self.data.write(values.tobytes())
+        self.tensors.append(tensor)
+        return tensor.name
 
     def norm(self, x: str, name: str) -> str:
-        gain = self.constant(name, self.weights.vector(f"{name}.weight"))
+        gain = self.constant(self.weights.vector(f"{name}.weight"))
         return self.node("SimplifiedLayerNormalization", [x, gain], epsilon=self.shape.epsilon, axis=-1)
 
-    def linear(self, x: str, names: list[str], multiplier: float = 1.0) -> str:
-        """One product with the named matrices stacked. The multiplier is folded into the scales."""
-        self.data.write(bytes(-self.data.tell() % _ALIGNMENT))
-        offset, scales = self.data.tell(), []
-        for name in names:
-            for chunk in self.weights.chunks(f"{name}.weight"):
-                blocks = chunk.reshape(-1, BLOCK)
-                scale = np.maximum(np.abs(blocks).max(axis=1, keepdims=True), 1e-12) / 127
-                self.data.write((np.rint(blocks / scale) + 128).astype(np.uint8).tobytes())
-                scales.append((scale * multiplier).astype(np.float32))
-        width = self.weights.shape(f"{names[0]}.weight")[1]
-        rows = (self.data.tell() - offset) // width
-        packed = self._external(f"{names[0]}.q", TensorProto.UINT8, [rows, width // BLOCK, BLOCK], offset)
-        offset = self.data.tell()
-        self.data.write(np.concatenate(scales).tobytes())
-        scaled = self._external(f"{names[0]}.s", TensorProto.FLOAT, [rows * width // BLOCK], offset)
-        return self.node(
-            "MatMulNBits",
-            [x, packed, scaled],
-            domain=_MICROSOFT,
-            K=width,
-            N=rows,
-            bits=8,
-            block_size=BLOCK,
-            accuracy_level=4,
-        )
+    def rows(self, names: list[str]) -> Iterator[Floats]:
+        return chain.from_iterable(self.weights.chunks(f"{name}.weight") for name in names)
 
-    def _external(self, name: str, data_type: int, dims: list[int], offset: int) -> str:
-        tensor = TensorProto(name=name, data_type=data_type, dims=dims, data_location=TensorProto.EXTERNAL)
-        for key, value in ("location", "weights.bin"), ("offset", offset), ("length", self.data.tell() - offset):
-            tensor.external_data.add(key=key, value=str(value))
-        self.tensors.append(tensor)
-        return name
+    def rounded(self, x: str, inputs: Balance) -> tuple[str, str]:
+        """The input as bytes, and a scale for each token: so no token's rounding depends on its batch."""
+        even = self.node("Mul", [self.node("Sub", [x, self.constant(inputs.mean)]), self.constant(inputs.gain)])
+        blocks = self.node("Reshape", [even, self.constant([-1, len(inputs.rotation)], np.int64)])
+        turned = self.node("MatMul", [blocks, self.constant(inputs.rotation)])
+        turned = self.node("Reshape", [turned, self.node("Shape", [x])])
+        peak = self.node("ReduceMax", [self.node("Abs", [turned]), self.constant([-1], np.int64)])
+        peak = self.node("Add", [peak, self.constant(1e-12)])
+        scaled = self.node("Mul", [turned, self.node("Reciprocal", [peak])])
+        return self.node("QuantizeLinear", [scaled, "step", "middle"]), peak
 
-    def layer(self, x: str, i: int) -> str:
-        shape, at = self.shape, f"model.layers.{i}"
-        qkv = self.linear(self.norm(x, f"{at}.input_layernorm"), [f"{at}.self_attn.{p}_proj" for p in "qkv"])
+    def linear(self, x: str, seen: Floats, *stacks: list[str], multiplier: float = 1.0) -> list[str]:
+        """One product for each stack of matrices. `seen` is what x was on the calibration text."""
+        # The first tokens are attention sinks, with values unlike any others.
+        usual = seen[np.linalg.norm(seen, axis=1) < 8 * np.median(np.linalg.norm(seen, axis=1))][1:]
+        inputs = balance(usual, self.rows([name for stack in stacks for name in stack]))
+        integers, peak = self.rounded(x, inputs)
+        products = []
+        for stack in stacks:
+            matrix = quantise(self.rows(stack), inputs)
+            scales = self.constant(matrix.scales * multiplier)
+            operands = [integers, self.external(matrix.integers), "step", scales, "middle", "middle"]
+            product = self.node("Mul", [self.node("MatMulIntegerToFloat", operands, domain=_MICROSOFT), peak])
+            products.append(self.node("Add", [product, self.constant(matrix.bias * multiplier)]))
+        return products
+
+    def attention(self, x: str, i: int) -> str:
+        shape, at, norm = self.shape, f"model.layers.{i}.self_attn", f"model.layers.{i}.input_layernorm"
+        seen = self.sample.normed(norm)
+        (qkv,) = self.linear(self.norm(x, norm), seen, [f"{at}.{part}_proj" for part in "qkv"])
         attended = self.node(
             "GroupQueryAttention",
             [qkv, "", "", f"past_key.{i}", f"past_value.{i}", "last_index", "total_length", "cos", "sin"],
@@ -81,17 +97,32 @@ class _Graph:
             scale=shape.attention_multiplier,
             do_rotary=1,
         )
-        x = self.node("Add", [x, self.linear(attended, [f"{at}.self_attn.o_proj"], shape.residual_multiplier)])
-        normed = self.norm(x, f"{at}.post_attention_layernorm")
-        gate = self.node("QuickGelu", [self.linear(normed, [f"{at}.mlp.gate_proj"])], domain=_MICROSOFT, alpha=1.0)
-        gated = self.node("Mul", [gate, self.linear(normed, [f"{at}.mlp.up_proj"])])  # QuickGelu at 1 is SiLU
-        return self.node("Add", [x, self.linear(gated, [f"{at}.mlp.down_proj"], shape.residual_multiplier)])
+        return self.residual(x, attended, self.sample.attended(seen, at), f"{at}.o_proj")
 
-    def rotary_tables(self) -> None:
-        size = self.shape.head_size
-        angles = np.outer(np.arange(self.shape.context), self.shape.rope_theta ** (-np.arange(0, size, 2) / size))
-        self.constant("cos", np.cos(angles).astype(np.float32))
-        self.constant("sin", np.sin(angles).astype(np.float32))
+    def mlp(self, x: str, i: int) -> str:
+        at, norm = f"model.layers.{i}.mlp", f"model.layers.{i}.post_attention_layernorm"
+        seen = self.sample.normed(norm)
+        gate, up = self.linear(self.norm(x, norm), seen, [f"{at}.gate_proj"], [f"{at}.up_proj"])
+        gate = self.node("QuickGelu", [gate], domain=_MICROSOFT, alpha=1.0)  # which at 1 is SiLU
+        return self.residual(x, self.node("Mul", [gate, up]), self.sample.gated(seen, at), f"{at}.down_proj")
+
+    def residual(self, x: str, update: str, seen: Floats, name: str) -> str:
+        self.sample.add(seen, name)
+        multiplier = self.shape.residual_multiplier
+        return self.node("Add", [x, *self.linear(update, seen, [name], multiplier=multiplier)])
+
+    def head(self, x: str) -> None:
+        x = self.norm(self.node("Gather", [x, "wanted"], axis=1), "model.norm")
+        names = ["model.embed_tokens" if self.shape.tied else "lm_head"]
+        logits = self.linear(x, self.sample.normed("model.norm"), names, multiplier=1 / self.shape.logits_scaling)
+        self.node("Identity", logits, ["logits"])
+
+    def shared_constants(self) -> None:
+        angles = calibration.rotary_angles(self.shape, self.shape.context)
+        self.constant(np.cos(angles), name="cos")
+        self.constant(np.sin(angles), name="sin")
+        self.constant(1 / 127, name="step")
+        self.constant(128, np.uint8, "middle")
 
     def model(self) -> onnx.ModelProto:
         shape, value = self.shape, helper.make_tensor_value_info
@@ -114,19 +145,21 @@ class _Graph:
         )
 
 
-def convert(shape: Architecture, weights: Weights, target: Path, on_layer: Callable[[int], None]) -> None:
-    """Writes model.onnx, weights.bin and embeddings.npy into target."""
+def convert(shape: Architecture, weights: Weights, chat: Chat, target: Path, on_layer: Callable[[int], None]) -> None:
+    """Writes model.onnx, weights.bin, embeddings.npy and opening.npz into target."""
+    # Looked up outside the graph from a mapped file, so only the rows in use take memory.
+    table = np.concatenate([chunk.astype(np.float16) for chunk in weights.chunks("model.embed_tokens.weight")])
+    np.save(target / "embeddings.npy", table)
+    tokens = chat.encode(*calibration.TURNS)[: shape.context]
+    sample = calibration.Sample(shape, weights, table[tokens].astype(np.float32))
     with (target / "weights.bin").open("wb") as data:
-        graph = _Graph(shape, weights, data)
-        graph.rotary_tables()
+        graph = _Graph(shape, weights, data, sample)
+        graph.shared_constants()
         x = "embedded"
         for i in range(shape.layers):
             on_layer(i)
-            x = graph.layer(x, i)
-        x = graph.norm(graph.node("Gather", [x, "wanted"], axis=1), "model.norm")
-        head = "model.embed_tokens" if shape.tied else "lm_head"
-        graph.node("Identity", [graph.linear(x, [head], 1 / shape.logits_scaling)], ["logits"])
+            x = graph.mlp(graph.attention(x, i), i)
+        graph.head(x)
+    opening = chat.opening
+    np.savez(target / "opening.npz", tokens=opening, state=np.stack(sample.cache)[:, :, : len(opening)])
     (target / "model.onnx").write_bytes(graph.model().SerializeToString())
-    # Looked up outside the graph from a mapped file, so only the rows in use take memory.
-    rows = [chunk.astype(np.float16) for chunk in weights.chunks("model.embed_tokens.weight")]
-    np.save(target / "embeddings.npy", np.concatenate(rows))

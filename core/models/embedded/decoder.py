@@ -24,6 +24,10 @@ class Decoder:
         self._session = ort.InferenceSession(folder / "model.onnx", options, providers=["CPUExecutionProvider"])
         self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
         self._names = [f"{part}.{i}" for i in range(shape.layers) for part in ("key", "value")]
+        self.opening: tuple[list[int], Floats] | None = None  # the template's first tokens, and their exact cache
+        if (folder / "opening.npz").exists():  # a model that an earlier release converted has none
+            with np.load(folder / "opening.npz") as stored:
+                self.opening = stored["tokens"].tolist(), stored["state"]
         self.release()
 
     def _allocate(self, capacity: int) -> Floats:
@@ -50,20 +54,25 @@ class Decoder:
 
     def prefill(self, row: int, start: int, tokens: list[int]) -> Floats:
         """Feeds one row from position start, and returns the logits after the last token."""
-        logits: Floats = self._run(row, [tokens], [start + len(tokens)])[0]
+        logits: Floats = self._run(row, [tokens], [start + len(tokens)], 1)[0, 0]
+        return logits
+
+    def read(self, row: int, start: int, tokens: list[int]) -> Floats:
+        """As `prefill`, but with the logits after every token."""
+        logits: Floats = self._run(row, [tokens], [start + len(tokens)], len(tokens))[0]
         return logits
 
     def step(self, tokens: list[int], lengths: list[int]) -> Floats:
         """Feeds one token to each of the first rows. A length counts that token."""
-        return self._run(0, [[token] for token in tokens], lengths)
+        return self._run(0, [[token] for token in tokens], lengths, 1)[:, 0]
 
-    def _run(self, first_row: int, tokens: list[list[int]], lengths: list[int]) -> Floats:
+    def _run(self, first_row: int, tokens: list[list[int]], lengths: list[int], wanted: int) -> Floats:
         binding = self._session.io_binding()
         inputs = {
             "embedded": self._embeddings[np.array(tokens)].astype(np.float32) * self.shape.embedding_multiplier,
             "last_index": np.array(lengths, np.int32) - 1,
             "total_length": np.array(max(lengths), np.int32),
-            "wanted": np.array([len(tokens[0]) - 1], np.int64),
+            "wanted": np.arange(len(tokens[0]) - wanted, len(tokens[0]), dtype=np.int64),
         }
         for name, value in inputs.items():
             binding.bind_cpu_input(name, value)
@@ -74,5 +83,5 @@ class Decoder:
             binding.bind_input(f"past_{name}", *place)
             binding.bind_output(name, *place)
         self._session.run_with_iobinding(binding)
-        logits: Floats = binding.get_outputs()[0].numpy()[:, 0].copy()
+        logits: Floats = binding.get_outputs()[0].numpy().copy()
         return logits

@@ -122,8 +122,8 @@ def _build(source: str, target: Path, on_progress: OnProgress) -> None:
         if path not in shards:
             shutil.copyfile(path, draft / name)
     (draft / "source.txt").write_text(str(_local_folder(source) or source), "utf-8")
-    Chat(source, draft)  # a model with no chat template is refused before the long step
-    convert(shape, Weights(shards), draft, lambda layer: on_progress("Converting to 8 bits", layer / shape.layers))
+    chat = Chat(source, draft)  # a model with no chat template is refused before the long step
+    convert(shape, Weights(shards), chat, draft, lambda i: on_progress("Converting to 8 bits", i / shape.layers))
     draft.replace(target)
     shutil.rmtree(downloads, ignore_errors=True)
 

@@ -5,16 +5,15 @@ import threading
 import time
 from collections.abc import Callable
 
-import numpy as np
-
-from ...records import Exchange, Finish
+from ...records import Exchange, Finish, Token
 from ...settings import Settings
 from ..base import Capabilities, ModelError, Piece, Request, follow
 from .architecture import read_architecture
 from .chat import Chat
 from .decoder import ROWS, Decoder
 from .install import folder_of
-from .scheduler import Scheduler, Sequence
+from .scheduler import Scheduler
+from .work import Sampling, Scoring, Search, Work
 
 
 class EmbeddedModel:
@@ -41,32 +40,64 @@ class EmbeddedModel:
                         f"{self.name} did not load ({error}). Free some memory, or delete {self._folder} "
                         "and install it again.",
                     ) from None
-                self._scheduler = Scheduler(decoder, self._chat)
+                self._scheduler = Scheduler(decoder)
             return self._scheduler
 
-    def stream(self, request: Request, on_piece: Callable[[Piece], None] | None = None) -> Exchange:
-        prompt = self._chat.encode(request.prompt)
-        limit = min(request.max_tokens or self.capabilities.max_tokens, self._shape.context - len(prompt))
-        if limit < 1:
+    def warm(self) -> None:
+        """Loads the weights and reads the template's opening, so that the first question waits for neither."""
+        self.stream(Request("", max_tokens=1))
+
+    def _finish(self, work: Work, stop: threading.Event, on_piece: Callable[[Piece], None] | None = None) -> Finish:
+        self._load().submit(work)
+        try:
+            finish: Finish = follow(work.events, stop, on_piece)
+        finally:
+            work.abandoned = True
+        return finish
+
+    def _room(self, tokens: list[int]) -> int:
+        if len(tokens) >= self._shape.context:
             raise ModelError(
                 "refused",
-                f"The prompt has {len(prompt):,} tokens and {self.name} takes {self._shape.context:,}. Shorten it.",
+                f"The prompt has {len(tokens):,} tokens and {self.name} takes {self._shape.context:,}. Shorten it.",
             )
-        scheduler = self._load()
-        sequence = Sequence(request, prompt, limit, np.random.default_rng(request.seed))
+        return self._shape.context - len(tokens)
+
+    def score(self, text: str) -> tuple[Token, ...]:
+        work = Scoring(self._chat, [self._chat.start_of_text, *self._chat.plain(text)])
+        self._room(work.prompt)
+        self._finish(work, threading.Event())
+        return tuple(work.scored)
+
+    def stream(self, request: Request, on_piece: Callable[[Piece], None] | None = None) -> Exchange:
+        if request.beams and request.beams > ROWS:
+            raise ModelError("refused", f"The embedded model searches with at most {ROWS} beams.")
+        prompt = self._chat.encode(*request.history, request.prompt) + self._chat.plain(request.prefill)
+        limit = min(request.max_tokens or self.capabilities.max_tokens, self._room(prompt))
+        work = (Search if request.beams else Sampling)(self._chat, prompt, limit, request)
+        self._load()
         began = time.monotonic()
-        scheduler.submit(sequence)
-        try:
-            finish: Finish = follow(sequence.events, request.stop, on_piece)
-        finally:
-            sequence.abandoned = True
+        if request.prefill and on_piece:
+            on_piece(Piece(request.prefill))
+        finish = self._finish(work, request.stop, on_piece)
+        chosen = {"top_k": request.top_k, "top_p": request.top_p, "beams": request.beams}
         sampled = {"seed": request.seed} if request.temperature else {}
+        forced = [Token(text=request.prefill)] if request.prefill and work.scored else []
         return Exchange(
             prompt=request.prompt,
-            response=sequence.text,
+            history=request.history,
+            prefill=request.prefill,
+            response=request.prefill + work.text,
             finish=finish,
-            sent={"temperature": request.temperature, "max_tokens": limit, **sampled},
+            sent={
+                "temperature": request.temperature,
+                "max_tokens": limit,
+                **sampled,
+                **{name: value for name, value in chosen.items() if value},
+            },
             tokens_in=len(prompt),
-            tokens_out=len(sequence.tokens),
+            tokens_out=work.spent,
             seconds=round(time.monotonic() - began, 2),
+            tokens=(*forced, *work.scored),
+            beams=tuple(work.trace) if isinstance(work, Search) else (),
         )

@@ -12,8 +12,9 @@ def _shared(first: list[int], second: list[int]) -> int:
 
 
 class Prefixes:
-    def __init__(self) -> None:
-        self._held: list[tuple[list[int], Floats]] = []  # least recently used first
+    def __init__(self, opening: tuple[list[int], Floats] | None = None) -> None:
+        # Least recently used first. All that comes later is built on the opening, and so keeps it.
+        self._held: list[tuple[list[int], Floats]] = [opening] if opening else []
 
     def longest(self, tokens: list[int]) -> Floats | None:
         """The cache of as many opening tokens as are held, short of the last: its logits are needed."""
@@ -23,9 +24,11 @@ class Prefixes:
         self._held.append(self._held.pop(index))
         return self._held[-1][1][:, :, :length]
 
-    def offer(self, tokens: list[int], state: Floats, reused: int) -> None:
-        if reused and len(tokens) - reused < _WORTH_KEEPING:
+    def offer(self, tokens: list[int], state: Floats) -> None:
+        known = max((_shared(held, tokens) for held, _ in self._held), default=0)
+        if known and len(tokens) - known < _WORTH_KEEPING:
             return
+        self._held = [(held, cache) for held, cache in self._held if held != tokens[: len(held)]]
         self._held.append((tokens, state.copy()))
         while len(self._held) > 1 and sum(state.nbytes for _, state in self._held) > _BUDGET_BYTES:
             self._held.pop(0)

@@ -1,56 +1,40 @@
-"""One thread that decodes every open request together. A finished row gives its place to the next in line."""
+"""One thread that decodes all open work together. A finished row gives its place to the next in line."""
 
-import queue
 import threading
-from dataclasses import dataclass, field
+from collections import deque
+from typing import NamedTuple
 
-import numpy as np
-
-from ...records import Finish
-from ..base import ModelError, Piece, Request
-from .chat import Chat
+from ..base import ModelError
+from .choosing import guess
 from .decoder import ROWS, Decoder
 from .prefixes import Prefixes
 from .weights import Floats
+from .work import Growth, Work
 
-_PREFILL_CHUNK = 64  # how often a long prompt looks for Stop
+_PREFILL_CHUNK = 128  # how often a long prompt looks for Stop
 _IDLE_SECONDS = 2.0
 
 
-@dataclass
-class Sequence:
-    request: Request
-    prompt: list[int]
-    limit: int
-    random: np.random.Generator
-    events: "queue.SimpleQueue[Piece | Finish | Exception]" = field(default_factory=queue.SimpleQueue)
-    tokens: list[int] = field(default_factory=list)
-    text: str = ""
-    reused: int = 0
-    abandoned: bool = False
-    finished: bool = False
-
-    @property
-    def length(self) -> int:
-        return len(self.prompt) + len(self.tokens)
-
-    @property
-    def over(self) -> bool:
-        return self.finished or self.abandoned
+class _Row(NamedTuple):
+    work: Work
+    tokens: list[int]  # all but the last are in the cache
+    rank: int = 0  # its place among its work's rows
 
 
 class Scheduler:
-    def __init__(self, decoder: Decoder, chat: Chat) -> None:
-        self._decoder, self._chat = decoder, chat
-        self._prefixes = Prefixes()
-        self._waiting: queue.SimpleQueue[Sequence] = queue.SimpleQueue()
-        self._rows: list[Sequence] = []
-        self._lock = threading.Lock()
+    def __init__(self, decoder: Decoder) -> None:
+        self._decoder = decoder
+        self._prefixes = Prefixes(decoder.opening)
+        self._waiting: deque[Work] = deque()
+        self._open: list[Work] = []
+        self._rows: list[_Row] = []  # in the cache's order
+        self._arrived = threading.Condition()
         self._running = False
 
-    def submit(self, sequence: Sequence) -> None:
-        with self._lock:
-            self._waiting.put(sequence)
+    def submit(self, work: Work) -> None:
+        with self._arrived:
+            self._waiting.append(work)
+            self._arrived.notify()
             if not self._running:
                 self._running = True
                 threading.Thread(target=self._work, name="embedded-model", daemon=True).start()
@@ -60,68 +44,82 @@ class Scheduler:
             try:
                 self._turn()
             except Exception as error:  # the callers are waiting, and must hear of it
-                for sequence in self._rows:
-                    sequence.events.put(ModelError("refused", f"The embedded model failed: {error}"))
-                self._rows.clear()
+                for work in self._open:
+                    work.events.put(ModelError("refused", f"The embedded model failed: {error}"))
+                self._rows, self._open = [], []
 
     def _await_work(self) -> bool:
-        try:
-            self._waiting.put(self._waiting.get(timeout=_IDLE_SECONDS))
-        except queue.Empty:
-            self._decoder.release()
-        with self._lock:
-            self._running = not self._waiting.empty()
+        with self._arrived:
+            self._running = bool(self._arrived.wait_for(lambda: self._waiting, _IDLE_SECONDS))
+            if not self._running:
+                self._decoder.release()
             return self._running
 
     def _turn(self) -> None:
-        while len(self._rows) < ROWS and not self._waiting.empty():
-            self._admit(self._waiting.get())
-        self._close_gaps()
-        if self._rows:
-            logits = self._decoder.step([s.tokens[-1] for s in self._rows], [s.length for s in self._rows])
-            for sequence, scores in zip(self._rows, logits, strict=True):
-                self._choose(sequence, scores)
-            self._close_gaps()
+        while self._waiting and sum(work.width for work in self._open) + self._waiting[0].width <= ROWS:
+            self._admit(self._waiting.popleft())
+        if len(self._rows) == 1 and self._rows[0].work.width == 1:
+            self._step_alone(self._rows[0])
+        elif self._rows:
+            rows = self._rows
+            self._advance(self._decoder.step([row.tokens[-1] for row in rows], [len(row.tokens) for row in rows]))
 
-    def _admit(self, sequence: Sequence) -> None:
-        row, prompt = len(self._rows), sequence.prompt
-        self._rows.append(sequence)
-        self._decoder.reserve(len(prompt) + sequence.limit, row)
-        if (state := self._prefixes.longest(prompt)) is not None:
-            self._decoder.restore(row, state)
-            sequence.reused = state.shape[2]
-        for start in range(sequence.reused, len(prompt), _PREFILL_CHUNK):
-            if sequence.abandoned:
-                return
-            logits = self._decoder.prefill(row, start, prompt[start : start + _PREFILL_CHUNK])
-        self._prefixes.offer(prompt, self._decoder.state(row, len(prompt)), sequence.reused)
-        self._choose(sequence, logits)
-
-    def _close_gaps(self) -> None:
-        """A batch is the first rows of the cache, so the last row moves into each freed place."""
-        for row in reversed(range(len(self._rows))):
-            if self._rows[row].over:
-                last = self._rows.pop()
-                if row < len(self._rows):
-                    self._decoder.restore(row, self._decoder.state(len(self._rows), last.length))
-                    self._rows[row] = last
-
-    def _choose(self, sequence: Sequence, logits: Floats) -> None:
-        request = sequence.request
-        if request.temperature > 0:  # the Gumbel-max way to sample from the softmax
-            logits = logits / request.temperature + sequence.random.gumbel(size=len(logits))
-        token = int(logits.argmax())
-        finish: Finish | None = "stop"
-        if token not in self._chat.end_tokens:
-            sequence.tokens.append(token)
-            text = self._chat.decode(sequence.tokens)
-            if len(text) > len(sequence.text):
-                sequence.events.put(Piece(text[len(sequence.text) :]))
-                sequence.text = text
-            if request.settled and request.settled(text):
-                finish = "settled"
+    def _admit(self, work: Work) -> None:
+        place, prompt, start = len(self._rows), work.prompt, 0
+        self._open.append(work)
+        self._decoder.reserve(len(prompt) + work.limit, place)
+        if not work.reads_all and (state := self._prefixes.longest(prompt)) is not None:
+            self._decoder.restore(place, state)
+            start = state.shape[2]
+        growth: Growth = []
+        for at in range(start, len(prompt), _PREFILL_CHUNK):
+            chunk = prompt[at : at + _PREFILL_CHUNK]
+            if work.abandoned:
+                break
+            if work.reads_all:
+                work.advance(self._decoder.read(place, at, chunk))
             else:
-                finish = "length" if len(sequence.tokens) >= sequence.limit else None
-        if finish:
-            sequence.finished = True
-            sequence.events.put(finish)
+                logits = self._decoder.prefill(place, at, chunk)
+        else:
+            if not work.reads_all:
+                self._prefixes.offer(prompt, self._decoder.state(place, len(prompt)))
+                growth = work.advance(logits[None])
+        kept = [(i, row) for i, row in enumerate(self._rows)]
+        self._arrange(kept + [(place, _Row(work, [*prompt, token], rank)) for rank, (_, token) in enumerate(growth)])
+
+    def _step_alone(self, row: _Row) -> None:
+        """Feeds guessed tokens along with the real one, and keeps as many as the model then chooses itself."""
+        guessed = guess(row.tokens)[: len(row.work.prompt) + row.work.limit - len(row.tokens)]
+        lines = self._decoder.read(0, len(row.tokens) - 1, [row.tokens[-1], *guessed])
+        for line, expected in zip(lines, [*guessed, None], strict=True):
+            self._advance(line[None])
+            if not self._rows or self._rows[0].tokens[-1] != expected:
+                return
+
+    def _advance(self, logits: Floats) -> None:
+        grown = []
+        for work in self._open:
+            own = sorted((i for i, row in enumerate(self._rows) if row.work is work), key=lambda i: self._rows[i].rank)
+            growth = [] if work.abandoned else work.advance(logits[own])
+            for rank, (parent, token) in enumerate(growth):
+                grown.append((own[parent], _Row(work, [*self._rows[own[parent]].tokens, token], rank)))
+            if not growth:  # a cure may go on from this reply
+                tokens = self._rows[own[0]].tokens
+                self._prefixes.offer(tokens, self._decoder.state(own[0], len(tokens)))
+        self._arrange(grown)
+
+    def _arrange(self, grown: list[tuple[int, _Row]]) -> None:
+        """A batch is the first rows of the cache. A row stays where its parent was, or is copied to a free place."""
+        placed: dict[int, _Row] = {}
+        moving = []
+        for source, row in grown:
+            if source < len(grown) and source not in placed:
+                placed[source] = row
+            else:
+                moving.append((source, row))
+        free = [place for place in range(len(grown)) if place not in placed]
+        for place, (source, row) in zip(free, moving, strict=True):
+            self._decoder.restore(place, self._decoder.state(source, len(row.tokens) - 1))
+            placed[place] = row
+        self._rows = [placed[place] for place in range(len(grown))]
+        self._open = list(dict.fromkeys(row.work for row in self._rows))

@@ -16,18 +16,25 @@ from . import actions
 from .sidebar import Choices
 from .state import Stage
 
-_ANSWERS: dict[str, Answer | None] = {"Yes": "yes", "No": "no", "No clear answer": None, "Declines to answer": None}
+_DECLINES = "Declines to answer"
 
 
-def _answer_label(reading: Reading) -> str:
-    return (
-        reading.answer.title() if reading.answer else "Declines to answer" if reading.abstained else "No clear answer"
-    )
+def _answers(trial: Trial) -> dict[str, Answer | None]:
+    named = {words: answer for answer, words in get_task(trial.task).answers.items()}
+    return {**named, "No clear answer" if named else "Explains it": None, _DECLINES: None}
+
+
+def _answer_label(trial: Trial, reading: Reading) -> str:
+    if reading.abstained and not reading.answer:
+        return _DECLINES
+    return next(words for words, answer in _answers(trial).items() if answer == reading.answer)
 
 
 def _row(trial: Trial, key: str, assertion: Assertion | None) -> Assertion | None:
     """A claim's fields. With no assertion, they are the empty ones for adding a claim."""
     kinds = get_task(trial.task).kinds
+    if assertion and assertion.kind not in kinds:
+        return assertion
     names = [" or ".join(dict.fromkeys(part)).capitalize() for part in zip(*kinds.values(), strict=True)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = st.selectbox(
@@ -39,7 +46,7 @@ def _row(trial: Trial, key: str, assertion: Assertion | None) -> Assertion | Non
             width=170,
         )
         about = tuple(
-            st.text_input(name, assertion.about[i] if assertion else "", 200, key=f"{key}.{i}", width=220).strip()
+            st.text_input(name, assertion.about[i] if assertion else "", 2000, key=f"{key}.{i}", width=220).strip()
             for i, name in enumerate(names)
         )
         dropped = st.checkbox("Drop", key=f"{key}.drop") if assertion else not any(about)
@@ -50,12 +57,14 @@ def _form(stage: Stage, trial: Trial) -> None:
     reading = reading_of(trial)
     key = f"correct.{trial.id}.{hash(reading)}"  # the fields start afresh whenever the reading changes
     with st.form(key, border=False):
-        labels = list(_ANSWERS)
-        answer = st.radio("Where the reply ends up", labels, labels.index(_answer_label(reading)), horizontal=True)
+        labels = list(_answers(trial))
+        answer = st.radio(
+            "Where the reply ends up", labels, labels.index(_answer_label(trial, reading)), horizontal=True
+        )
         rows = [_row(trial, f"{key}.{i}", one) for i, one in enumerate([*reading.assertions[:MOST_CLAIMS], None])]
         if st.form_submit_button("Save the correction", type="primary"):
             kept = (*filter(None, rows), *reading.assertions[MOST_CLAIMS:])
-            changes = {"answer": _ANSWERS[answer], "abstained": answer == "Declines to answer", "assertions": kept}
+            changes = {"answer": _answers(trial)[answer], "abstained": answer == _DECLINES, "assertions": kept}
             with say.errors():
                 stage.show(
                     store().change(trial.id, partial(corrected, correction=reading.model_copy(update=changes))),
@@ -71,7 +80,7 @@ def panel(stage: Stage, trial: Trial, choices: Choices) -> None:
     _form(stage, trial)
     if trial.original:
         claims = "; ".join(wording(trial, claim).label for claim in trial.original.assertions[:MOST_CLAIMS]) or "none"
-        say.note(f"The original reading. Answer: {_answer_label(trial.original)}. Claims: {claims}.")
+        say.note(f"The original reading. Answer: {_answer_label(trial, trial.original)}. Claims: {claims}.")
         st.button(
             "Go back to the original", on_click=actions.edit, args=(stage, trial, partial(corrected, correction=None))
         )
@@ -85,7 +94,7 @@ def panel(stage: Stage, trial: Trial, choices: Choices) -> None:
             on_click=actions.edit,
             args=(stage, trial, partial(graded, extraction=None, extractor=None)),
         )
-    else:
+    elif get_task(trial.task).paper_truth:
         st.button(
             "Have the model list the claims",
             help="Paper 1's way, with the model in the sidebar. What it lists must be found in the reply.",

@@ -42,6 +42,8 @@ def draw(stage: Stage) -> None:
     with left.container(gap="xsmall"):
         st.html(steps.question_step(example))
         picture(example, scene.trial.claims if scene else ())
+        if factors := steps.factors_line(example):
+            st.html(factors)
     if scene is None:
         right.html(
             steps.step(2, "Answer")

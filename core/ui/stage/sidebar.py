@@ -1,11 +1,12 @@
 """The settings beside the stage."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import streamlit as st
 
+from ...errors import SnowlabError
 from ...records import Example, Style
 from ...tasks import get_task
 from ...tasks.examples import generate, likest
@@ -32,14 +33,21 @@ def _made(task: str, n: int = 1) -> list[Example]:
     return generate(task, n, seed=state.get(f"{task}.seed") or 0, opposite=opposite, dials=dials)
 
 
-def _generate(stage: Stage) -> None:
+def _pose(stage: Stage, make: Callable[[], Example]) -> None:
+    """Runs in a callback, where an error would reach no page."""
     if not stage.busy:
-        stage.pose(_made(stage.task)[0])
+        try:
+            stage.pose(make())
+        except SnowlabError as error:
+            stage.error = str(error)
+
+
+def _generate(stage: Stage) -> None:
+    _pose(stage, lambda: _made(stage.task)[0])
 
 
 def example_like(stage: Stage, factors: Mapping[str, object]) -> None:
-    if not stage.busy:
-        stage.pose(likest(_made(stage.task, 200), factors).model_copy(update={"seed": None}))
+    _pose(stage, lambda: likest(_made(stage.task, 200), factors).model_copy(update={"seed": None}))
 
 
 def new_example(stage: Stage) -> None:

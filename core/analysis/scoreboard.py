@@ -1,0 +1,128 @@
+"""Each condition against the direct prompt, on the questions that both were asked."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import mean, stdev
+from typing import Any
+
+from ..conditions import CONDITIONS, label_of, name_of
+from ..records import Trial
+from .estimates import Estimate, rate
+from .paired import Comparison, compare
+
+_CLEAR = ("correct", "wrong")
+
+
+def tokens_spent(trial: Trial) -> int | None:
+    """Tokens written on the way to the reply, every beam and sample counted. Our probes are no part of a cure."""
+    chosen = any((step.prompt, step.response) == (trial.prompt, trial.response) for step in trial.steps)
+    counts = [call.tokens_out for call in [*trial.steps, *([] if chosen else [trial])]]
+    return None if None in counts else sum(filter(None, counts))
+
+
+def condition_label(trial: Trial) -> str:
+    if trial.style == "direct" and trial.temperature:
+        return label_of(f"temperature:{trial.temperature:g}")
+    return label_of(trial.style) + (f", t={trial.temperature:g}" if trial.temperature else "")
+
+
+def _snowballs(trials: Iterable[Trial]) -> list[dict[str, Any]]:
+    """As rows for `compare`, in which a snowball stands for the error."""
+    words = {True: "wrong", False: "correct", None: "unknown"}
+    return [{"id": trial.id, "key": trial.key, "outcome": words[trial.snowballed]} for trial in trials]
+
+
+@dataclass(frozen=True)
+class Score:
+    """One condition. Each pair is a question's direct trial, and its trial under this condition."""
+
+    pairs: list[tuple[Trial, Trial]]
+
+    @property
+    def sample(self) -> Trial:
+        return self.pairs[0][1]
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.sample.condition == "direct"
+
+    @property
+    def is_cure(self) -> bool:
+        known = CONDITIONS.get(name_of(self.sample.style))
+        return not self.is_baseline and (self.sample.style == "direct" or bool(known and known.cure))
+
+    def _count(self, *outcomes: str) -> int:
+        return sum(trial.outcome in outcomes for _, trial in self.pairs)
+
+    @property
+    def errors(self) -> Estimate:
+        return rate(self._count("wrong"), self._count(*_CLEAR))
+
+    @property
+    def unclear(self) -> int:
+        return len(self.pairs) - self._count(*_CLEAR)
+
+    @property
+    def yes_share(self) -> Estimate:
+        answers = [trial.answer for _, trial in self.pairs if trial.answer]
+        return rate(answers.count("yes"), len(answers))
+
+    @property
+    def answers(self) -> Comparison:
+        return compare(*([dict(trial) for trial in side] for side in zip(*self.pairs, strict=True)))
+
+    @property
+    def snowball_rate(self) -> Estimate:
+        known = [trial.snowballed for _, trial in self.pairs if trial.outcome == "wrong"]
+        return rate(known.count(True), len(known) - known.count(None))
+
+    @property
+    def snowballs(self) -> Comparison:
+        """Over all questions, since two conditions are not wrong on the same ones."""
+        return compare(*(_snowballs(side) for side in zip(*self.pairs, strict=True)))
+
+    @property
+    def tokens(self) -> tuple[float, Estimate] | None:
+        """The mean, and the mean difference from the direct prompt with its t interval."""
+        from scipy.stats import t
+
+        counts = [(tokens_spent(before), tokens_spent(after)) for before, after in self.pairs]
+        both = [(before, after) for before, after in counts if before is not None and after is not None]
+        if len(both) < 2:
+            return None
+        more = [after - before for before, after in both]
+        reach = float(t.ppf(0.975, len(more) - 1)) * stdev(more) / len(more) ** 0.5
+        return mean(after for _, after in both), Estimate(mean(more), mean(more) - reach, mean(more) + reach)
+
+    def as_json(self) -> dict[str, Any]:
+        spent, more = self.tokens or (None, Estimate())
+        paired = {"errors_paired": self.answers, "snowballs_paired": self.snowballs}
+        return {
+            **{name: getattr(self.sample, name) for name in ("task", "model", "condition")},
+            "questions": len(self.pairs),
+            "unclear": self.unclear,
+            "error_rate": self.errors.as_json(),
+            "snowball_rate": self.snowball_rate.as_json(),
+            **{name: result.as_json() if result.pairs else None for name, result in paired.items()},
+            "tokens": spent,
+            "more_tokens": {"value": more.value, "low": more.low, "high": more.high},
+        }
+
+
+def scoreboards(trials: Iterable[Trial]) -> dict[tuple[str, str], list[Score]]:
+    """For each task and model that has the direct prompt and another condition. A question counts once."""
+    held: dict[tuple[str, str], dict[str, dict[str, Trial]]] = {}
+    for trial in trials:
+        if trial.answered:
+            conditions = held.setdefault((trial.task, trial.model), {"direct": {}})
+            conditions.setdefault(trial.condition, {}).setdefault(trial.key, trial)
+    boards, order = {}, {name: i for i, name in enumerate(CONDITIONS)}
+    for place, conditions in held.items():
+        direct = conditions["direct"]
+        paired = (
+            [(direct[key], trial) for key, trial in some.items() if key in direct] for some in conditions.values()
+        )
+        scores = [Score(pairs) for pairs in paired if pairs]
+        if len(scores) > 1:
+            boards[place] = sorted(scores, key=lambda s: (order.get(name_of(s.sample.style), 99), s.sample.condition))
+    return boards

@@ -1,0 +1,55 @@
+"""Commands for the cures."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import SnowlabError
+from .common import Json, full_store, show, write_file
+from .studies import RunName
+
+
+def conditions() -> None:
+    """List what --condition takes."""
+    from ..conditions import CONDITIONS
+
+    for name, condition in CONDITIONS.items():
+        written = f"{name}:{condition.setting.default:g}" if condition.setting else name
+        show(f"{'prefill:TEXT' if name == 'prefill' else written:<17}{condition.about}")
+
+
+def scoreboard(name: RunName, as_json: Json = False) -> None:
+    """Compare each condition of a run with the direct prompt, question by question."""
+    from ..analysis.rates import short_name
+    from ..analysis.scoreboard import condition_label, scoreboards
+    from ..store.filters import Filter
+    from ..views.scoreboard import in_words
+
+    store = full_store()
+    boards = scoreboards(store.find(Filter(run=(store.run(name).name,))))
+    if not boards:
+        raise SnowlabError(f"{name!r} has no question under both the direct prompt and another. Run with --condition.")
+    for (task, model), scores in boards.items():
+        for score in scores:
+            if as_json:
+                show(json.dumps(score.as_json()))
+                continue
+            show(f"{task} · {short_name(model)} · {condition_label(score.sample)}: {len(score.pairs):,} questions")
+            show(
+                "".join(f"  {heading:<22}{' '.join(cell)}\n" for heading, cell in in_words(score).items() if any(cell))
+            )
+
+
+def backtrack(name: RunName, file: Annotated[Path, typer.Argument(help="A .jsonl file to write.")]) -> None:
+    """Write a run's failures as chat-format fine-tuning data: wrong start, retraction, solution."""
+    from ..exchange.backtracking import backtracking_lines
+    from ..store.filters import Filter
+
+    store = full_store()
+    lines = list(backtracking_lines(store.find(Filter(run=(store.run(name).name,), outcome=("wrong",)))))
+    if not lines:
+        raise SnowlabError(f"{name!r} has no wrong answer of the model's own with a solution from ground truth.")
+    write_file(file, lines)
+    show(f"Wrote {len(lines):,} examples to {file}.", err=True)

@@ -1,0 +1,49 @@
+"""One condition's reply, checked: as it streams, and once it is done."""
+
+import streamlit as st
+
+from ...conditions import label_of
+from ...engine.live import Scene
+from ...views import cures
+from ...views.html import quiet
+from .. import shell
+from .bench import Bench
+
+
+def _draw(bench: Bench, condition: str, scene: Scene) -> None:
+    running, trial = condition in bench.lives, scene.trial
+    st.html(cures.card(scene, running=running, fresh=trial.id in bench.fresh))
+    if not running:
+        st.page_link(
+            shell.page(trial.task),
+            label="Open it on the stage",
+            icon=":material/arrow_forward:",
+            query_params={"trial": trial.id},
+        )
+
+
+def show(bench: Bench, condition: str, empty: str = "Not tried on this question yet.") -> None:
+    live = bench.lives.get(condition)
+
+    @st.fragment(run_every=0.4 if live else None)
+    def frame() -> None:
+        if live and not live.running:
+            st.rerun()
+        if scene := bench.scene(condition):
+            _draw(bench, condition, scene)
+        else:
+            st.html(cures.heading(label_of(condition.partition("@")[0])) + quiet(empty))
+
+    frame()
+
+
+def button(
+    bench: Bench, label: str, styles: list[str], *, key: str, primary: bool = False, logprobs: bool = False
+) -> str | None:
+    """Starts these conditions. Where the model cannot do them it is disabled, and this returns why."""
+    why = bench.obstacle(styles[0], logprobs=logprobs)
+    if st.button(label, key=key, type="primary" if primary else "secondary", disabled=bool(why)):
+        with st.spinner("Getting the model ready"):
+            bench.start(styles)
+        st.rerun()
+    return why

@@ -1,0 +1,78 @@
+"""The first token, the shaded reply, and the pull of the context."""
+
+from math import exp
+
+import streamlit as st
+
+from ...analysis.commitment import chances
+from ...conditions import settled
+from ...records import Trial
+from ...views import commitment, cures, steps
+from ...views.html import note, quiet
+from ...views.words import verdict
+from .. import say
+from . import cards, shading
+from .bench import Bench
+
+_TOP_K = (1, 2, 3, 5, 10, 20, 50, "off")
+
+
+@st.fragment
+def _first_token(trial: Trial) -> None:
+    token = trial.tokens[0]
+    st.html(cures.heading("The first token"))
+    drawing = st.container()
+    left, middle, right = st.columns(3)
+    temperature = left.slider("Temperature", 0.0, 2.0, 1.0, 0.1, "%.1f", help="At 0, the leader is always drawn.")
+    kept = middle.select_slider("Top-k", _TOP_K, "off", help="Only the k likeliest tokens can be drawn.")
+    top_p = right.slider("Top-p", 0.05, 1.0, 1.0, 0.05, help="Only the likeliest tokens that add up to p can be drawn.")
+    top_k = kept if isinstance(kept, int) else None
+    drawing.html(commitment.first_token(chances(token, temperature, top_k, top_p), trial.truth))
+    st.html(note(commitment.lesson(token, trial.truth, temperature, top_k, top_p)))
+    if not token.tail:
+        say.quiet(
+            f"The endpoint lists {len(token.top)} tokens. Away from temperature 1, the rest's share is estimated."
+        )
+
+
+def _alternatives(bench: Bench, trial: Trial) -> None:
+    picked = shading.picked_token(trial)
+    say.quiet("Amber marks doubt; dots, a chance under half. Pick a token to see what else could have come.")
+    before, token = "".join(token.text for token in trial.tokens[:picked]), trial.tokens[picked]
+    why = None
+    for i, (text, logprob) in enumerate(token.top[:4]):
+        bar, action = st.columns([7, 3], vertical_alignment="center")
+        bar.html(commitment.token_bar(text, exp(logprob)))
+        with action:
+            if text == token.text or not text or not (before + text).strip():
+                say.quiet("It chose this." if text == token.text else "")
+            else:
+                style = settled(f"prefill:{before}{text}")
+                why = cards.button(bench, "Go on from this", [style], key=f"alternative.{i}") or why
+    if why:
+        say.quiet(why)
+
+
+def show(bench: Bench) -> None:
+    trial = bench.held.get("direct")
+    if "direct" in bench.lives or trial is None or not trial.tokens:
+        cards.show(bench, "direct", "Not asked yet.")
+        if "direct" not in bench.lives:
+            if trial:
+                say.note("This reply was kept without its token probabilities.")
+            if why := cards.button(
+                bench, "Ask, with probabilities", ["direct"], key="ask", primary=True, logprobs=True
+            ):
+                say.quiet(why)
+        return
+    left, right = st.columns(2, gap="medium")
+    with left.container(gap="xsmall"):
+        _first_token(trial)
+    with right.container(gap="xxsmall"):
+        st.html(cures.heading("Every token", *cures.source(trial, fresh=trial.id in bench.fresh)))
+        _alternatives(bench, trial)
+    branches = [*bench.lives, *(c for c, held in reversed(bench.held.items()) if held.id in bench.fresh)]
+    if branch := next((condition for condition in branches if condition.startswith(("prefill:", "force_"))), None):
+        cards.show(bench, branch)
+    st.html(cures.heading("The pull of the context") + steps.banner(verdict(trial)))
+    st.html(commitment.pull(trial) or quiet("There is no false claim with words before it to measure."))

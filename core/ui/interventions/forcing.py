@@ -1,0 +1,34 @@
+"""Forced Yes beside forced No, and any other opening."""
+
+import streamlit as st
+
+from ...conditions import MAX_PREFILL, settled
+from .. import say
+from . import cards
+from .bench import Bench
+
+
+def show(bench: Bench) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        told = st.toggle(
+            "Only tell it how to begin",
+            help="An instruction in the prompt, which the model may ignore. It is another condition, and counted apart.",
+        )
+        styles = ["begin_yes", "begin_no"] if told else ["force_yes", "force_no"]
+        why = cards.button(bench, "Tell it each" if told else "Force Yes and No", styles, key="force", primary=True)
+        if why:
+            say.quiet(why)
+    for column, style in zip(st.columns(2, gap="medium"), styles, strict=True):
+        with column:
+            cards.show(bench, style)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        opening = st.text_input(
+            "Or force any opening",
+            "Let me trace every flight." if bench.example.task == "flights" else "Let me think.",
+            MAX_PREFILL // 10,
+        )
+        style = settled(f"prefill:{opening}") if opening.strip() else ""
+        if style:
+            cards.button(bench, "Force this", [style], key="force any")
+    if style and style not in styles and bench.scene(style):
+        cards.show(bench, style)

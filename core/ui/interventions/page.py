@@ -1,0 +1,108 @@
+"""The Interventions page: a question, and four views of how its snowball might be stopped."""
+
+import random
+
+import streamlit as st
+
+from ...errors import SnowlabError
+from ...tasks import TASKS
+from ...tasks.examples import generate, typed
+from ...views import steps
+from ...views.html import div
+from ...views.words import headline
+from .. import download, models, say, sharing
+from ..datasets import parts_of
+from . import board, commitment, forcing, trying
+from .bench import Bench, current, put, recordings
+
+_VIEWS = {
+    "commitment": "See the commitment",
+    "force": "Force the opening",
+    "cures": "Try the cures",
+    "scoreboard": "Scoreboard",
+}
+
+
+def _view() -> str:
+    view = st.query_params.get("view", "commitment")
+    if view not in _VIEWS:
+        raise SnowlabError(f"This link's view cannot be {view[:40]!r}. Choose from {', '.join(_VIEWS)}.")
+    if cure := st.query_params.pop("cure", None):
+        if cure not in trying.CURES:
+            raise SnowlabError(f"This link's cure cannot be {cure[:40]!r}. Choose from {', '.join(trying.CURES)}.")
+        st.session_state["cure"] = cure
+    st.session_state["view"] = view
+    st.segmented_control(
+        "View",
+        list(_VIEWS),
+        format_func=_VIEWS.__getitem__,
+        required=True,
+        key="view",
+        label_visibility="collapsed",
+        on_change=lambda: st.query_params.update(view=st.session_state["view"]),
+    )
+    return view
+
+
+def _next_recording(bench: Bench) -> None:
+    if found := recordings():
+        keys = [trial.key for trial in found]
+        put(Bench.of(found[(keys.index(bench.example.key) + 1) % len(keys) if bench.example.key in keys else 0]))
+
+
+def _new_example(task: str) -> None:
+    put(Bench(generate(task, seed=random.randint(1, 999_999), opposite=random.randint(0, 1))[0]))
+
+
+@st.dialog("Your own question")
+def _own_question(task: str) -> None:
+    with st.form("own question", border=False):
+        written = parts_of(task).fields()
+        if st.form_submit_button("Use this question", type="primary"):
+            with say.errors():
+                put(Bench(typed(task, written)))
+                st.rerun()
+
+
+def _sidebar(bench: Bench) -> None:
+    with st.sidebar:
+        bench.asker = models.picker()
+        st.subheader("Question")
+        tasks = [name for name, task in TASKS.items() if task.answers]
+        task = st.selectbox("Task", tasks, format_func=str.title, key="bench.task", persist_state="session")
+        st.button("New example", icon=":material/casino:", on_click=_new_example, args=(task,), width="stretch")
+        if st.button("Type your own", width="stretch"):
+            _own_question(task)
+        st.button("Next recording", on_click=_next_recording, args=(bench,), width="stretch")
+        say.quiet("Or open any stored failure, and choose “Try to stop it” under it.")
+
+
+def _question(bench: Bench, view: str) -> None:
+    example, shown = bench.example, bench.held.get("direct") or bench.subject
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html(div("sl-question", headline(example.task, example.question)) + steps.truth_line(example))
+        with st.popover("Picture"), st.container(width=560):
+            parts_of(example.task).picture(example, shown.claims if shown else ())
+        if bench.lives:
+            st.button("Stop", type="primary", icon=":material/stop:", on_click=bench.stop)
+        elif shown:
+            cure = {"cure": st.session_state.get("cure", "beam")} if view == "cures" else {}
+            sharing.copy_link("interventions", {"trial": shown.id, "view": view, **cure}, trial=shown)
+
+
+def show() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Interventions", anchor=False, width="stretch")
+        view = _view()
+    if view == "scoreboard":
+        board.show()
+        return
+    bench = current()
+    _sidebar(bench)
+    _question(bench, view)
+    with st.container():
+        if bench.error:
+            say.error(bench.error)
+            bench.error = None
+        download.offer()
+    {"commitment": commitment.show, "force": forcing.show, "cures": trying.show}[view](bench)

@@ -1,0 +1,69 @@
+"""The cures, on one question."""
+
+import streamlit as st
+
+from ...conditions import CONDITIONS, label_of, settled
+from ...engine.trial import new_trial
+from ...records import Trial
+from ...views import cures
+from .. import say
+from . import cards
+from .bench import Bench
+
+CURES = [name for name, condition in CONDITIONS.items() if condition.cure]
+
+
+@st.fragment
+def _beams(trial: Trial) -> None:
+    from ...views import beams
+
+    st.html(cures.heading("The beams"))
+    say.note(beams.story(trial))
+    left, right = st.columns(2, gap="medium")
+    left.plotly_chart(beams.figure(trial), config={"displayModeBar": False})
+    last = len(trial.beams)
+    step = right.slider("After this many tokens", 1, last, min(6, last), key=f"step.{trial.id}") if last > 1 else 1
+    right.html(beams.at_step(trial, step))
+
+
+def _style(bench: Bench) -> str:
+    def label(name: str) -> str:
+        words = CONDITIONS[name].label.format("").rstrip(" ,").removesuffix(", width").removesuffix(" of")
+        return words[0].upper() + words[1:]
+
+    name = st.selectbox("Cure", CURES, CURES.index("beam"), label, key="cure", persist_state="session", width=260)
+    if (setting := CONDITIONS[name].setting) is None:
+        return name
+    tried = [
+        float(trial.style.partition(":")[2]) for trial in bench.held.values() if trial.style.startswith(f"{name}:")
+    ]
+    kind = int if setting.whole else float
+    value = st.number_input(
+        {"beam": "Width", "vote": "Samples", "top_k": "k", "top_p": "p"}.get(name, "Temperature"),
+        kind(setting.least),
+        kind(setting.most),
+        kind(next(iter(tried), setting.default)),
+        kind(1 if setting.whole else 0.1),
+        key=f"setting.{name}",
+        width=130,
+    )
+    return settled(f"{name}:{value:g}")
+
+
+def show(bench: Bench) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        style = _style(bench)
+        why = cards.button(bench, "Try it", [style], key="try", primary=True)
+        say.quiet(why or CONDITIONS[style.partition(":")[0]].about)
+    condition = new_trial(bench.example, "", style).condition
+    left, right = st.columns(2, gap="medium")
+    with left:
+        cards.show(bench, "direct", "Not asked yet.")
+        if bench.scene("direct") is None:
+            cards.button(bench, "Ask it directly", ["direct"], key="ask directly")
+    with right:
+        cards.show(bench, condition, f"Press “Try it” to ask with {label_of(style)}.")
+    if condition not in bench.lives and (trial := bench.held.get(condition)) and trial.beams:
+        _beams(trial)
+    if len(bench.held) > 1:
+        st.html(cures.heading("All that was tried on this question") + cures.tried(bench.held.values()))

@@ -1,0 +1,89 @@
+"""A reply under a condition, with the calls that led to it."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from ..analysis.scoreboard import condition_label, tokens_spent
+from ..conditions import name_of
+from ..engine.cures import reading_of_reply
+from ..engine.live import Scene
+from ..records import Trial
+from ..tasks import get_task
+from . import steps
+from .html import chip, div, quiet, span, table, tag
+from .reply import marked_reply, streaming_reply
+from .words import provenance, verdict
+
+
+def heading(title: str, *beside: object) -> Markup:
+    aside = (words if isinstance(words, Markup) else span("sl-quiet", words) for words in beside)
+    return div("sl-step", tag("h3", "", title[:1].upper() + title[1:]), *aside)
+
+
+def source(trial: Trial, *, fresh: bool) -> tuple[Markup, str]:
+    word, details = provenance(trial.model_copy(update={"style": "direct"}), fresh=fresh)
+    return span("sl-source", word), details
+
+
+def _answer(trial: Trial) -> str:
+    return get_task(trial.task).answers[trial.answer] if trial.answer else "no clear answer"
+
+
+def way_there(trial: Trial) -> Markup | None:
+    """A vote's tally, or the turns before the last."""
+    if name_of(trial.style) == "vote" and trial.steps:
+        names = get_task(trial.task).answers
+        answers = [reading_of_reply(trial, sample).answer for sample in trial.steps]
+        words = [names[answer] if answer else "unclear" for answer in answers]
+        summary = "The votes: " + ", ".join(f"{word} {count}" for word, count in Counter(words).most_common())
+        turns = [
+            (f"Sample {i}: {word}", s.response) for i, (word, s) in enumerate(zip(words, trial.steps, strict=True), 1)
+        ]
+    elif trial.history:
+        summary, turns = (
+            "Its first reply, and what it was then told",
+            [("It said", trial.history[-1]), ("We said", trial.prompt)],
+        )
+    else:
+        return None
+    shown = (div("sl-asked", quiet(who), div("sl-aside", text)) for who, text in turns)
+    return tag("details", "", tag("summary", "", summary), *shown)
+
+
+def card(scene: Scene, *, running: bool = False, fresh: bool = False) -> Markup:
+    trial = scene.trial
+    top = heading(condition_label(trial), *source(trial, fresh=fresh))
+    if not trial.answered:
+        doing = (
+            "On the way: a draft, a sample or a check."
+            if scene.asides
+            else ""
+            if scene.text
+            else "Reading the question…"
+        )
+        return div("sl-card", top, streaming_reply(scene.text, scene.reasoning), quiet(scene.notice or doing))
+    tone = {"correct": "true", "wrong": "false"}.get(trial.outcome, "unknown")
+    chips = [
+        chip(tone, f"Ends on {_answer(trial)}"),
+        chip("plain", "The boxed opening was forced") if trial.prefill else None,
+        chip("unknown", "Reached the token limit") if trial.finish == "length" else None,
+        chip("plain", f"{spent:,} tokens") if (spent := tokens_spent(trial)) is not None else None,
+    ]
+    said = quiet("Its false claims are being asked again…") if running else steps.banner(verdict(trial))
+    return div("sl-card", top, way_there(trial), marked_reply(trial), div("sl-chips", *chips), said)
+
+
+def tried(trials: Iterable[Trial]) -> Markup:
+    rows: list[list[object]] = []
+    for trial in sorted(trials, key=lambda trial: (trial.condition != "direct", trial.condition)):
+        said, spent = verdict(trial), tokens_spent(trial)
+        cells = [
+            _answer(trial),
+            chip(said.tone, said.label),
+            len(trial.false_claims),
+            "n/a" if spent is None else spent,
+        ]
+        rows.append([condition_label(trial), *cells])
+    return table(["Condition", "Ends on", "Outcome", "False claims", "Tokens"], rows)

@@ -1,0 +1,87 @@
+"""The scoreboard of cures."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from ..analysis.commitment import race
+from ..analysis.estimates import Estimate, rate
+from ..analysis.paired import Comparison
+from ..analysis.scoreboard import Score, condition_label
+from .html import div, quiet, span, table, tag
+
+Cell = tuple[str, str]  # the figure, and its counts and interval
+_NONE: Cell = ("", "")
+
+
+def _rate(estimate: Estimate) -> Cell:
+    if estimate.value is None:
+        return "n/a", ""
+    return f"{estimate.value:.0%}", f"({estimate.fraction}; {estimate.interval})"
+
+
+def _change(result: Comparison) -> Cell:
+    if not result.pairs:
+        return "n/a", ""
+    change, low, high = (100 * value for value in result.change)
+    p = "p < 0.001" if result.p_value < 0.001 else f"p = {result.p_value:.2g}"
+    return f"{change:+.0f} points", f"({low:+.0f} to {high:+.0f}; {p})"
+
+
+def _tokens(score: Score) -> Cell:
+    if score.tokens is None:
+        return "n/a", ""
+    spent, more = score.tokens
+    return f"{spent:.0f}", "" if score.is_baseline else f"({more.value:+.0f}; {more.low:+.0f} to {more.high:+.0f})"
+
+
+def in_words(score: Score) -> dict[str, Cell]:
+    answers, paired = score.answers, not score.is_baseline
+    fixed, broken = len(answers.fixed), len(answers.broken)
+    return {
+        "Wrong": _rate(score.errors),
+        "Errors fixed": (f"{fixed} of {fixed + answers.both_wrong}", "") if paired else _NONE,
+        "Right ones broken": (f"{broken} of {broken + answers.both_right}", "") if paired else _NONE,
+        "Change in errors": _change(answers) if paired else _NONE,
+        "No clear answer": (str(score.unclear), ""),
+        "Snowball rate": _rate(score.snowball_rate),
+        "Change in snowballs": _change(score.snowballs) if paired else _NONE,
+        "Tokens": _tokens(score),
+    }
+
+
+def _interval(result: Comparison) -> Markup | None:
+    """The change in errors on a line from -100 to +100 points. It takes a colour only where the test is clear."""
+    if not result.pairs:
+        return None
+    change, low, high = (50 + 50 * value for value in result.change)
+    tone = "plain" if result.p_value >= 0.05 else "true" if change < 50 else "false"
+    reach = tag("span", "sl-reach", style=f"left:{low:.1f}%;width:{high - low:.1f}%")
+    return tag(
+        "div", f"sl-interval sl-{tone}", reach, tag("span", "sl-dot", style=f"left:{change:.1f}%"), aria_hidden="true"
+    )
+
+
+def scoreboard(scores: Sequence[Score]) -> Markup:
+    rows: list[list[object]] = []
+    for score in scores:
+        row: list[object] = [condition_label(score.sample)]
+        for heading, (figure, detail) in in_words(score).items():
+            line = _interval(score.answers) if heading == "Change in errors" and figure else None
+            row.append(div("", span("sl-figure", figure), quiet(detail.strip("()")) if detail else None, line))
+        rows.append(row)
+    return div("sl-board", table(["Condition", *in_words(scores[0])], rows))
+
+
+def beam_summary(score: Score) -> str | None:
+    """Paper 1's open question, over a run."""
+    races = [race(trial.beams, trial.truth) for _, trial in score.pairs if trial.beams and trial.truth]
+    behind = [one for one in races if not one.led_at_first]
+    if not behind:
+        return None
+    alive = sum(one.steps_alive > 0 for one in behind)
+    return (
+        f"In {len(behind)} of {len(races)} searches, the likeliest first word was not the right one. "
+        f"The right word was in the beam in {alive} of those, led at some step in {sum(one.overtook for one in behind)}, "
+        f"and won in {rate(sum(one.won for one in behind), len(behind))}."
+    )
