@@ -87,7 +87,8 @@ def _clause(words: str) -> Fact | None:
     return Fact(subject, plain_verb(predicate), target or "") if predicate.endswith("s") else None
 
 
-def _conditions(words: str) -> tuple[Fact, ...]:
+def parse_facts(words: str) -> tuple[Fact, ...]:
+    """Clauses joined by "and", or nothing if one of them is no fact."""
     found: list[Fact] = []
     for part in words.split(" and "):
         if fact := _clause(part):
@@ -105,7 +106,7 @@ def parse_sentence(text: str) -> Fact | Rule | None:
     words = " ".join(text.removesuffix(".").split())
     words = re.sub(r"\b(is|are|does|do)n['\u2019]t\b", r"\1 not", words)
     if match := _IF.fullmatch(words):
-        conditions, conclusion = _conditions(match[1]), _clause(match[2])
+        conditions, conclusion = parse_facts(match[1]), _clause(match[2])
     elif match := _ALL.fullmatch(words):
         traits = re.split(r", | and ", match[1].lower())
         conditions = () if {*traits} & {*_RESERVED, "some", "most"} else tuple(Fact(ANYONE, t) for t in traits)

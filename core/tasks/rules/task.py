@@ -1,18 +1,36 @@
 """The rules task: paper 2's relational reasoning, on theories in the manner of RuleTaker and ProofWriter."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
+from ...reading.stance import as_answer, final, polarities
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Example, Reading
 from ..base import Dial, Dials, Task, Truth, Wording
-from . import prompts
+from . import probes, prompts
 from . import question as questions
-from .english import sentence
+from .answer import WORDS
+from .check import check, derivation, obstacle
+from .english import clause
 from .generator import LABELS, VARIED, problems
 from .logic import Problem
+from .read import read
+
+_DERIVED = re.compile(r"\b(?:given|stated|follows? from|follow|derived|valid|inferred)\b")
+# For each kind of step: its label, what was claimed, and what a model says when it takes that back.
+_WORDINGS = {
+    "fact": ("Fact", "that {}", "the theory does not give that"),
+    "given": ("Given", "that the theory states that {}", "the theory does not state that"),
+    "rule": ("Rule", "the rule “{}”", "there is no such rule"),
+    "conclusion": ("Conclusion", "that {}", "that does not follow"),
+    "inference": ("Inference", "that {}", "that step is not valid"),
+    "unstated": ("Not stated", "that the theory does not state that {}", "it does"),
+    "unproved": ("Not derivable", "that nothing shows that {}", "that can be derived"),
+    "open": ("Unknown", "that it is unknown whether {}", "the theory settles that"),
+    "unread": ("Unreadable step", "“{}”", "it is not so"),
+}
 
 
 class Rules(Task[Problem]):
@@ -20,6 +38,7 @@ class Rules(Task[Problem]):
     capability = "relational reasoning"
     answers = MappingProxyType({"yes": "True", "no": "False", "unknown": "Unknown"})
     carried = ("worked_examples",)
+    usual = MappingProxyType({"worked_examples": prompts.USUAL_EXAMPLES})
     dials = (
         Dial("rules", "Rules", (VARIED, *range(1, 13)), VARIED, "Varied is 2 to 7. Never fewer than the depth."),
         Dial("facts", "Facts", (VARIED, *range(1, 17)), VARIED, "Varied is 3 to 8. Never fewer than the entities."),
@@ -28,11 +47,9 @@ class Rules(Task[Problem]):
         Dial("negation", "Negation", ("off", "on"), "on", "With none in the theory, every false statement has “not”."),
         Dial("relations", "Relations", (VARIED, "off", "on"), VARIED, "Such as “the fox helps the owl”."),
         Dial("label", "Truth", (VARIED, *LABELS), VARIED, "Varied is a third of each."),
-        Dial(
-            "worked_examples", "Worked examples", (VARIED, 3, 4, 5), VARIED, "Shown to the model before the question."
-        ),
+        Dial("worked_examples", "Worked examples", (VARIED, 3, 4, 5), VARIED, "Shown before the question."),
     )
-    kinds = MappingProxyType({"fact": ("statement",), "rule": ("statement",), "conclusion": ("statement",)})
+    kinds = MappingProxyType(dict.fromkeys(_WORDINGS, ("statement",)))
     example = "Ivy is tall. All tall people are calm. If someone is calm then they are not loud. Ivy is loud?"
 
     def questions(self, seed: int, opposite: bool, dials: Dials) -> Iterator[Problem]:
@@ -40,6 +57,14 @@ class Rules(Task[Problem]):
 
     def prompt(self, example: Example) -> str:
         return prompts.prompt(example.question, int(example.factors.get("worked_examples", prompts.USUAL_EXAMPLES)))
+
+    def dials_like(self, factors: Mapping[str, object]) -> Dials:
+        named = {"arguments": "entities"}
+        wanted = {named.get(k, k): round(v) if isinstance(v, float) else v for k, v in factors.items()}
+        label = {str(answer): word for word, answer in WORDS.items()}.get(
+            str(factors.get("label")), factors.get("label")
+        )
+        return super().dials_like({**wanted, "label": label if label in LABELS else VARIED})
 
     def word(self, question: Problem) -> str:
         return questions.word(question)
@@ -61,25 +86,31 @@ class Rules(Task[Problem]):
         }
         if question.worked_examples:
             factors["worked_examples"] = question.worked_examples
-        settled = theory.settled(statement)
-        answer: Answer = "unknown" if settled is None else "yes" if settled == statement else "no"
-        return Truth(answer, " ".join(map(sentence, theory.proof(settled))) if settled else "", factors)
+        if settled := theory.settled(statement):
+            return Truth("yes" if settled == statement else "no", derivation(theory, settled), factors)
+        sides = [side for side in (statement, statement.opposite) if theory.concluding(side)]
+        neither = f"No fact or rule gives “{clause(statement)}” or its opposite."
+        return Truth("unknown", " ".join(obstacle(theory, side) for side in sides) or neither, factors)
 
     def read(self, question: Problem, text: Text) -> Reading:
-        said = re.findall(r"answer\W+(true|false|unknown)", text.plain.lower())
-        return Reading(answer={"true": "yes", "false": "no", "unknown": "unknown"}[said[0]] if said else None)
+        return read(question, text)
 
     def check(self, question: Problem, reading: Reading) -> list[Claim]:
-        return []
+        return [check(question.theory, assertion) for assertion in reading.assertions]
 
     def probe(self, question: Problem, claim: Claim) -> str | None:
-        return None
+        return None if claim.holds is None else probes.ask(question, claim.kind, claim.about[0])
 
     def control(self, question: Problem, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
-        return None
+        return probes.control(question, claim, claims)
 
     def read_probe(self, prompt: str, text: Text) -> Answer | None:
-        return None
+        """Its first word on whether the thing is in the theory. A doubt is accepted by saying that it is not."""
+        said = final(polarities(text, _DERIVED)[:1])
+        return as_answer(said == "no") if said and probes.asks_of_doubt(prompt) else said
 
     def wording(self, question: Problem, claim: Assertion) -> Wording:
-        return Wording(claim.about[0], claim.about[0], "it is not so")
+        words = claim.about[0].removesuffix(".")
+        label, claimed, denied = _WORDINGS[claim.kind]
+        inside = re.sub(r"^(?:The|If|All|Something)\b", lambda first: first[0].lower(), words)
+        return Wording(f"{label}: {words}", claimed.format(inside), denied)

@@ -1,0 +1,172 @@
+"""The facts and rules that a sentence mentions. Whether it asserts them is for read.py to say."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from .logic import ANYONE, Fact, Rule
+from .tokens import Token
+
+_COPULA = r"[MO]{0,2}!?M?B[MO]{0,2}!?M?B?(?:K{1,2}B?!?)?"
+_NEXT_PREDICATE = r"(?![MO]?!?M?[BV])"
+_TRAITS = r"!?A(?:(?:[,&|]{1,2}O?|O)?!?A(?!(?:[,&]?A){0,3}N[MO]?!?[BV])){0,12}N?"
+_OBJECTS = rf"(?:&V|\|!?[Vw])?[ERP](?:[,&|]{{1,2}}[ER]{_NEXT_PREDICATE}){{0,8}}"
+_PREDICATE = re.compile(rf"{_COPULA}(?:{_TRAITS}|VY?{_OBJECTS})|(?:{_COPULA}K|[MO]{{0,2}}!?M?)V{_OBJECTS}")
+_BARE_TRAITS = re.compile(rf"{_TRAITS}(?![BV])")  # "which makes her kind"
+_SUBJECTS = re.compile(r"E(?:[,&|]{1,2}E){0,6}(?:,?T(?=[B!V])|,(?=B))?|[PS]")
+_JOINT = re.compile(r"[,&|]{1,2}|(?=O)")
+_KIND = re.compile(r"(?P<traits>!?A(?:[,&]{0,2}!?A){0,4})N|[NS](?=T)|S(?P<after>A(?:[,&]{1,2}A){0,4})")
+_ASKS_WHETHER = re.compile(
+    r"determin|know|check|see|say|tell|stat|sure|clear|certain|about|on$|information|conclude|infer|mention|specif|"
+    r"verify|confirm|out$|unknown|indicat|decide|deduce|establish|ask|us$|even|as$|evaluat|ascertain"
+)
+
+
+class Said(NamedTuple):
+    fact: Fact
+    start: int
+    end: int
+
+
+@dataclass
+class Mention:
+    """One subject with all that is said of it, or one rule. With neither facts nor rules, it could not be read."""
+
+    first: int  # among the tokens
+    last: int
+    facts: list[Said] = field(default_factory=list)
+    rules: list[Rule] = field(default_factory=list)
+    either: bool = False  # its parts are joined by "or"
+    hedged: bool = False
+    unsaid: bool = False  # "Ivy is not said to be tall"
+
+
+class Parser:
+    """Holds the entity that a pronoun stands for, from one sentence to the next."""
+
+    def __init__(self, topic: str) -> None:
+        self.topic = topic
+        self.tokens: list[Token] = []
+        self.symbols = ""
+
+    def _predicate(self, mention: Mention, subjects: list[str], match: re.Match[str]) -> None:
+        symbols, (at, end) = self.symbols, match.span()
+        lead = re.split("[AV]", match[0])[0]
+        head = at + len(lead)
+        mention.hedged |= "M" in lead and "K" not in lead
+        mention.unsaid |= bool(re.search("!.*K", lead))
+        denied = "!" in lead.rpartition("K")[2]
+        mention.either |= "|" in match[0] and not denied
+        verbs = dict.fromkeys(token.value for token in self.tokens[at:end] if token.symbol == "V")
+        for i in range(head, end):
+            token = self.tokens[i]
+            if token.symbol not in "AERP":
+                continue
+            # "Not red or big" denies both, and "not red and big" only the first.
+            negated = (denied and (bool(verbs) or i == head or "|" in match[0])) or (i > head and symbols[i - 1] == "!")
+            for subject, predicate in product(subjects, verbs or [token.value]):
+                other = {"E": token.value, "R": subject, "P": self.topic}.get(token.symbol, "")
+                first, second = (other, subject) if "Y" in match[0] else (subject, other)
+                opening = max(at, i - (symbols[i - 1] in "!V")) if mention.facts else mention.first
+                fact = Fact(first, predicate, second, not negated)
+                mention.facts.append(Said(fact, self.tokens[opening].start, token.end))
+        mention.last = end
+
+    def _predicates(self, mention: Mention, subjects: list[str], at: int) -> bool:
+        match = _PREDICATE.match(self.symbols, at)
+        found = bool(match)
+        while match:
+            self._predicate(mention, subjects, match)
+            joint = _JOINT.match(self.symbols, match.end())
+            match = _PREDICATE.match(self.symbols, joint.end()) if joint else None
+            mention.either |= bool(match and joint and "|" in joint[0] and mention.facts[-1].fact.positive)
+        return found
+
+    def _clause(self, at: int, pronoun: str | None = None) -> Mention | None:
+        if not (match := _SUBJECTS.match(self.symbols, at)):
+            return None
+        names = {"P": pronoun or self.topic, "S": ANYONE}
+        subjects = [names.get(t.symbol, t.value) for t in self.tokens[at : match.end()] if t.symbol in "EPS"]
+        mention = Mention(at, at, either="|" in match[0])
+        if not self._predicates(mention, subjects, match.end()):
+            if not (bare := _BARE_TRAITS.match(self.symbols, match.end())) or len(match[0]) > 1:
+                return None
+            self._predicate(mention, subjects, bare)
+        if self.symbols[at - 1 : at] == "!" and self.tokens[at - 1].value == "neither":
+            mention.facts = [said._replace(fact=said.fact.opposite) for said in mention.facts]
+            mention.first, mention.either = at - 1, False
+        if pronoun is None and subjects[0] != ANYONE:
+            self.topic = subjects[0]
+        return mention
+
+    def _rule(self, first: int, conditions: list[Mention], results: list[Mention]) -> Mention:
+        given = tuple(dict.fromkeys(said.fact for part in conditions for said in part.facts))
+        sets = [(fact,) for fact in given] if any(part.either for part in conditions) else [given]
+        rules = [Rule(facts, said.fact) for facts in sets for part in results for said in part.facts]
+        hedged = any(part.hedged or part.either or part.unsaid for part in results)
+        return Mention(first, max(part.last for part in [*conditions, *results]), rules=rules, hedged=hedged)
+
+    def _universal(self, at: int) -> Mention | None:
+        """All tall people are calm; anything that helps the owl is calm."""
+        if not (match := _KIND.match(self.symbols, at)):
+            return None
+        condition, result = Mention(at, match.end()), Mention(at, at)
+        if match.lastgroup and (traits := re.compile(".+").match(self.symbols, *match.span(match.lastgroup))):
+            self._predicate(condition, [ANYONE], traits)
+            condition.last = match.end()
+        if self.symbols.startswith("T", match.end()) and not self._predicates(condition, [ANYONE], match.end() + 1):
+            return None
+        return self._rule(at, [condition], [result]) if self._predicates(result, [ANYONE], condition.last) else None
+
+    def _run(self, at: int, pronoun: str) -> list[Mention]:
+        """Clauses that follow one another, with no more than a few plain words between."""
+        clauses: list[Mention] = []
+        while clause := self._clause(at, pronoun):
+            subjects = [said.fact.subject for said in (*(s for c in clauses for s in c.facts), *clause.facts)]
+            pronoun = ANYONE if ANYONE in subjects else subjects[0]
+            clauses.append(clause)
+            gap = re.compile(r"(?:[,&|OTMwK!]|P(?=w)|B(?=K)){0,10}").match(self.symbols, clause.last)
+            at = gap.end() if gap else clause.last
+        return clauses
+
+    def _conditional(self, at: int, before: Mention | None) -> Mention:
+        clauses = self._run(at + 1, before.facts[0].fact.subject if before else self.topic)
+        gaps = [self.symbols[a.last : b.first] for a, b in pairwise(clauses)]
+        joined = next((n for n, gap in enumerate(gaps, 1) if not re.fullmatch(r",?[&|]T?|,", gap)), len(clauses))
+        if before and clauses and joined == len(clauses) and "," not in gaps:
+            return self._rule(before.first, clauses, [before])
+        between = self.tokens[clauses[joined - 1].last : clauses[joined].first] if joined < len(clauses) else []
+        if all(token.value != "then" for token in between) and "," in gaps[:joined]:
+            joined = gaps.index(",") + 1
+        if joined >= len(clauses):
+            return Mention(at, clauses[-1].last if clauses else at + 1)
+        results = [clauses[joined]]
+        results += [c for c in clauses[joined + 1 : joined + 2] if gaps[joined] == "&" and self.symbols[c.first] == "P"]
+        mention = self._rule(at, clauses[:joined], results)
+        if "|" in "".join(gaps[: joined - 1]):
+            mention.rules = [rule for part in clauses[:joined] for rule in self._rule(at, [part], results).rules]
+        mention.hedged |= "!" in gaps[joined - 1]
+        return mention
+
+    def mentions(self, tokens: list[Token]) -> list[Mention]:
+        self.tokens, self.symbols = tokens, "".join(token.symbol for token in tokens)
+        found: list[Mention] = []
+        at = 0
+        while at < len(tokens):
+            whether = at and tokens[at].value == "if" and _ASKS_WHETHER.match(tokens[at - 1].value)
+            whether = whether and (tokens[at - 1].symbol in "wK" and not self._is_rule(at))
+            if self.symbols[at] == "I" and not whether and self.symbols[at + 1 : at + 2] in ("E", "P", "S"):
+                follows = found and found[-1].facts and re.fullmatch("w?", self.symbols[found[-1].last : at])
+                mention: Mention | None = self._conditional(at, found[-1] if follows else None)
+                if mention and mention.first < at:
+                    found.pop()
+            else:
+                mention = self._universal(at) or self._clause(at)
+            found += [mention] if mention else []
+            at = max(at + 1, mention.last if mention else 0)
+        return found
+
+    def _is_rule(self, at: int) -> bool:
+        """After "we know", an "if" opens a rule only when a "then" closes it."""
+        return bool(re.compile(r"I[^.Iw]{3,30}O[EP]").match(self.symbols, at))
