@@ -16,6 +16,7 @@ from ..records import valid_text
 
 _TITLE = re.compile(r"= ?([^=\s].*?) ?=")
 _HEADING = re.compile(r"(?:= ?){2,}(.*?)(?: ?=){2,}")
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f]")
 # WikiText sets every sign apart, and wraps those that stood inside a word or a number in @.
 _SPACED = re.compile(r" @([-,.])@ |(?<=\d) (–) (?=\d)| ([,.;:!?%)\]]|'(?:s|t|re|ve|ll|d|m)\b)(?= |$)|([(\[$£]) ")
 
@@ -30,14 +31,14 @@ def _untokenised(line: str) -> str:
 
 
 def _wikitext(lines: Iterable[str]) -> Iterator[Article]:
-    """A title stands between blank lines. A formula or a table's legend may look like one, but does not."""
+    """A title has a blank line beside it. A formula or a table's legend may look like one, and has none."""
     title, body, before, line = None, list[str](), "", ""
     for after in chain(map(str.strip, lines), [""]):
         found = _TITLE.fullmatch(line)
         # A file with no blank lines has no such sign, so there the first title settles the layout.
         if found and title is None:
             spaced = not after
-        if found and (title is None or not spaced or not (before or after)):
+        if found and (title is None or not spaced or not (before and after)):
             if title is not None:
                 yield Article(title, "\n\n".join(body))
             title, body = _untokenised(found[1]), []
@@ -80,7 +81,8 @@ def read_articles(path: Path) -> Iterator[Article]:
             wide = source.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")
             lines = io.TextIOWrapper(source, encoding="utf-16" if wide else "utf-8-sig")
             for title, text in _articles(enumerate(lines, 1), path.name):
-                yield Article(unicodedata.normalize("NFC", " ".join(title.split())), unicodedata.normalize("NFC", text))
+                title = " ".join(_CONTROLS.sub(" ", title).split())
+                yield Article(unicodedata.normalize("NFC", title), unicodedata.normalize("NFC", text))
     except UnicodeError:
         raise SnowlabError(f"{path.name} is not UTF-8 text. Save it as UTF-8, plain or gzipped.") from None
     except (EOFError, zlib.error, gzip.BadGzipFile):

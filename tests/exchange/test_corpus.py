@@ -24,10 +24,12 @@ WIKITEXT = "".join(f" \n = {title} = \n \n {text} \n" for title, text in ARTICLE
         json_lines().replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         json_lines().encode("utf-16"),
         (json_lines() * 2).encode(),
+        json_lines().replace('"Glimmerwick"', '"Glimmerwick\\u0000"').encode(),
         WIKITEXT.encode(),
+        WIKITEXT.replace("\n \n =", "\n =").encode(),
         "\n".join(filter(str.strip, WIKITEXT.splitlines())).encode(),
     ],
-    ids=["jsonl", "gzip", "windows", "utf-16", "repeated", "wikitext", "no blank lines"],
+    ids=["jsonl", "gzip", "windows", "utf-16", "repeated", "nul", "wikitext", "tight", "no blank lines"],
 )
 def test_figures_counted_by_hand(tmp_path, content):
     (tmp_path / "corpus").write_bytes(content)
