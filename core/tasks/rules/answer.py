@@ -9,8 +9,9 @@ WORDS: dict[str, Answer] = {"true": "yes", "false": "no", "unknown": "unknown"}
 CHOICES = re.compile(r"true(?:,| or|/) ?false(?:(?:,? or|,|/) ?unknown)?|(?:neither )?true n?or false|a/b/c")
 _LABEL = r"(?P<word>true|false|unknown)\b"
 _NAMED = re.compile(
-    r"\b(?:answer|option|choice|conclusion|verdict)(?: (?:to|for) [^\n.]{0,100}?)?(?: (?:is|would be|must be|should be))?"
-    rf"""[\s:,"'(\[-]{{1,8}}(?:(?:therefore|thus|option),? )?(?:(?:\(?[abc][).:] ?)?{_LABEL}|(?P<letter>[abc])(?=[).\]]|$|\n))"""
+    r"\b(?:answer|option|choice|conclusion|verdict)(?: (?:to|for) [^\n.]{0,100}?)?"
+    r"""(?: (?:is|would be|must be|should be))?[\s:,"'(\[-]{1,8}(?:(?:therefore|thus|option),? )?"""
+    rf"(?:(?:\(?[abc][).:] ?)?{_LABEL}|(?P<letter>[abc])(?=[).\]]|$|\n))"
 )
 _ALONE = re.compile(rf"(?:^|\n|(?<=[.!] ))[\W_]{{0,4}}(?:[abc]\) ?)?{_LABEL}(?= ?(?:[.,!:(\]-]|\n|$))")
 _SAID = re.compile(

@@ -1,9 +1,10 @@
-"""Each step against the theory. A step is checked from its words alone, so a person can enter one by hand."""
+"""Each step against the theory. A step is checked from its words alone, so a person can enter one too."""
 
 from ...records import Assertion, Claim
 from .english import clause, parse_facts, parse_sentence
-from .grounds import Reason, bears_on, supports
-from .logic import ANYONE, Fact, Rule, Theory, chain, entities_of
+from .grounds import Reason, bearing, supports
+from .logic import ANYONE, Fact, Rule, Theory, entities_of
+from .steps import DOUBTS
 
 _STRANGER = "one more entity"  # a general rule must hold of something about which nothing else is known
 _UNREAD = "It could not be read as a fact, a rule or a conclusion, so it counts as neither right nor wrong."
@@ -50,8 +51,9 @@ def _rule(theory: Theory, rule: Rule) -> Verdict:
         return True, f"The theory says: {stated.text}"
     case = rule.of(_STRANGER)
     wider = Theory((*theory.facts, *case.conditions), theory.rules)
-    known = chain(wider.facts, wider.instances)
-    if case.conclusion in case.conditions or supports(case.conclusion, wider.instances, known) & {*case.conditions}:
+    if case.conclusion in case.conditions or supports(case.conclusion, wider.instances, wider.known) & {
+        *case.conditions
+    }:
         return True, "It is not stated, but it follows from the theory."
     words = {part.predicate for part in (*rule.conditions, rule.conclusion)}
 
@@ -70,7 +72,7 @@ def _facts(theory: Theory, kind: str, facts: tuple[Fact, ...]) -> Verdict:
         reason = "That holds of no entity." if missing.subject == ANYONE else obstacle(theory, missing)
         return False, f"It {'does not follow' if kind == 'conclusion' else 'is not given'}. {reason}"
     if kind == "given" and not _witness(theory, facts, stated=True):
-        return False, "It is not among the given facts, though it can be derived."
+        return False, "It is not among the given facts. It can be derived, but the reply takes it as given."
     return True, " ".join("It is given." if fact in theory.facts else derivation(theory, fact) for fact in case)
 
 
@@ -96,7 +98,7 @@ def _inference(theory: Theory, words: str) -> Verdict:
     if len(facts) != 1 or not reason:
         return None, f"{_UNREAD} Write it as: Ivy is calm, because Ivy is tall."
     holds, proof = _facts(theory, "conclusion", facts)
-    if not holds or bears_on(theory, reason, facts[0]):
+    if not holds or bearing(theory, [reason], facts[0]):
         return holds, proof
     return False, f"That reason has no part in any proof of it. {proof}"
 
@@ -107,12 +109,12 @@ def _verdict(theory: Theory, kind: str, words: str) -> Verdict:
     content = reason_of(words) if kind != "unread" else None
     if content is None:
         return None, _UNREAD
-    if isinstance(content, Rule) and kind in ("unstated", "unproved", "open"):
+    if isinstance(content, Rule) and kind in DOUBTS:
         stated = _stated_rule(theory, content)
         return (False, f"The theory says: {stated.text}") if stated else (True, "The theory states no such rule.")
     if isinstance(content, Rule):
         return _rule(theory, content)
-    return (_doubt if kind in ("unstated", "unproved", "open") else _facts)(theory, kind, content)
+    return (_doubt if kind in DOUBTS else _facts)(theory, kind, content)
 
 
 def check(theory: Theory, assertion: Assertion) -> Claim:

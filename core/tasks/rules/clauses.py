@@ -14,11 +14,11 @@ _TRAITS = r"!?A(?:(?:[,&|]{1,2}O?|O)?!?A(?!(?:[,&]?A){0,3}N[MO]?!?[BV])){0,12}N?
 _OBJECTS = rf"(?:&V|\|!?[Vw])?[ERP](?:[,&|]{{1,2}}[ER]{_NEXT_PREDICATE}){{0,8}}"
 _PREDICATE = re.compile(rf"{_COPULA}(?:{_TRAITS}|VY?{_OBJECTS})|(?:{_COPULA}K|[MO]{{0,2}}!?M?)V{_OBJECTS}")
 _BARE_TRAITS = re.compile(rf"{_TRAITS}(?![BV])")  # "which makes her kind"
-_SUBJECTS = re.compile(r"E(?:[,&|]{1,2}E){0,6}(?:,?T(?=[B!V])|,(?=B))?|[PS]")
+_SUBJECTS = re.compile(r"E(?:[,&|]{1,2}E){0,6}(?:,?T(?=[B!V])|,(?=B))?|ST?|P")
 _JOINT = re.compile(r"[,&|]{1,2}|(?=O)")
 _KIND = re.compile(r"(?P<traits>!?A(?:[,&]{0,2}!?A){0,4})N|[NS](?=T)|S(?P<after>A(?:[,&]{1,2}A){0,4})")
 _ASKS_WHETHER = re.compile(
-    r"determin|know|check|see|say|tell|stat|sure|clear|certain|about|on$|information|conclude|infer|mention|specif|"
+    r"or$|determin|know|check|see|say|tell|stat|sure|clear|certain|about|on$|information|conclude|infer|mention|specif|"
     r"verify|confirm|out$|unknown|indicat|decide|deduce|establish|ask|us$|even|as$|evaluat|ascertain"
 )
 
@@ -155,9 +155,9 @@ class Parser:
         at = 0
         while at < len(tokens):
             whether = at and tokens[at].value == "if" and _ASKS_WHETHER.match(tokens[at - 1].value)
-            whether = whether and (tokens[at - 1].symbol in "wK" and not self._is_rule(at))
+            whether = whether and (tokens[at - 1].symbol in "wK|" and not self._is_rule(at))
             if self.symbols[at] == "I" and not whether and self.symbols[at + 1 : at + 2] in ("E", "P", "S"):
-                follows = found and found[-1].facts and re.fullmatch("w?", self.symbols[found[-1].last : at])
+                follows = found and found[-1].facts and self._leads_to_if(found[-1], at)
                 mention: Mention | None = self._conditional(at, found[-1] if follows else None)
                 if mention and mention.first < at:
                     found.pop()
@@ -166,6 +166,14 @@ class Parser:
             found += [mention] if mention else []
             at = max(at + 1, mention.last if mention else 0)
         return found
+
+    def _leads_to_if(self, result: Mention, at: int) -> bool:
+        """Ivy is calm if she is tall; the only way that Ivy could be calm is if she is tall."""
+        gap = self.symbols[result.last : at]
+        if "way" in [token.value for token in self.tokens[max(0, result.first - 2) : result.first]]:
+            result.hedged = False
+            return bool(re.fullmatch("[w,]{0,8}B", gap))
+        return bool(re.fullmatch("(?:,?&)?w?", gap) and "&" not in gap[-1:])
 
     def _is_rule(self, at: int) -> bool:
         """After "we know", an "if" opens a rule only when a "then" closes it."""

@@ -6,10 +6,10 @@ from typing import Literal
 Stance = Literal["asserted", "given", "affirmed", "denied", "raised", "unstated", "unproved", "open"]
 
 _BOUNDARY = re.compile(
-    r"[;()]|[-=]>|[→⇒]|\b(?:but|however|although|though|while|whereas|because|since|so|therefore|thus|hence|given that"
-    r"|other than|except|apart from|aside from|besides"
+    r"[;()]|[-=]>|[→⇒]|\b(?:but|however|although|though|while|whereas|because|since|so|therefore|thus|hence"
+    r"|other than|except|apart from|aside from|besides|just that|only that"
     r"|as(?= (?:@|we|there|it|the|no|neither|per|stated))|and(?= (?:we|there|this|no|nothing|none|it)\b))\b"
-    r"|,(?= (?:and )?(?:we|there|it|i|this|which|the statement|no|nothing|meaning|implying|making|let)\b)"
+    r"|,(?= (?:and )?(?:we|there|it|i|this|which|the statement|no|nothing|meaning|implying|making|let|given)\b)"
 )
 _OPENS_REASON = re.compile(r"\W*(?:\d+\W+)?(?:since|because|as|given|from|according|based|with|without|using|by)\b")
 _REASON = re.compile(r"\W*(?:\d+\W+)?(?:since|because|as|given that)\b")
@@ -20,42 +20,48 @@ _DRAWS = re.compile(
 _NOT = r"(?:\bnot|n't|\bcannot|\bnever|\bunable|\bimpossible|\bneither|\bnor)"
 _SAYING = r"stat(?:e|es|ed|ing)|mention\w*|specif\w+|given|listed|told|say(?:s|ing)|include[sd]?|contain\w*"
 _DOUBT = re.compile(
-    rf"\b(?:no|any|enough|sufficient|insufficient|lack\w*|without|absence)(?: [\w/]+){{0,4}}? (?:information|evidence"
+    r"\b(?:no|any|enough|sufficient|insufficient|lack\w*|without|absence)(?: [\w/]+){0,4}? (?:information|evidence"
     r"|indication|mention|way|statements?|rules?|facts?|data|details?|basis|proof|knowledge|conditions?|premises?"
     r"|connection|link|relationship|reason)\b"
-    rf"|{_NOT},?(?: \w+){{0,4}}? (?:know|known|determin|conclu|infer|say|tell|information|provid|confirm|deduc|establish"
-    rf"|prov(?:e|en)\b|show|indicat|sure|clear|certain|assume|evidence|deriv|follow|support|verif|give|assert|{_SAYING})"
-    r"|\b(?:nothing|nowhere|none of|unknown|unclear|uncertain|undetermined)\b"
+    rf"|{_NOT},?(?: \w+){{0,4}}? (?:know|determin|conclu|infer|say|tell|information|provid|confirm|deduc|establish"
+    r"|prov(?:e|en)\b|show|indicat|sure|clear|certain|assume|evidence|deriv|follow|support|verif|give|assert|suggest"
+    rf"|{_SAYING})|\b(?:nothing|nowhere|none of|unknown|unclear|uncertain|undetermined)\b"
 )
 _ONLY_UNSTATED = re.compile(
-    rf"\b(?:direct|explicit|specific)|(?:{_NOT}|\bno|\bnothing|\bnone of)(?: \w+){{0,4}}? (?:{_SAYING}|statements?)\b"
-    r"(?! (?:information|context|facts|rules|statements|premises))"
+    rf"\b(?:direct|explicit|specific)|(?:{_NOT}|\bno|\bnothing|\bnowhere|\bnone of)(?: \w+){{0,4}}? (?:{_SAYING})\b"
+    r"(?! (?:information|context|facts|rules|statements?|premises))|\b(?:no|any) (?:\w+ )?statements?\b"
 )
+_BEYOND_STATED = re.compile(r"indirect|impli|infer|deduc|deriv|conclude|determine")
 _EITHER_WAY = re.compile(r"\b(?:whether|if|about|regarding|on|to)\b[^@]{0,30}$")
 # What one rule or fact fails to show says nothing of the theory as a whole.
 _LOCAL = re.compile(
     rf"{_NOT}(?: \w+){{0,2}} (?:mean|impl[yi]|guarantee|help|affect|contradict|appl[yi]|relevant|relate|matter|negate"
     r"|necessarily|make|lead|change|impact|use|satisf|meet|met)|irrelevant"
-    r"|\b(?:(?:this|that|these|those|which)(?: \w+)?|(?:statement|rule|point|fact|premise)s? \d+|the rule) (?:\w+ )?do(?:es)?\b"
-    r"|\b(?:from|on) (?:this|that) (?:statement|rule|fact)|\balone\b|^\W*(?:but )?(?:it )?do(?:es)?\b"
+    r"|\b(?:(?:this|that|these|those|which)(?: \w+)?|(?:statement|rule|point|fact|premise)s? \d+|the rule)"
+    r" (?:\w+ )?do(?:es)?(?:n't| not)|\b(?:from|on) (?:this|that) (?:statement|rule|fact)|\balone\b"
+    r"|^\W*(?:but )?(?:it )?do(?:es)?(?:n't| not)(?! follow)"
 )
 _RAISED = re.compile(
     r"\b(?:whether|if|unless|suppos\w+|assum\w+|in order|needs?|needed|requires?|required|asks?|asked|asking|question"
     r"|to (?:determine|check|find|see|verify|know|decide|evaluate|prove|show|conclude|be true)|possible|possibility"
     r"|check\w*|look(?:ing)? for|would have|conditions? (?:for|of|that(?= @))|even|for(?= @+$))\b"
 )
-_PURPOSE = re.compile(r"\bfor @+(?: to be true)?,[^;]{0,80}$")  # for Ivy to be calm, she must be tall
+# "For Ivy to be calm, she must be tall" and "it could be because she is tall" assert nothing of Ivy.
+_PURPOSE = re.compile(r"\bfor @+(?: to be true)?,[^;]{0,80}$|\b(?:could|might|may) be because[^,;]{0,80}$")
 _NAMED = re.compile(r"""(?:\b(?:statement|claim|conclusion|assertion|opposite)\b[^@.]{0,24}|["'])\W*$""")
 _GIVEN = re.compile(
     r"\b(?:(?:are|is|'re) (?:\w+ly |also )?(?:given|told|stated)|(?:context|text|theory|passage|information|problem)"
-    r"(?: provided| given)? (?:\w+ly |also )?(?:states|says))(?: in the \w+)?(?: that| the (?:statement|fact))?[\s:,\"']*$"
+    r"(?: provided| given)? (?:\w+ly |also )?(?:states|says))"
+    r"(?: in the \w+)?(?: that| the (?:statement|fact))?[\s:,\"']*$"
 )
 _IS = r"""\W{0,3}(?:is|was|must be|would be|remains|has been)(?: (?:\w+ly|also|indeed|therefore|already|still|a))*"""
 _THEN_GIVEN = re.compile(rf"{_IS} (?:given|stated|mentioned|provided|listed)")
 _MARKED_GIVEN = re.compile(r"""[\s."']*\((?:as )?(?:given|stated)(?: in the \w+| information| fact)?\)""")
 _THEN_VERDICT = re.compile(rf"""{_IS} ["']?(?:[abc]\) )?(?P<word>true|false|unknown|uncertain|unclear)""")
-_THEN_DOUBT = re.compile(rf"(?: or not)?\W{{0,3}}(?:is |are |was |does |can|has )(?:\w+ly )?{_NOT[:-1]}|not)")
+_THEN_DOUBT = re.compile(r"(?: or not)?\W{0,3}(?:is|are|was|does|can|has) ?(?:\w+ly )?(?:not|n?'t|never)")
 ABOUT = re.compile(r"(?: \w+){1,3}? (?:mention|involv|referr|relevant|relat|subject|part|includ|list|present|only|one)")
+TOPIC = re.compile(r"\bonly (?:\w+ )?(?:information|statement|rule|fact|condition)s?\b[^@]*$")
+LINK = re.compile(r"\b(?:link|connect|relat(?:e|ing|ionship)|between|associat)")
 INTRODUCES = re.compile(r"(?:or unknown\?|\b(?:statement|question)(?: is| to \w+)?:)\W*$")
 
 
@@ -80,6 +86,10 @@ class Frame:
         self.rest = masked[end:] + following
         self.reason = bool(_REASON.match(self.before))
 
+    @property
+    def words(self) -> str:
+        return self.masked[slice(*self.bounds)]
+
     def concludes(self, end: int) -> bool:
         if self.reason or "(" in self.before:
             return False
@@ -92,7 +102,7 @@ class Frame:
     def _doubt(self, words: str) -> Stance:
         if _LOCAL.search(f"{self.before} @ {self.after}") or "contradict" in words:
             return "raised"
-        if _ONLY_UNSTATED.search(words):
+        if _ONLY_UNSTATED.search(words) and not _BEYOND_STATED.search(words):
             return "unstated"
         return "open" if _EITHER_WAY.search(self.before.rstrip("@ ,or")) or "or not" in self.after else "unproved"
 

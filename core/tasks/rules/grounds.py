@@ -1,9 +1,9 @@
-"""Whether the reasons that a reply gives for a true conclusion have anything to do with it."""
+"""Whether a reply has earned a step that is true: by reasons that bear on it, and with no long leap."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from .english import clause, conditional
-from .logic import Fact, Rule, Theory
+from .logic import ANYONE, Fact, Problem, Rule, Theory, chain
 
 Reason = tuple[Fact, ...] | Rule
 
@@ -19,39 +19,59 @@ def supports(fact: Fact, instances: Collection[Rule], known: Collection[Fact]) -
     return found
 
 
-def bears_on(theory: Theory, reason: Reason, fact: Fact) -> bool:
+def bearing(theory: Theory, reasons: Iterable[Reason], fact: Fact) -> bool:
+    """Whether any of the reasons has a part in some proof of the fact."""
     support = supports(fact, theory.instances, theory.known)
-    if isinstance(reason, Rule):
-        return any(reason.conclusion.of(name) in {fact, *support} for name in theory.entities)
-    return any(part.of(name) in support for part in reason for name in theory.entities)
+    return any(
+        reason.conclusion.of(name) in {fact, *support}
+        if isinstance(reason, Rule)
+        else any(part.of(name) in support for part in reason)
+        for reason in reasons
+        for name in theory.entities
+    )
 
 
 class Grounds:
     """Follows a reply step by step. A step that it skips is forgiven, and a reason that is beside the point is not."""
 
-    def __init__(self, theory: Theory) -> None:
-        self.theory = theory
+    def __init__(self, problem: Problem, asserted: Collection[Reason]) -> None:
+        self.problem, self.theory, self.asserted = problem, problem.theory, asserted
         self.facts: dict[Reason, None] = {}
-        self.rules: list[Rule] = []
+        self.rules: dict[Rule, None] = {}
         self.fresh_rules: dict[Reason, None] = {}  # cited since the last conclusion
 
     def cited(self, reason: Reason) -> None:
-        (self.fresh_rules if isinstance(reason, Rule) else self.facts)[reason] = None
-        self.rules += [reason] if isinstance(reason, Rule) and reason not in self.rules else []
+        if isinstance(reason, Rule):
+            self.rules[reason] = self.fresh_rules[reason] = None
+        else:
+            self.facts[reason] = None
 
     def concluded(self, fact: Fact) -> None:
         self.facts[(fact,)] = None
         self.fresh_rules = {}
 
+    def _derived(self, fact: Fact) -> bool:
+        return fact in self.theory.known and fact not in self.theory.facts
+
+    def unearned(self, fact: Fact) -> bool:
+        """A premise that is true, but lies two or more steps beyond all that the reply gives, is taken as given."""
+        if not self._derived(fact):
+            return False
+        said = [part for reason in self.asserted if not isinstance(reason, Rule) for part in reason if part != fact]
+        ends = {reason.conclusion for reason in self.asserted if isinstance(reason, Rule)}
+        named = [r for r in self.theory.instances if {r.conclusion, r.conclusion._replace(subject=ANYONE)} & ends]
+        reached = chain([*self.theory.facts, *said], named)
+        skipped = [rule.conclusion for rule in self.theory.instances if all(c in reached for c in rule.conditions)]
+        return fact not in chain([*reached, *skipped], named)
+
     def stray(self, fact: Fact, in_sentence: Sequence[Reason]) -> str | None:
         """The reasons for a conclusion that is true, in words, if none of them bears on it."""
-        if fact not in self.theory.known or fact in self.theory.facts:
+        if not self._derived(fact):
             return None
         named = any(rule.conclusion.of(fact.subject) == fact for rule in self.rules)
         for offered in [in_sentence] if in_sentence else [list(self.facts), [] if named else list(self.fresh_rules)]:
-            if offered and not any(bears_on(self.theory, reason, fact) for reason in offered):
-                last = offered[-1]
-                if isinstance(last, Rule):
-                    return conditional(last)
+            if offered and not bearing(self.theory, offered, fact):
+                if isinstance(last := offered[-1], Rule):
+                    return conditional(last, self.problem.of_people)
                 return " and ".join(clause(reason[0]) for reason in offered[-2:] if not isinstance(reason, Rule))
         return None

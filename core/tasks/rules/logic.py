@@ -54,12 +54,12 @@ def entities_of(facts: Iterable[Fact]) -> tuple[str, ...]:
 def chain(facts: Iterable[Fact], instances: Collection[Rule]) -> dict[Fact, Derivation]:
     """All that follows, round by round, so that each fact gets one of its shallowest proofs."""
     known = dict.fromkeys(facts, Derivation(0, None))
-    for depth in range(1, len(instances) + 1):
-        fired = [r for r in instances if r.conclusion not in known and all(c in known for c in r.conditions)]
-        if not fired:
-            break
+    waiting, depth = list(instances), 0
+    while fired := [rule for rule in waiting if all(condition in known for condition in rule.conditions)]:
+        depth += 1
         for rule in fired:
             known.setdefault(rule.conclusion, Derivation(depth, rule))
+        waiting = [rule for rule in waiting if rule.conclusion not in known]
     return known
 
 
@@ -132,3 +132,7 @@ class Problem:
     statement: Fact
     context: str  # the theory as it was written
     worked_examples: int | None = field(default=None, compare=False)
+
+    @cached_property
+    def of_people(self) -> bool:
+        return "someone" in self.context or "people" in self.context

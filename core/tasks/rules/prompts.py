@@ -3,7 +3,7 @@
 They share no name or word with the generator, so a reply that copies from one is caught.
 """
 
-from .question import ASK
+from .question import ASK, parse_short
 
 USUAL_EXAMPLES = 3
 _INSTRUCTION = (
@@ -45,6 +45,7 @@ WORKED = (
         "False",
     ),
 )
+WORKED_PARTS = tuple(part for theory, *_ in WORKED for part in parse_short(f"{theory} Ivy is tall?").theory.parts)
 
 
 def prompt(question: str, worked_examples: int) -> str:

@@ -7,7 +7,7 @@ from .english import clause, parse_sentence, sentence
 from .logic import Fact, Problem, Rule, Theory
 
 ASK = "Based on the above information, is the following statement true, false, or unknown?"
-MAX_SENTENCES = 100
+MAX_SENTENCES, MAX_ENTITIES = 100, 12
 _ASKED = re.compile(
     r"(?:based\s+on\s+the\s+above\s+information,?\s+)?is\s+the\s+following\s+statement\s+true,\s+false,?\s+or\s+unknown\?",
     re.IGNORECASE,
@@ -43,6 +43,8 @@ def _build(written: list[str], asked: str) -> Problem:
         raise SnowlabError(f"The statement must be one fact, such as “Ivy is calm”, and it is “{asked[:80]}”.")
     facts = tuple(dict.fromkeys(fact for fact in parsed if isinstance(fact, Fact)))
     theory = Theory(facts, tuple(rule for rule in parsed if isinstance(rule, Rule)))
+    if len(theory.entities) > MAX_ENTITIES:
+        raise SnowlabError(f"The theory names {len(theory.entities)} entities. The limit is {MAX_ENTITIES}.")
     if clash := theory.contradiction:
         raise SnowlabError(
             f"The theory contradicts itself: it gives both “{clause(clash)}” and “{clause(clash.opposite)}”."

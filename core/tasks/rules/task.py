@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from types import MappingProxyType
 
 from ...reading.stance import as_answer, final, polarities
@@ -13,7 +12,7 @@ from . import probes, prompts
 from . import question as questions
 from .answer import WORDS
 from .check import check, derivation, obstacle
-from .english import clause
+from .english import clause, sentence
 from .generator import LABELS, VARIED, problems
 from .logic import Problem
 from .read import read
@@ -56,7 +55,13 @@ class Rules(Task[Problem]):
         return problems(seed, dials)
 
     def prompt(self, example: Example) -> str:
-        return prompts.prompt(example.question, int(example.factors.get("worked_examples", prompts.USUAL_EXAMPLES)))
+        """An imported question loses the instruction and options that came with it, since ours take their place."""
+        problem = questions.parse(example.question)
+        shown = int(example.factors.get("worked_examples", prompts.USUAL_EXAMPLES))
+        return prompts.prompt(self.word(problem) if problem else example.question, shown)
+
+    def headline(self, question: Problem) -> str:
+        return f"True, false or unknown? {sentence(question.statement)}"
 
     def dials_like(self, factors: Mapping[str, object]) -> Dials:
         named = {"arguments": "entities"}
@@ -73,7 +78,7 @@ class Rules(Task[Problem]):
         return questions.parse(text)
 
     def parse_short(self, text: str) -> Problem:
-        return replace(questions.parse_short(text), worked_examples=prompts.USUAL_EXAMPLES)
+        return questions.parse_short(text)
 
     def truth(self, question: Problem) -> Truth:
         theory, statement = question.theory, question.statement

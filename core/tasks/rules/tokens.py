@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from .english import plain_verb, third_person
 from .logic import Fact, Problem, entities_of
+from .prompts import WORKED_PARTS
 
 _CLOSED = {
     "P": "it he she they him her them",
@@ -43,12 +44,13 @@ _TALK = re.compile(
     r"\w+(?:ed|ing|ly)|true|false|unknown|unclear|uncertain|(?:ir)?relevant|(?:in)?correct|(?:in)?valid|present|absent"
     r"|(?:in)?consistent|possible|here|there|this|these|what|such|one|none|nobody|other|otherwise|as|plus|versus|yes|no"
     r"|means|implies|shows|includes|involves|concerns|says|states|proves|gives|makes|unless|whereas|vs|besides"
+    r"|some|many|most|certain|several|only|clear|sure|safe|necessary|impossible|important"
 )
 _CITATION = re.compile(r"\((?:given|(?:[a-z]+ ){0,3}\d+(?:(?:,| and) \d+){0,5})\)", re.IGNORECASE)
 _OTHER_SENSE = re.compile(r"(?<![EPSN!&B,TM|])V(?![ER])|V(?=[TBVI])")  # it follows that; he needs to be; see if
 _SLOTS = {
     "E": re.compile(r"w(?=B!?A|!?VE)"),
-    "A": re.compile(r"(?:(?<=EB)|(?<=EB!))w(?=[.&,]|$)"),
+    "A": re.compile(r"(?:(?<=EB)|(?<=EB!)|(?<=OPB)|(?<=OPB!))w(?=[.&,]|$)|(?<=I[ES]B)w(?=[O&,])|w(?=NB!?A)"),
     "V": re.compile(r"(?<=E)w(?=E(?:[.&,]|$))"),
 }
 
@@ -68,7 +70,8 @@ class Lexicon(NamedTuple):
 
 @lru_cache(maxsize=256)
 def lexicon(problem: Problem) -> Lexicon:
-    parts: tuple[Fact, ...] = (*problem.theory.parts, problem.statement)
+    """The theory's words, and those of our worked examples, which small models copy from."""
+    parts: tuple[Fact, ...] = (*WORKED_PARTS, *problem.theory.parts, problem.statement)
     names = {tuple(name.lower().removeprefix("the ").split()): name for name in entities_of(parts)}
     verbs = {}
     for verb in {part.predicate for part in parts if part.object}:
