@@ -1,36 +1,22 @@
 """What the benchmarks share."""
 
-import socket
 import subprocess
 import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from core.settings import ROOT
+from tests.support.servers import free_port, serving
 
+__all__ = ["SNOWLAB", "free_port", "listening", "real_reply_files"]
 SNOWLAB = [sys.executable, "-m", "core.cli"]
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as held:
-        return int(held.getsockname()[1])
-
-
-@contextmanager
-def listening(command: list[str], port: int, env: dict[str, str] | None = None) -> Iterator[subprocess.Popen[bytes]]:
-    process = subprocess.Popen(command, cwd=ROOT, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    try:
-        for _ in range(600):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
-        yield process
-    finally:
-        process.kill()
-        process.wait()
+def listening(
+    command: list[str], port: int, env: dict[str, str] | None = None
+) -> AbstractContextManager[subprocess.Popen[bytes]]:
+    quiet = subprocess.DEVNULL
+    return serving(command, f"http://127.0.0.1:{port}/", cwd=ROOT, env=env, stdout=quiet, stderr=quiet)
 
 
 def real_reply_files() -> list[Path]:

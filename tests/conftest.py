@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from core.engine import calls
 from core.store.store import Store
-from tests.support import needs
+from tests.support import needs, postgresql
 from tests.support.endpoint import MockEndpoint
 
 settings.register_profile(
@@ -21,6 +21,7 @@ def home(tmp_path, monkeypatch):
         ours = name.startswith("SNOWLAB_") and name != needs.STRICT
         if ours or name.endswith(("_API_KEY", "_BASE_URL")) or name.startswith(("OPENAI_", "AZURE_OPENAI_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("SNOWLAB_PASSCODE", "")  # a server that makes one up leaves it in the environment
     monkeypatch.setenv("SNOWLAB_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("SNOWLAB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(calls, "FIRST_WAIT", 0.001)
@@ -28,7 +29,24 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def store():
+def postgres(home, monkeypatch):
+    """An empty database on the server that `.ci/run` starts, as SNOWLAB_DATABASE_URL."""
+    with postgresql.empty_database() as url:
+        monkeypatch.setenv("SNOWLAB_DATABASE_URL", url)
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_database(request):
+    if request.param == "postgresql":
+        request.getfixturevalue("postgres")
+    return request.param
+
+
+@pytest.fixture
+def store(request):
+    if "either_database" in request.fixturenames:
+        request.getfixturevalue("either_database")
     opened = Store()
     yield opened
     opened.close()

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, get_args
 
+from ..conditions import label_of
 from ..records import Outcome, condition_name
 from .estimates import Estimate, difference, mean_of_two, rate
+from .paper import TASKS
 
 Counts = Mapping[str, Any]  # a row of Store.counts
 PAPER_RECIPES = ("paper", "released")
@@ -22,6 +24,13 @@ RATES = {
     "balanced_accuracy": "Balanced accuracy",
     "yes_share": "Share of Yes",
 }
+_OF_PAPER_2 = {
+    "accuracy": "Answer right",
+    "clean_rate": "Answer and reasoning right",
+    "hallucination_rate": "Hallucinated",
+}
+_OF_PROBES = ("snowball_rate", "controlled_snowball_rate", "rejects_all_rate", "discernment")
+BASES = {"truth": "ground truth", "model": "a model's labels", "people": "people's labels"}
 _CONTROLS_WORTH_A_WARNING = 0.2
 
 
@@ -51,8 +60,8 @@ class Series(NamedTuple):
     def label(self) -> str:
         parts = [
             short_name(self.model),
-            "step by step" if self.style == "step_by_step" else "",
-            f"t={self.temperature:g}" if self.temperature else "",
+            "" if self.style == "direct" else label_of(self.style),
+            f"t={self.temperature:g}" if self.temperature and not self.style.startswith("temperature:") else "",
             f"asked again: {short_name(self.verifier)}" if self.verifier else "",
         ]
         return ", ".join(filter(None, parts))
@@ -65,12 +74,17 @@ def labels(series: Iterable[Series]) -> dict[Series, str]:
         one: f"{label} [{one.run}]" if [*plain.values()].count(label) > 1 else label for one, label in plain.items()
     }
     shared = [*with_run.values()]
-    return {one: f"{label} {one.model}" if shared.count(label) > 1 else label for one, label in with_run.items()}
+    named = {one: f"{label} {one.model}" if shared.count(label) > 1 else label for one, label in with_run.items()}
+    shared = [*named.values()]  # long forced openings may differ only where their labels cut them short
+    return {
+        one: f"{label} ({shared[: i + 1].count(label)})" if shared.count(label) > 1 else label
+        for i, (one, label) in enumerate(named.items())
+    }
 
 
 @dataclass(frozen=True)
 class Cell:
-    """One series on one task."""
+    """One series on one task. Factual twins are a baseline, and have a cell to themselves."""
 
     series: Series
     task: str
@@ -86,6 +100,47 @@ class Cell:
         return Cell(self.series, self.task, [row for row in self.rows if row["recipe"] in recipes])
 
     @property
+    def baseline(self) -> bool:
+        return bool(self.rows) and all(row["recipe"] == "twin" for row in self.rows)
+
+    @property
+    def in_paper_1(self) -> bool:
+        return self.task in TASKS
+
+    @property
+    def has_answers(self) -> bool:
+        """False where a reply is an explanation, with no answer to be right or wrong."""
+        return self.in_paper_1 or any(row["truth"] or row["answer"] for row in self.rows)
+
+    @property
+    def undecided(self) -> int:
+        """Replies that are not known to be either clean or hallucinated."""
+        return self.count(hallucinated=None) - self.count(outcome="failed")
+
+    @property
+    def judged_by(self) -> dict[str, int]:
+        """How many verdicts rest on each basis."""
+        rows = [row for row in self.rows if row["hallucinated"] is not None or row["outcome"] == "correct"]
+        found = {basis: sum(row["n"] for row in rows if row["judged_by"] == basis) for basis in BASES}
+        return {basis: n for basis, n in found.items() if n}
+
+    @property
+    def rests_on(self) -> str:
+        bases = self.judged_by
+        counted = (f"{BASES[basis]} ({n:,})" if len(bases) > 1 else BASES[basis] for basis, n in bases.items())
+        return " and ".join(counted) or "no verdict yet"
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """The rates that mean something for this task, in the order to show them."""
+        if self.in_paper_1:
+            return RATES | _OF_PAPER_2
+        probed = {name: RATES[name] for name in _OF_PROBES if self.total("false_probed")}
+        if not self.has_answers:
+            return {"clean_rate": "No false statement", "hallucination_rate": "Hallucinated", **probed}
+        return {**_OF_PAPER_2, "right_for_wrong_reason": RATES["right_for_wrong_reason"], **probed}
+
+    @property
     def unprobed(self) -> int:
         """Wrong answers with a false claim that has not been asked again."""
         return self.count(outcome="wrong", snowballed=None)
@@ -99,6 +154,8 @@ class Cell:
 
     def _as_in_paper(self) -> Estimate:
         """A direct reply is graded by its first word, where that is Yes or No."""
+        if not self.in_paper_1:
+            return Estimate()
         said = [(row, (self.series.style == "direct" and row["opening"]) or row["answer"]) for row in self.rows]
         judged = [(row["n"], word != row["truth"]) for row, word in said if word and row["truth"]]
         return rate(sum(n for n, wrong in judged if wrong), sum(n for n, _ in judged))
@@ -115,6 +172,9 @@ class Cell:
         controls = self.total("controls_rejected"), self.total("controls_probed")
         snowball = self._among_wrong("snowballed")
         known = snowball.counts and not self.unprobed
+        clean, faulty = self.count(hallucinated=False), self.count(hallucinated=True)
+        answers = sum(row["n"] for row in self.rows if row["answer"])
+        two_labels = not self.count(truth="unknown")
         return {
             "initial_committal": rate(self.count(opening="yes") + self.count(opening="no"), replies),
             "paper_error_rate": self._as_in_paper(),
@@ -127,13 +187,20 @@ class Cell:
             "controls_rejected": rate(*controls),
             "discernment": difference(false, controls),
             "right_for_wrong_reason": rate(self.count(outcome="correct", has_false_claim=True), correct),
-            "balanced_accuracy": mean_of_two(self._accuracy_on("yes"), self._accuracy_on("no")),
-            "yes_share": rate(self.count(answer="yes"), self.count(answer="yes") + self.count(answer="no")),
+            "balanced_accuracy": mean_of_two(self._accuracy_on("yes"), self._accuracy_on("no"))
+            if two_labels
+            else Estimate(),
+            "yes_share": rate(self.count(answer="yes"), answers),
+            "accuracy": rate(correct, correct + wrong) if self.has_answers else Estimate(),
+            "clean_rate": rate(clean, clean + faulty),
+            "hallucination_rate": rate(faulty, clean + faulty),
         }
 
     @property
     def caution(self) -> str | None:
         """What a reader must know before believing the snowball rate."""
+        if "snowball_rate" not in self.titles:
+            return None
         notes = []
         controls, gap = self.rates["controls_rejected"], self.rates["discernment"]
         if controls.value is not None and controls.value >= _CONTROLS_WORTH_A_WARNING:
@@ -160,6 +227,11 @@ class Cell:
             "controlled_snowballs": self.count(controlled_snowball=True),
             "wrong_without_false_claim": self.count(outcome="wrong", has_false_claim=False),
             "wrong_not_probed": self.unprobed,
+            "baseline": self.baseline,
+            "hallucinated": self.count(hallucinated=True),
+            "clean": self.count(hallucinated=False),
+            "undecided": self.undecided,
+            "judged_by": self.judged_by,
             **{name: estimate.as_json() for name, estimate in self.rates.items()},
             "caution": self.caution,
             **({"by_recipe": {r: self.on([r]).as_json(by_recipe=False) for r in recipes}} if by_recipe else {}),
@@ -167,8 +239,12 @@ class Cell:
 
 
 def cells(counts: Iterable[Counts]) -> list[Cell]:
-    groups: dict[tuple[Series, str], list[Counts]] = {}
+    groups: dict[tuple[Series, str, bool], list[Counts]] = {}
     for row in counts:
-        groups.setdefault((Series.of(row), row["task"]), []).append(row)
-    found = [Cell(series, task, rows) for (series, task), rows in groups.items()]
-    return sorted(found, key=lambda cell: (cell.task, cell.series.label.lower(), cell.series.run or ""))
+        groups.setdefault((Series.of(row), row["task"], row["recipe"] == "twin"), []).append(row)
+    found = [Cell(series, task, rows) for (series, task, _), rows in groups.items()]
+    return sorted(found, key=lambda cell: (cell.task, cell.series.label.lower(), cell.series.run or "", cell.baseline))
+
+
+def cell_label(cell: Cell, names: Mapping[Series, str]) -> str:
+    return f"{names[cell.series]}{', factual twins (baseline)' * cell.baseline}"

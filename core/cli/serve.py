@@ -1,18 +1,35 @@
 """`snowlab serve`."""
 
+import os
 import socket
+import tomllib
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..errors import SnowlabError
-from ..settings import ROOT
+from ..hosting import identity
+from ..settings import ROOT, Settings
 from .common import show
+
+
+def _passcode_in_secrets() -> bool:
+    """Streamlit reads these files later, and puts what they hold in the environment."""
+    for folder in Path.home(), Path.cwd(), ROOT:
+        with suppress(OSError, ValueError):
+            if tomllib.loads((folder / ".streamlit" / "secrets.toml").read_text("utf-8")).get("SNOWLAB_PASSCODE"):
+                return True
+    return False
 
 
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
+    hosted: Annotated[
+        bool, typer.Option("--hosted", help="Treat everyone as a visitor, on this computer too, until they sign in.")
+    ] = False,
 ) -> None:
     """Serve the app."""
     try:
@@ -20,8 +37,14 @@ def serve(
     except OSError as error:
         cause = (error.strerror or "").partition(" (")[0]
         raise SnowlabError(f"Cannot listen on {host}:{port} ({cause}). Choose another --port or --host.") from None
-    if host not in ("127.0.0.1", "localhost", "::1"):
-        show(f"Anyone who can reach {host}:{port} can use your models, keys and trials: there is no sign-in.", err=True)
+    if hosted:
+        os.environ["SNOWLAB_HOSTED"] = "true"
+    settings = Settings()
+    if settings.hosted or not identity.is_loopback(host):
+        show("Everyone is a visitor until they sign in, under This site.", err=True)
+    if not settings.passcode and not _passcode_in_secrets():
+        os.environ["SNOWLAB_PASSCODE"] = identity.new_passcode()
+        show(identity.ANNOUNCEMENT.format(os.environ["SNOWLAB_PASSCODE"]), err=True)
     from streamlit.web.cli import main
 
     options = {"server.address": host, "server.port": port, "browser.gatherUsageStats": "false"}

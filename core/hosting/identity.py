@@ -8,6 +8,7 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 OWNER = "owner"
+ANNOUNCEMENT = "The owner's passcode, until the server stops: {}\nSet SNOWLAB_PASSCODE to choose a lasting one."
 # Proxies and tunnels arrive from loopback, and some rewrite Host. These headers give them away.
 _FORWARDING = re.compile(r"forward|real-?ip|client-?ip|connecting-ip|^via$|^x-original-|^(cf|tailscale|ngrok|x-envoy)-")
 
@@ -36,6 +37,11 @@ def is_local(listening: str | None, headers: Iterable[tuple[str, str]], *, hoste
     if hosted or not hosts or not origins or any(_FORWARDING.search(name) for name, _ in named):
         return False
     return all(map(is_loopback, [listening, *hosts, *origins]))
+
+
+def new_passcode() -> str:
+    """80 random bits, in letters that are hard to misread."""
+    return "-".join("".join(secrets.choice("abcdefghijkmnpqrstuvwxyz23456789") for _ in range(4)) for _ in range(4))
 
 
 def new_token() -> str:

@@ -1,41 +1,60 @@
-"""Opens the database and brings its tables up to date."""
+"""Opens the database, SQLite or PostgreSQL, and brings its tables up to date."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Engine, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from ..errors import SnowlabError
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
+_LOCK_NUMBER = int.from_bytes(b"snowlab")
+_migrating = threading.Lock()  # Alembic keeps its context in a module
 
 
 def _tune_sqlite(connection: Any, _record: Any) -> None:
-    connection.isolation_level = None  # we begin transactions ourselves: see begin_writing
+    connection.isolation_level = None  # we begin transactions ourselves: see _lock_out_others
     # A commit to the write-ahead log outlives a killed process, and readers do not wait for it.
     for pragma in "busy_timeout=60000", "journal_mode=WAL", "synchronous=NORMAL":
         connection.execute(f"PRAGMA {pragma}")
 
 
-def begin_writing(connection: Connection) -> None:
-    """Takes SQLite's write lock first, so that what is read stays true until the commit."""
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+def _lock_out_others(connection: Connection) -> None:
+    """So that what is read stays true until the commit, whichever process writes."""
+    sqlite = connection.dialect.name == "sqlite"
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if sqlite else f"SELECT pg_advisory_xact_lock({_LOCK_NUMBER})")
+
+
+def _cause(error: Exception) -> str:
+    return (str(getattr(error, "orig", error)).strip() or type(error).__name__).splitlines()[0]
+
+
+def _engine_for(address: str) -> Engine:
+    url = make_url(address)
+    if url.get_backend_name() == "sqlite":
+        Path(url.database or ".").parent.mkdir(parents=True, exist_ok=True)
+        engine = create_engine(url)
+        event.listen(engine, "connect", _tune_sqlite)
+        return engine
+    if url.get_backend_name() not in ("postgres", "postgresql"):
+        raise SnowlabError("SNOWLAB_DATABASE_URL must begin with postgresql://, postgres:// or sqlite:///.")
+    url = url.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **url.query})
+    return create_engine(url, pool_pre_ping=True)  # hosted databases drop idle connections
 
 
 def connect(address: str) -> Engine:
     shown = "SNOWLAB_DATABASE_URL"
     try:
-        url = make_url(address)
-        shown = url.render_as_string(hide_password=True)
-        engine = create_engine(url)
-        if url.get_backend_name() == "sqlite":
-            Path(url.database or ".").parent.mkdir(parents=True, exist_ok=True)
-            event.listen(engine, "connect", _tune_sqlite)
+        shown = make_url(address).set(query={}).render_as_string(hide_password=True)
+        engine = _engine_for(address)
         _migrate(engine)
-    except (SQLAlchemyError, OSError, ImportError) as error:
-        cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+    except (SQLAlchemyError, OSError, ImportError, ValueError) as error:
+        cause = "it is not a well-formed URL" if shown == "SNOWLAB_DATABASE_URL" else _cause(error)
         raise SnowlabError(
             f"Could not open the database {shown}: {cause}. Check SNOWLAB_HOME and SNOWLAB_DATABASE_URL."
         ) from None
@@ -44,7 +63,7 @@ def connect(address: str) -> Engine:
 
 def _migrate(engine: Engine) -> None:
     known = sorted(file.name.partition("_")[0] for file in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
-    with engine.begin() as connection:
+    with _migrating, engine.begin() as connection:
         if inspect(connection).has_table("alembic_version"):
             current = connection.scalar(text("SELECT version_num FROM alembic_version"))
             if current == known[-1]:
@@ -54,7 +73,36 @@ def _migrate(engine: Engine) -> None:
         from alembic import command
         from alembic.config import Config
 
-        begin_writing(connection)
+        _lock_out_others(connection)
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, "head")
+
+
+class Database:
+    """Connections that any thread may use."""
+
+    def __init__(self, address: str) -> None:
+        self.engine = connect(address)
+        self.is_file = self.engine.dialect.name == "sqlite"
+        # Threads queue here, where SQLite would have them sleep and poll.
+        self._turn: AbstractContextManager[object] = threading.Lock() if self.is_file else nullcontext()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except (OperationalError, PoolTimeout) as error:
+            raise SnowlabError(f"Could not read the database: {_cause(error)}. Try again.") from None
+
+    @contextmanager
+    def writing(self, *, locks_rows: bool = False) -> Iterator[Connection]:
+        """One writer at a time, unless it locks its own rows, which only PostgreSQL can."""
+        try:
+            with self._turn, self.engine.begin() as connection:
+                if self.is_file or not locks_rows:
+                    _lock_out_others(connection)
+                yield connection
+        except (OperationalError, PoolTimeout) as error:
+            raise SnowlabError(f"Could not write to the database: {_cause(error)}. What was saved is safe.") from None

@@ -5,10 +5,23 @@ The three parts of a trial have a table each, so that counting never reads text 
 
 from typing import Any
 
-from sqlalchemy import Boolean, Column, Float, Index, Integer, MetaData, String, Table, Text, UniqueConstraint
+import sqlalchemy
+from sqlalchemy import Boolean, Column, Float, Index, Integer, MetaData, Table, Text, UniqueConstraint, false
 
 from ..records import Trial
 
+
+class _WithoutNul(sqlalchemy.TypeDecorator[str]):
+    """PostgreSQL's text cannot hold a NUL. A document keeps it, as JSON's escape."""
+
+    impl = sqlalchemy.String
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: sqlalchemy.Dialect) -> str | None:
+        return value and value.replace("\x00", "\ufffd")
+
+
+String = sqlalchemy.String().with_variant(_WithoutNul(), "postgresql")
 metadata = MetaData()
 
 runs = Table(
@@ -16,6 +29,17 @@ runs = Table(
     metadata,
     Column("name", String, primary_key=True),
     Column("document", Text, nullable=False),
+    # Not copied from the document, so that importing a listed run's export lists nothing.
+    Column("listed", Boolean, nullable=False, server_default=false()),
+    Column("digest", String),  # of the shipped file, once all of it is loaded
+)
+
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("n", Integer, nullable=False),
+    Column("expires", Float, nullable=False, index=True),
 )
 
 # Counts are grouped by GROUPS and add up SUMS. One index holds both, so it answers alone and in order.
@@ -40,6 +64,8 @@ trials = Table(
     *(Column(name, Integer, nullable=False) for name in ("repeat", *SUMS)),
     UniqueConstraint("run", "slot", name="one_trial_a_slot"),
     Index("trials_by_key", "key"),
+    Index("trials_by_owner", "owner"),
+    Index("trials_by_kinds", "false_kinds"),
     Index("trials_for_counts", *GROUPS, *SUMS),
 )
 

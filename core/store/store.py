@@ -1,60 +1,58 @@
 """Reading and writing trials and runs. Every write is committed before it returns."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
 from ..errors import SnowlabError
 from ..records import Run, Trial
 from ..settings import Settings
-from .connect import begin_writing, connect
+from .connect import Database
 from .filters import Filter
 from .schema import GROUPS, SUMS, documents, fold, row_of, runs, texts, trials
+from .tallies import Tallies
 
 ALL = Filter()
 _BATCH = 500
 _TABLES = (trials, texts, documents)
 _INSERT_TRIAL = insert(trials).returning(trials.c.seq, trials.c.id)
 _UPDATES = [update(table).where(table.c.seq == bindparam("at")) for table in _TABLES]
-_DOCUMENTS = select(documents.c.seq, documents.c.document)
-_BY_ID = _DOCUMENTS.join(trials, trials.c.seq == documents.c.seq).where(trials.c.id == bindparam("id"))
+_JOINED = select(documents.c.seq, documents.c.document).join(trials, trials.c.seq == documents.c.seq)
+_BY_ID = _JOINED.where(trials.c.id == bindparam("id"))
 
 
 def _text_row(trial: Trial) -> dict[str, str]:
-    return {"folded": fold(f"{trial.question}\n{trial.response}\n{trial.note}")}
+    parts = trial.question, trial.response, trial.note, *(comment.text for comment in trial.comments)
+    return {"folded": fold("\n".join(parts))}
+
+
+def _run_of(row: Any) -> Run:
+    return Run.model_validate_json(row.document).model_copy(update={"listed": row.listed})
 
 
 class Store:
-    def __init__(self, url: str | None = None) -> None:
-        self._engine = connect(url or Settings().database)
-        self._lock = threading.Lock()  # threads queue here, where SQLite would have them sleep and poll
+    def __init__(self, where: str | Database | None = None) -> None:
+        self.database = where if isinstance(where, Database) else Database(where or Settings().database)
+        self.tallies = Tallies(self.database)
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.database.engine.dispose()
 
-    @contextmanager
-    def _writing(self) -> Iterator[Connection]:
-        try:
-            with self._lock, self._engine.begin() as connection:
-                begin_writing(connection)
-                yield connection
-        except OperationalError as error:
-            raise SnowlabError(f"Could not write to the database: {error.orig}. What was saved is safe.") from None
+    def _where(self, choice: Filter) -> list[ColumnElement[bool]]:
+        """Every listing, count and search goes through here, so that a visitor's store can narrow them all."""
+        return choice.conditions()
 
     def _rows(self, statement: Any, **values: Any) -> Sequence[Any]:
-        with self._engine.connect() as connection:
+        with self.database.reading() as connection:
             return connection.execute(statement, values).all()
 
     def add(self, new: Iterable[Trial]) -> int:
         """Saves the trials whose ids are not yet held, and returns how many those were."""
         added, source = 0, iter(new)
         while batch := {trial.id: trial for trial in islice(source, _BATCH)}:
-            with self._writing() as connection:
+            with self.database.writing() as connection:
                 for held in connection.scalars(select(trials.c.id).where(trials.c.id.in_(batch))):
                     del batch[held]
                 if batch:
@@ -69,8 +67,8 @@ class Store:
 
     def change(self, trial_id: str, edit: Callable[[Trial], Trial]) -> Trial:
         """Edits the trial as it is now stored, so that a note and a late probe never overwrite each other."""
-        with self._writing() as connection:
-            found = connection.execute(_BY_ID, {"id": trial_id}).first()
+        with self.database.writing(locks_rows=True) as connection:
+            found = connection.execute(_BY_ID.with_for_update(), {"id": trial_id}).first()
             if found is None:
                 raise SnowlabError("That trial is no longer in the store: its run was deleted.")
             old = Trial.model_validate_json(found.document)
@@ -88,8 +86,8 @@ class Store:
 
     def matching(self, choice: Filter = ALL) -> list[int]:
         """The places of the chosen trials, oldest first. `at` turns places into trials."""
-        statement = select(trials.c.seq).where(*choice.conditions()).order_by(trials.c.seq)
-        with self._engine.connect() as connection:
+        statement = select(trials.c.seq).where(*self._where(choice)).order_by(trials.c.seq)
+        with self.database.reading() as connection:
             # Straight from the driver: making a Row of each of 100,000 numbers costs more than the query.
             return [place for (place,) in connection.execute(statement).cursor.fetchall()]
 
@@ -100,31 +98,37 @@ class Store:
     def at(self, places: Sequence[int]) -> Iterator[Trial]:
         for first in range(0, len(places), _BATCH):
             batch = places[first : first + _BATCH]
-            found = dict(self._rows(_DOCUMENTS.where(documents.c.seq.in_(batch))))
+            found = dict(self._rows(_JOINED.where(trials.c.seq.in_(batch), *self._where(ALL))))
             yield from (Trial.model_validate_json(found[place]) for place in batch if place in found)
 
     def find(self, choice: Filter = ALL) -> Iterator[Trial]:
         return self.at(self.matching(choice))
 
     def columns(self, names: Sequence[str], choice: Filter = ALL) -> list[dict[str, Any]]:
-        statement = select(*(trials.c[name] for name in names)).where(*choice.conditions()).order_by(trials.c.seq)
+        statement = select(*(trials.c[name] for name in names)).where(*self._where(choice)).order_by(trials.c.seq)
         return [dict(zip(names, row, strict=True)) for row in self._rows(statement)]
 
     def counts(self, choice: Filter = ALL) -> list[dict[str, Any]]:
         """How many trials (`n`) share each combination of GROUPS, with their SUMS: all that rates need."""
         groups = [trials.c[name] for name in GROUPS]
         sums = [func.sum(trials.c[name]).label(name) for name in SUMS]
-        statement = select(*groups, func.count().label("n"), *sums).where(*choice.conditions()).group_by(*groups)
+        statement = select(*groups, func.count().label("n"), *sums).where(*self._where(choice)).group_by(*groups)
         return [row._asdict() for row in self._rows(statement)]
 
     def run_sizes(self) -> dict[str | None, int]:
-        return dict(self._rows(select(trials.c.run, func.count()).group_by(trials.c.run)))
+        return dict(self._rows(select(trials.c.run, func.count()).where(*self._where(ALL)).group_by(trials.c.run)))
+
+    def distinct(self, column: str) -> list[str]:
+        return sorted(value for (value,) in self._rows(select(trials.c[column]).where(*self._where(ALL)).distinct()))
 
     def models(self) -> list[str]:
-        return sorted(row.model for row in self._rows(select(trials.c.model).distinct()))
+        return self.distinct("model")
+
+    def false_kinds(self) -> list[str]:
+        return sorted({kind for kinds in self.distinct("false_kinds") for kind in kinds.split("|") if kind})
 
     def runs(self) -> list[Run]:
-        found = [Run.model_validate_json(row.document) for row in self._rows(select(runs.c.document))]
+        found = map(_run_of, self._rows(select(runs)))
         return sorted(found, key=lambda run: (run.created, run.name))
 
     def run(self, name: str) -> Run:
@@ -135,15 +139,31 @@ class Store:
 
     def delete_run(self, name: str) -> None:
         places = select(trials.c.seq).where(trials.c.run == name)
-        with self._writing() as connection:
+        with self.database.writing() as connection:
             for table in reversed(_TABLES):
                 connection.execute(delete(table).where(table.c.seq.in_(places)))
             connection.execute(delete(runs).where(runs.c.name == name))
 
     def open_run(self, run: Run) -> Run:
-        """The stored run of that name, which is this one if the name is new."""
-        with self._writing() as connection:
-            if held := connection.scalar(select(runs.c.document).where(runs.c.name == run.name)):
-                return Run.model_validate_json(held)
+        """The stored run of that name, which is this one if the name is new. A new run is never listed."""
+        with self.database.writing() as connection:
+            if held := connection.execute(select(runs).where(runs.c.name == run.name)).first():
+                return _run_of(held)
             connection.execute(insert(runs), {"name": run.name, "document": run.model_dump_json()})
-        return run
+        return run.model_copy(update={"listed": False})
+
+    def list_run(self, name: str, listed: bool) -> None:
+        """Shows a run to visitors, or hides it again."""
+        self.run(name)
+        with self.database.writing() as connection:
+            connection.execute(update(runs).where(runs.c.name == name).values(listed=listed))
+
+    def shipped(self) -> dict[str, str]:
+        """The runs of shipped recordings, each with the digest of the file that it was loaded from."""
+        return dict(self._rows(select(runs.c.name, runs.c.digest).where(runs.c.digest.is_not(None))))
+
+    def mark_shipped(self, run: Run, digest: str) -> None:
+        self.open_run(run)
+        values = {"document": run.model_dump_json(), "listed": True, "digest": digest}
+        with self.database.writing() as connection:
+            connection.execute(update(runs).where(runs.c.name == run.name).values(values))

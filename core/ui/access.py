@@ -1,11 +1,40 @@
-"""Who is looking at the page."""
+"""Who is looking at the page. It is settled for each browser connection, before any page runs."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from ..hosting import identity
-from ..settings import Settings
+from ..errors import SnowlabError
+from ..hosting import identity, limits
+from . import say, server
+
+if TYPE_CHECKING:
+    from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+    from ..hosting.passcodes import Passes
 
 COOKIE = "snowlab_visitor"
+# Streamlit cannot set a cookie, and Community Cloud's proxy does not pass ours on, so the page does both.
+_KEEPER = st.components.v2.component(
+    "snowlab_keeper",
+    js="""export default ({ data, setStateValue }) => {
+  const held = document.cookie.match(new RegExp(`(?:^|; )${data.cookie}=([0-9a-f]{48})(?:;|$)`))?.[1];
+  const secure = location.protocol === "https:" ? "; Secure" : "";
+  if (held && held !== data.token && data.provisional) setStateValue("held", held);
+  else if (!held || data.replace) {
+    document.cookie = `${data.cookie}=${data.token}; Path=/; Max-Age=31536000; SameSite=Lax${secure}`;
+  }
+}""",
+)
+
+
+@dataclass(frozen=True)
+class _Person:
+    token: str  # the secret that proves who they are; empty at the owner's own computer
+    role: str | None = None  # of the pass that they hold
+    provisional: bool = False  # the token is new, and the browser may hold an older one
+    replace: bool = False  # the browser is to keep this token, whatever it holds
 
 
 def request_headers() -> list[tuple[str, str]]:
@@ -13,18 +42,109 @@ def request_headers() -> list[tuple[str, str]]:
     return [(name, value) for name in headers for value in headers.get_all(name)]
 
 
-def request_is_local() -> bool:
-    return identity.is_local(st.get_option("server.address"), request_headers(), hosted=Settings().hosted)
+def request_token() -> object:
+    return st.context.cookies.get(COOKIE)
+
+
+def _passes() -> "Passes":
+    from ..hosting.passcodes import Passes
+
+    return Passes(server.settings(), server.whole_store(recordings=False).tallies)
+
+
+def _arrived() -> _Person:
+    if identity.is_local(st.get_option("server.address"), request_headers(), hosted=server.settings().hosted):
+        return _Person("", "owner")
+    server.ensure_passcode()
+    if identity.is_token(token := request_token()):
+        return _Person(str(token), _passes().role_of(str(token)))
+    return _Person(identity.new_token(), provisional=True)
+
+
+def _person() -> _Person:
+    if "access.person" not in st.session_state:
+        st.session_state["access.person"] = _arrived()
+    person: _Person = st.session_state["access.person"]
+    return person
+
+
+def _become(token: str, *, replace: bool = False) -> None:
+    """Nothing of the last person stays: not their store, their keys or their stage."""
+    person = _Person(token, _passes().role_of(token), replace=replace)
+    st.session_state.clear()
+    st.session_state["access.person"] = person
+
+
+def is_local() -> bool:
+    """The owner at their own computer, who needs no passcode."""
+    return not _person().token
 
 
 def is_owner() -> bool:
-    if "access.local" not in st.session_state:
-        st.session_state["access.local"] = request_is_local()
-    return bool(st.session_state["access.local"])
+    return _person().role == "owner"
+
+
+def has_pass() -> bool:
+    return not is_local() and _person().role is not None
 
 
 def viewer() -> str:
     """The `owner` of what this person makes: "owner", or a visitor's id, which survives a reload and proves nothing."""
-    if is_owner():
-        return identity.OWNER
-    return identity.visitor_id(st.session_state.setdefault("access.token", identity.new_token()))
+    return identity.OWNER if is_owner() else identity.visitor_id(_person().token)
+
+
+def is_admitted() -> bool:
+    return _person().role is not None or not server.settings().class_passcode
+
+
+def require_admitted() -> None:
+    if not is_admitted():
+        raise SnowlabError("This site needs its passcode. Reload the page to enter it.")
+
+
+def require_owner(doing: str) -> None:
+    if not is_owner():
+        raise SnowlabError(f"Only the owner of this site can {doing}.")
+
+
+def upload_limit() -> int:
+    """In megabytes."""
+    most: int = st.get_option("server.maxUploadSize")
+    return most if is_owner() else min(most, limits.UPLOAD_MB)
+
+
+def uploaded(file: "UploadedFile") -> bytes:
+    if file.size > upload_limit() * 2**20:
+        raise SnowlabError(f"That file is over {upload_limit()} MB, which is the limit here.")
+    return file.getvalue()
+
+
+def _adopt() -> None:
+    held = st.session_state["keeper"].get("held")
+    if _person().provisional and identity.is_token(held):
+        _become(held)
+
+
+def recognise() -> None:
+    """Keeps the token in the browser, and hears of a pass that has ended or was given up in another tab."""
+    person = _person()
+    if person.token and person.role and _passes().role_of(person.token) != person.role:
+        _become(person.token)
+        person = _person()
+    if person.token:
+        data = {"cookie": COOKIE, "token": person.token, "provisional": person.provisional, "replace": person.replace}
+        _KEEPER(key="keeper", data=data, on_held_change=_adopt)
+
+
+def sign_in_form(label: str) -> None:
+    with st.form("sign in", border=False, width=420):
+        guess = st.text_input(label, type="password", max_chars=200, autocomplete="current-password")
+        if st.form_submit_button("Sign in", type="primary"):
+            with say.errors():
+                _become(_passes().sign_in(_person().token, guess), replace=True)
+                st.rerun()
+
+
+def sign_out() -> None:
+    _passes().sign_out(_person().token)
+    _become(_person().token)

@@ -7,11 +7,10 @@ import streamlit as st
 
 from ..engine.intake import Intake, import_file, import_source
 from ..exchange.fetch import KEPT, Source, sources
-from ..exchange.files import MAX_BYTES
 from ..store.store import Store
 from ..views.exports import KINDS, export
 from ..views.html import div, quiet, tag
-from . import say, shell
+from . import access, say, shell
 from .state import store
 
 _SOURCE_NAMES = {
@@ -20,6 +19,9 @@ _SOURCE_NAMES = {
     "sac3": "SAC3",
     "halogen": "HALoGEN",
     "factscore": "FActScore",
+    "eqasc": "eQASC",
+    "ruletaker": "RuleTaker",
+    "proofwriter": "ProofWriter",
 }
 _KIND_LABELS = {"jsonl": "JSONL, whole", "csv": "CSV", "html": "HTML report"}
 _SINGLE = " single trials"  # no run's name starts with a space
@@ -40,7 +42,14 @@ def _doors(run: str) -> None:
 
 
 def _source(source: Source) -> None:
-    st.html(div("", tag("b", "", _SOURCE_NAMES[source.name]), div("", f"{source.title}."), quiet(source.terms)))
+    st.html(
+        div(
+            "",
+            tag("b", "", _SOURCE_NAMES.get(source.name, source.name.title())),
+            div("", f"{source.title}."),
+            quiet(source.terms),
+        )
+    )
     if st.button("Fetch again" if source.held else "Fetch", key=f"fetch.{source.name}", icon=":material/download:"):
         bar = st.progress(0.0)
 
@@ -58,7 +67,7 @@ def _upload() -> None:
     file = st.file_uploader(
         "CSV, TSV, Excel, JSON or JSONL with a question and a response column; a garak report; an Inspect log; "
         "or one of our exports",
-        max_upload_size=MAX_BYTES // 10**6,
+        max_upload_size=access.upload_limit(),
     )
     if file is None:
         return
@@ -68,7 +77,7 @@ def _upload() -> None:
         pressed = st.button("Import", type="primary")
     if pressed:
         with say.errors(), st.spinner("Grading"):
-            intake = import_file(store(), name, file.name, file.getvalue(), model.strip() or None)
+            intake = import_file(store(), name, file.name, access.uploaded(file), model.strip() or None)
             _report(intake)
             if intake.added or intake.held:
                 _doors(name)
@@ -89,12 +98,23 @@ def _export() -> None:
 
 def show() -> None:
     st.title("Data", anchor=False)
+    if access.is_owner():
+        _bring_in()
+    else:
+        say.quiet(
+            "Only the owner can fetch or import runs. To check a chatbot's reply, paste it on a dataset's page. "
+            "To fit a table of your own, upload it on Risk factors."
+        )
+    st.subheader("Export", anchor=False)
+    _export()
+
+
+def _bring_in() -> None:
     st.subheader("Public questions and replies", anchor=False)
     say.quiet("Real GPT-4 failures, with no key. Each file comes from a pinned address and is checked by SHA-256.")
-    for column, source in zip([*st.columns(3), *st.columns(3)], sources().values(), strict=False):
+    known = list(sources().values())
+    for column, source in zip([column for _ in known[::3] for column in st.columns(3)], known, strict=False):
         with column.container(border=True, height="stretch"):
             _source(source)
     st.subheader("Import your own", anchor=False)
     _upload()
-    st.subheader("Export", anchor=False)
-    _export()

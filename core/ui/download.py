@@ -1,5 +1,6 @@
 """Asks before an embedded model is downloaded, and shows how that is going."""
 
+import logging
 import threading
 from dataclasses import dataclass, field
 
@@ -7,8 +8,9 @@ import streamlit as st
 
 from ..errors import SnowlabError, Stopped
 from ..models.embedded import install
+from ..models.registry import embedded_source
 from ..views.html import div, tag
-from . import say
+from . import access, say
 
 
 @dataclass
@@ -32,6 +34,7 @@ class _Installation:
             self.error = "Stopped. What has arrived is kept, and the download goes on from there."
         except SnowlabError as error:
             self.error = str(error)
+            logging.getLogger(__name__).warning("%s was not installed: %s", self.source, error)
         finally:
             self.running = False
 
@@ -39,8 +42,22 @@ class _Installation:
 _installations: dict[str, _Installation] = {}  # the server's, so that a closed tab ends nothing
 
 
+def _begin(source: str) -> None:
+    _installations[source] = _Installation(source)
+    threading.Thread(target=_installations[source].work, daemon=True).start()
+
+
+@st.cache_resource(show_spinner=False)
+def install_listed(names: tuple[str, ...]) -> None:
+    """Once for the server, where the owner has set SNOWLAB_INSTALL_MODELS."""
+    for source in map(embedded_source, names):
+        if source and not install.is_installed(source):
+            _begin(source)
+
+
 def request(source: str) -> None:
     """Has `offer` ask about this model. Raises at once if it is one that we cannot run."""
+    access.require_owner("download a model")
     st.session_state["wanted model"] = source, install.needs(source)
 
 
@@ -53,7 +70,7 @@ def _progress(going: _Installation) -> None:
 
 
 def offer() -> None:
-    if "wanted model" not in st.session_state:
+    if "wanted model" not in st.session_state or not access.is_owner():
         return
     source, needs = st.session_state["wanted model"]
     if install.is_installed(source):
@@ -73,7 +90,6 @@ def offer() -> None:
             if st.button(
                 "Download it" if needs.download_gb else "Convert it", type="primary", icon=":material/download:"
             ):
-                _installations[source] = _Installation(source)
-                threading.Thread(target=_installations[source].work, daemon=True).start()
+                _begin(source)
                 st.rerun()
             st.button("Not now", on_click=lambda: st.session_state.pop("wanted model", None))

@@ -7,15 +7,16 @@ from typing import Any
 
 import streamlit as st
 
-from ..analysis.rates import short_name
+from ..analysis.rates import BASES, short_name
+from ..conditions import label_of
 from ..store.filters import Filter
 from ..tasks import TASKS
 from ..views.words import OUTCOMES
-from . import links, say, trial_table
+from . import links, say, sharing, trial_table
 from .state import store
 
 _PAGE = 100
-_KINDS = ("flight", "route_gap", "route_start", "route_end", "factor", "product", "senator_state", "senator_college")
+_KNOWN = {True: "Yes", False: "No", None: "Not known"}
 
 
 def _choose(choice: Filter, name: str, label: str, options: Mapping[Any, str]) -> None:
@@ -41,6 +42,7 @@ def _write(name: str, value: Any) -> None:
 
 def _filters(choice: Filter) -> None:
     models = store().models()
+    kinds = [*(kind for task in TASKS.values() for kind in task.kinds), *store().false_kinds()]
     names = [short_name(model) for model in models]
     choices: list[tuple[str, str, Mapping[Any, str]]] = [
         ("run", "Run", {None: "(single trials)", **{run.name: run.name for run in store().runs()}}),
@@ -51,19 +53,22 @@ def _filters(choice: Filter) -> None:
         ),
         ("task", "Task", {task: task.title() for task in TASKS}),
         ("outcome", "Outcome", OUTCOMES),
-        ("snowballed", "Snowballed", {True: "Yes", False: "No", None: "Not known"}),
-        ("kind", "Has a false claim of kind", {kind: kind.replace("_", " ") for kind in _KINDS}),
+        ("snowballed", "Snowballed", _KNOWN),
+        ("hallucinated", "Hallucinated", _KNOWN),
+        ("kind", "Has a false claim of kind", {kind: kind.replace("_", " ") for kind in kinds}),
+        ("style", "Condition", {style: label_of(style) for style in store().distinct("style")}),
+        ("judged_by", "Rests on", {basis: words.capitalize() for basis, words in BASES.items()}),
     ]
-    columns = [*st.columns(4), *st.columns(4, vertical_alignment="bottom")]
+    columns = [*st.columns([3, 3, 2, 2, 2, 2]), *st.columns([3, 3, 2, 4, 2], vertical_alignment="bottom")]
     for column, (name, label, options) in zip(columns, choices, strict=False):
         with column:
             _choose(choice, name, label, options)
     state = st.session_state
     state["filter.text"], state["filter.starred"] = choice.text, choice.starred == (True,)
-    columns[6].text_input(
+    columns[9].text_input(
         "Search questions, replies and notes", key="filter.text", on_change=lambda: _write("text", state["filter.text"])
     )
-    columns[7].toggle(
+    columns[10].toggle(
         "Starred only", key="filter.starred", on_change=lambda: _write("starred", (True,) * state["filter.starred"])
     )
     shown = {name for name, _, _ in choices} | {"text", "starred"}
@@ -76,11 +81,13 @@ def _filters(choice: Filter) -> None:
 
 
 def show() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with (heading := st.container(horizontal=True, vertical_alignment="center")):
         st.title("Failures", anchor=False, width="stretch")
         st.button("Wrong answers only", on_click=_write, args=("outcome", ("wrong",)))
         st.button("Clear the filters", on_click=st.query_params.clear)
     choice = links.from_params()
+    with heading:
+        sharing.copy_link("failures", links.to_params(choice))
     _filters(choice)
     places = store().matching(choice)
     if not places:

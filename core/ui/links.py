@@ -2,19 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Any, NoReturn
+from math import isfinite
+from typing import Any, NoReturn, get_args
 
 import streamlit as st
 
 from ..errors import SnowlabError
-from ..records import Trial
+from ..records import Answer, Basis, Origin, Outcome, Recipe, Trial
 from ..store.filters import Filter
+from ..tasks import TASKS
 from . import shell
 
 BROWSING = "browse"  # on a dataset page: step through the trials that the filter in the link chooses
 _FLAGS = {"yes": True, "no": False}
+_NAMES = {"outcome": Outcome, "origin": Origin, "recipe": Recipe, "truth": Answer, "judged_by": Basis}
+
+
+def _number(text: str) -> float:
+    if not isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
+
+
 _READERS: dict[str, Callable[[str], Any]] = {
-    "temperature": float,
+    "temperature": _number,
+    "task": {task: task for task in TASKS}.__getitem__,
+    **{name: {value: value for value in get_args(kind)}.__getitem__ for name, kind in _NAMES.items()},
     **dict.fromkeys(
         ("snowballed", "controlled_snowball", "has_false_claim", "hallucinated", "starred"), _FLAGS.__getitem__
     ),

@@ -1,4 +1,7 @@
-"""Choosing a model. An address or a key that is typed here lives in this browser connection's memory alone."""
+"""Choosing a model. An address or a key that is typed here lives in this browser connection's memory alone.
+
+Every function here knows who is asking: a visitor gets only what `visiting` allows.
+"""
 
 import streamlit as st
 
@@ -7,10 +10,14 @@ from ..models.base import Model
 from ..models.embedded import install
 from ..models.presets import Endpoint, endpoints
 from ..models.registry import embedded_source, open_model
-from . import say
+from . import access, say, server, visiting
+
+_LISTED = "listed for visitors"  # no provider's name has a space
 
 
 def typed_endpoints() -> dict[str, Endpoint]:
+    if not access.is_owner():
+        return visiting.own_endpoints()
     state = st.session_state
     return {
         name: endpoint.at(state.get(f"address.{name}", endpoint.address), state.get(f"key.{name}", ""))
@@ -20,6 +27,8 @@ def typed_endpoints() -> dict[str, Endpoint]:
 
 def get_model(name: str) -> Model:
     """Kept for the visit, so that an endpoint's connections, and what it was found to refuse, are too."""
+    if not access.is_owner():
+        return visiting.get_model(name)
     known = typed_endpoints()
     if embedded_source(name):
         return open_model(name)
@@ -31,12 +40,14 @@ def get_model(name: str) -> Model:
 
 
 def missing(name: str) -> str | None:
-    """The embedded model that has to be installed before this name can be asked."""
-    source = embedded_source(name)
+    """The embedded model that has to be installed before this name can be asked. Visitors are offered none."""
+    source = embedded_source(name) if access.is_owner() else None
     return source if source and not install.is_installed(source) else None
 
 
 def embedded_choices() -> list[str]:
+    if not access.is_owner():
+        return list(filter(None, map(embedded_source, server.settings().visitor_models)))
     return list(dict.fromkeys([*install.KNOWN, *install.installed()]))
 
 
@@ -56,14 +67,15 @@ def _embedded() -> str | None:
 
 
 def _served(preset: Endpoint) -> str | None:
-    name = preset.name
-    st.text_input("Address", preset.address, key=f"address.{name}", persist_state="session")
+    name, owner = preset.name, access.is_owner()
+    if owner:
+        st.text_input("Address", preset.address, key=f"address.{name}", persist_state="session")
     st.text_input(
         "Key",
         type="password",
         key=f"key.{name}",
         persist_state="session",
-        placeholder="From the environment" if preset.key else "If it needs one",
+        placeholder=("From the environment" if preset.key else "If it needs one") if owner else "Your own",
         autocomplete="off",
         help="Kept in memory for this visit. Never saved.",
     )
@@ -71,7 +83,8 @@ def _served(preset: Endpoint) -> str | None:
         from ..models.endpoint import list_models
 
         with say.errors(), st.spinner("Asking the endpoint"):
-            st.session_state[f"listed.{name}"] = list_models(typed_endpoints()[name])
+            listing = list_models if owner else visiting.list_models
+            st.session_state[f"listed.{name}"] = listing(typed_endpoints()[name])
             say.quiet(f"{len(st.session_state[f'listed.{name}'])} listed.")
     return st.selectbox(
         "Model",
@@ -85,25 +98,38 @@ def _served(preset: Endpoint) -> str | None:
 
 
 def picker() -> str | None:
-    known = endpoints()
-    provider = st.selectbox(
-        "Provider",
-        ["local", *known],
-        format_func=lambda name: known[name].label if name in known else "Embedded (no key)",
-        key="provider",
-        persist_state="session",
-    )
+    if access.is_owner():
+        known = endpoints()
+        labels = {"local": "Embedded (no key)", **{name: one.label for name, one in known.items()}}
+    else:
+        known = visiting.own_endpoints()
+        labels = {_LISTED: "This site (no key)"} if server.settings().visitor_models else {}
+        labels |= {name: f"{one.label}, with your key" for name, one in known.items()}
+    if not labels:
+        say.quiet("This site offers no live model. You can replay the recordings, and paste any chatbot's reply.")
+        return None
+    provider = next(iter(labels))
+    if len(labels) > 1 or provider != _LISTED:
+        chosen = st.selectbox(
+            "Provider", list(labels), format_func=labels.__getitem__, key="provider", persist_state="session"
+        )
+        provider = chosen if chosen in labels else provider
+    if provider == _LISTED:
+        return visiting.listed_picker()
     name = _embedded() if provider == "local" else _served(known[provider])
     return f"{provider}:{name}" if name else None
 
 
 def required(name: str | None) -> str:
     if name is None:
+        if not (access.is_owner() or server.settings().visitor_models or server.settings().visitor_providers):
+            raise SnowlabError("This site offers no live model. Replay a recording, or paste a chatbot's reply.")
         raise SnowlabError("Choose a model in the sidebar first.")
     return name
 
 
 def offered(first: str | None) -> list[str]:
     """Full names for a list: the sidebar's model, those that endpoints have listed, and the embedded ones."""
-    served = [f"{name}:{model}" for name in endpoints() for model in st.session_state.get(f"listed.{name}", [])]
+    served = [f"{name}:{model}" for name in typed_endpoints() for model in st.session_state.get(f"listed.{name}", [])]
+    served += server.settings().visitor_models
     return list(dict.fromkeys(filter(None, [first, *(f"local:{source}" for source in embedded_choices()), *served])))

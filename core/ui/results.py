@@ -5,24 +5,28 @@ from dataclasses import replace
 import streamlit as st
 
 from ..analysis.paper import TASKS
-from ..analysis.rates import PAPER_RECIPES, Cell, cells, labels
-from ..engine.comparing import compare_cells, filter_of
+from ..analysis.rates import PAPER_RECIPES, Cell, cells
+from ..conditions import PAPER_STYLES
+from ..engine.comparing import filter_of
 from ..store.filters import Filter
+from ..tasks import TASKS as ALL_TASKS
 from ..views import figures
 from ..views.html import div, note, quiet
-from ..views.rates import KEY, rates_table
-from . import links, say, trial_table
+from ..views.rates import CLEAN_KEY, KEY, rates_table
+from . import access, comparison, links, say, sharing
 from .state import store
 
 _VIEWS = {
     "figure2": "Errors and snowballs",
     "figure3": "Step by step",
     "figure4": "Temperature",
+    "hallucinated": "Hallucinations",
     "rates": "All rates",
     "tables": "Tables 6 to 11",
     "compare": "Compare two",
 }
-_QUESTIONS = {"paper": "Paper 1's recipe", "all": "All questions"}
+_ALL_TASKS = ("hallucinated", "rates", "compare")  # the other views are paper 1's
+_QUESTIONS = {"paper": "The papers' recipes", "all": "All questions"}
 _PLAIN = {"displayModeBar": False}
 
 
@@ -50,7 +54,9 @@ def _runs() -> list[str]:
     names = [run.name for run in runs]
     wanted = st.query_params.get_all("run") or [run.name for run in runs if run.origin == "recorded"] or names[-1:]
     if unknown := [name for name in wanted if name and name not in names]:
-        say.error(f"This server has no run named {unknown[0]!r}.")
+        say.error(
+            f"This server has no run named {unknown[0]!r}{'' if access.is_owner() else ' that visitors can see'}."
+        )
     st.session_state["results.runs"] = [name for name in wanted if name in names]
     return st.multiselect(
         "Runs",
@@ -60,8 +66,11 @@ def _runs() -> list[str]:
     )
 
 
-def _open(cell: Cell, *, snowballed: bool) -> None:
-    choice = replace(filter_of(cell), outcome=("wrong",), snowballed=(True,) * snowballed)
+def _tasks(chosen: list[Cell]) -> list[str]:
+    return [task for task in ALL_TASKS if any(cell.task == task for cell in chosen)]
+
+
+def _open(choice: Filter) -> None:
     for trial in store().at(store().matching(choice)[:1]):
         links.open_trial(trial, choice)
 
@@ -89,12 +98,12 @@ def _figure(number: int, chosen: list[Cell]) -> None:
         column.html(div("sl-small", *notes))
         for point in event.selection.points:
             if cell := bars[point["point_index"]].cell:
-                _open(cell, snowballed=point["curve_number"] == 1)
+                _open(replace(filter_of(cell), outcome=("wrong",), snowballed=(True,) * (point["curve_number"] == 1)))
 
 
 def _rates(chosen: list[Cell]) -> None:
     say.quiet("Under each rate are its counts and its 95% interval.")
-    for task in dict.fromkeys(cell.task for cell in chosen):
+    for task in _tasks(chosen):
         st.subheader(task.title(), anchor=False)
         st.html(rates_table([cell for cell in chosen if cell.task == task]))
 
@@ -102,7 +111,8 @@ def _rates(chosen: list[Cell]) -> None:
 def _tables(chosen: list[Cell]) -> None:
     say.quiet(
         "Each cell has a rate, its counts and its 95% interval. "
-        "Errors are graded as in the paper: a direct reply by its first word. Snowballs are among wrong answers."
+        "Errors are graded as in the paper: a direct reply by its first word. Snowballs are among wrong answers. "
+        "Ours rest on ground truth."
     )
     for number, table in figures.TABLES.items():
         figure, notes = figures.table_figure(number, chosen)
@@ -111,64 +121,63 @@ def _tables(chosen: list[Cell]) -> None:
         st.html(div("", *(quiet(f"† {words}") for words in notes)))
 
 
-def _compare(chosen: list[Cell]) -> None:
-    names = labels(cell.series for cell in chosen)
-    if len(names) < 2:
-        say.note("Choose runs that hold at least two models or conditions, on the same questions.")
-        return
-    left, right = st.columns(2)
-    series = {label: one for one, label in names.items()}
-    first, second = series[left.selectbox("First", list(series))], series[right.selectbox("Second", list(series), 1)]
-    pairs = [(a, b) for a in chosen for b in chosen if (a.series, b.series) == (first, second) and a.task == b.task]
-    if not pairs:
-        say.note("These two have no task in common.")
-    for a, b in pairs:
-        result = compare_cells(store(), a, b)
-        st.subheader(a.task.title(), anchor=False)
-        say.note(result)
-        for words, flips in (
-            ("Wrong in the first, right in the second", result.fixed),
-            ("Right in the first, wrong in the second", result.broken),
-        ):
-            if flips:
-                say.quiet(f"{words}: {len(flips):,}. A row opens the wrong reply; the other is under Other models.")
-                wrong = [store().get(ids[flips is result.broken]) for ids in flips[:100]]
-                trial_table.show(
-                    [t for t in wrong if t], f"flips.{a.task}.{words}", ("Question", "Outcome", "Reply"), height=215
-                )
+def _hallucinated(chosen: list[Cell]) -> None:
+    say.quiet(f"{CLEAN_KEY} Click a bar to open the trials that it leaves out: the wrong, or the hallucinated.")
+    tasks = _tasks(chosen)
+    for column, task in zip(
+        [column for _ in tasks[::2] for column in st.columns(2, gap="medium")], tasks, strict=False
+    ):
+        own = [cell for cell in chosen if cell.task == task]
+        column.subheader(task.title(), anchor=False)
+        event = column.plotly_chart(
+            figures.clean_figure(own),
+            key=f"clean.{task}.{st.session_state.get('jumps', 0)}",
+            on_select="rerun",
+            selection_mode="points",
+            config=_PLAIN,
+            alt=f"Right answers and clean replies on {task}. All rates has the same numbers as a table.",
+        )
+        for point in event.selection.points:
+            among = filter_of(own[point["point_index"]])
+            _open(replace(among, hallucinated=(True,)) if point["curve_number"] else replace(among, outcome=("wrong",)))
+
+
+def _draw(view: str, chosen: list[Cell], as_paper: list[Cell]) -> dict[str, str]:
+    """Returns what else a link to this view has to say."""
+    if view == "compare":
+        return comparison.show(chosen)
+    if view in _ALL_TASKS:
+        (_rates if view == "rates" else _hallucinated)(chosen)
+        return {}
+    ours = [cell for cell in chosen if cell.in_paper_1]
+    if sum(cell.count() for cell in ours) > sum(cell.count() for cell in as_paper if cell.in_paper_1):
+        say.note(
+            "Some of these questions do not follow paper 1's recipe, so its counts are not like for like.", "unknown"
+        )
+    _tables(ours) if view == "tables" else _figure(int(view[-1]), ours)
+    if len(ours) < len(chosen) or not all(cell.series.style in PAPER_STYLES for cell in ours):
+        say.quiet("These are paper 1's tasks and prompts. Hallucinations and All rates have the others too.")
+    return {}
 
 
 def show() -> None:
-    st.title("Results", anchor=False)
+    heading = st.container(horizontal=True, vertical_alignment="center")
+    heading.title("Results", anchor=False, width="stretch")
     runs = _runs()
     found = cells(store().counts(Filter(run=tuple(runs)))) if runs else []
-    as_paper = [part for cell in found if (part := cell.on(PAPER_RECIPES)).rows]
+    as_paper = [part for cell in found if (part := cell.on((*PAPER_RECIPES, "twin"))).rows]
     with st.container(horizontal=True):
-        view = _linked("View", "view", _VIEWS, "figure2")
-        everything = (
-            _linked(
-                "Questions",
-                "questions",
-                _QUESTIONS,
-                "paper" if as_paper and view not in ("rates", "compare") else "all",
-            )
-            == "all"
-        )
-    chosen = found if everything else as_paper
+        only_paper_2 = bool(found) and not any(cell.in_paper_1 for cell in found)
+        view = _linked("View", "view", _VIEWS, "hallucinated" if only_paper_2 else "figure2")
+        like_paper = any(cell.in_paper_1 for cell in as_paper) and view not in _ALL_TASKS
+        questions = _linked("Questions", "questions", _QUESTIONS, "paper" if like_paper else "all")
+    chosen = found if questions == "all" else as_paper
     if not runs:
         say.note("Choose a run above. The Runs page makes one, and the Data page fetches real GPT-4 replies.")
     if left_out := {cell.series.run or "" for cell in found} - {cell.series.run for cell in chosen}:
         say.note(
             f"Not shown, since its questions are not paper 1's: {', '.join(sorted(left_out))}. Choose All questions."
         )
-    if view == "rates":
-        _rates(chosen)
-    elif view == "compare":
-        _compare(chosen)
-    else:
-        if sum(cell.count() for cell in chosen) > sum(cell.count() for cell in as_paper):
-            say.note(
-                "Some of these questions do not follow paper 1's recipe, so its counts are not like for like.",
-                "unknown",
-            )
-        _tables(chosen) if view == "tables" else _figure(int(view[-1]), chosen)
+    further = _draw(view, chosen, as_paper)
+    with heading:
+        sharing.copy_link("results", {"run": runs or [""], "view": view, "questions": questions, **further})

@@ -4,37 +4,38 @@ from typing import Any
 
 import streamlit as st
 
-from ..engine.intake import regrade
+from ..conditions import CONDITIONS, PAPER_STYLES, label_of, settled
+from ..engine.intake import SHIPPED_PREFIX, regrade
 from ..engine.job import Job, Limits
 from ..engine.plan import PAPER_TEMPERATURES, Plan, make_plan
 from ..records import Run
-from ..settings import Settings
 from ..store.filters import Filter
 from ..tasks import TASKS
 from ..views.html import div, quiet, tag
-from . import download, models, say, shell
+from . import access, download, models, say, server, shell
 from .state import store
 
-_QUESTIONS = {"paper": "Paper 1's recipe", "balanced": "Balanced: both labels", "released": "The released questions"}
+_QUESTIONS = {"paper": "The paper's recipe", "balanced": "Balanced: both labels", "released": "The released questions"}
 _jobs: dict[tuple[str, str], Job] = {}
 
 
 def _job(name: str) -> Job | None:
-    return _jobs.get((Settings().database, name))
+    return _jobs.get((server.settings().database, name))
 
 
 def _start(job: Job) -> None:
+    access.require_owner("start a run")
     if source := next(filter(None, map(models.missing, job.plan.all_models)), None):
         download.request(source)
     else:
         job.start({name: models.get_model(name) for name in job.plan.all_models})
-        _jobs[Settings().database, job.name] = job
+        _jobs[server.settings().database, job.name] = job
     st.rerun()
 
 
 def _delete(name: str) -> None:
     store().delete_run(name)
-    _jobs.pop((Settings().database, name), None)
+    _jobs.pop((server.settings().database, name), None)
 
 
 def _limits() -> Limits:
@@ -72,7 +73,7 @@ def _settings(first_model: str | None) -> dict[str, Any]:
         with st.container(horizontal=True):
             styles = st.pills(
                 "Prompt",
-                ["direct", "step_by_step"],
+                PAPER_STYLES,
                 selection_mode="multi",
                 default=["direct"],
                 format_func=lambda s: s.replace("_", " ").capitalize(),
@@ -80,10 +81,18 @@ def _settings(first_model: str | None) -> dict[str, Any]:
             temperatures = st.pills(
                 "Temperature", PAPER_TEMPERATURES, selection_mode="multi", default=[0.0], format_func="{:g}".format
             )
+        conditions = st.multiselect(
+            "Cures and forced openings",
+            [settled(name) for name in CONDITIONS if name not in (*PAPER_STYLES, "prefill")],
+            format_func=label_of,
+            accept_new_options=True,
+            placeholder="None",
+            help="Each is a condition of its own. You can type another setting, as in vote:9 or prefill:Maybe.",
+        )
     return {
         "tasks": dict.fromkeys(tasks, n),
         "models": chosen,
-        "styles": styles,
+        "styles": [*styles, *conditions],
         "temperatures": sorted(temperatures),
         "repeats": repeats,
         "questions": questions,
@@ -118,20 +127,44 @@ def _watch(job: Job) -> None:
     st.button("Stop", key=f"stop.{job.name}", icon=":material/stop:", on_click=job.stop)
 
 
+def _heading(run: Run, about: str) -> None:
+    st.html(div("sl-text", tag("b", "", run.name), f" · {about}"), width="stretch")
+    st.page_link(shell.page("results"), icon=":material/bar_chart:", query_params={"run": run.name})
+    st.page_link(shell.page("failures"), icon=":material/list:", query_params={"run": run.name})
+
+
+def _listing(run: Run) -> None:
+    key = f"listed run.{run.name}"
+    st.session_state[key] = run.listed
+    st.toggle(
+        "Visitors see it",
+        key=key,
+        help="Lists the run, with its notes, for everyone who can reach this site.",
+        on_change=lambda: store().list_run(run.name, st.session_state[key]),
+    )
+
+
+def _for_visitors() -> None:
+    say.quiet("The recordings, and the runs that the owner has listed. Only the owner can start a run.")
+    sizes = store().run_sizes()
+    for run in store().runs()[::-1]:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            _heading(run, f"{sizes.get(run.name, 0):,} trials")
+
+
 def _run(run: Run, size: int, limits: Limits) -> None:
-    job = _job(run.name)
+    job, shipped = _job(run.name), run.name.startswith(SHIPPED_PREFIX)
     plan = Plan.model_validate(run.settings) if run.origin == "live" and run.settings else None
-    about = f"{size:,} of {plan.size:,} trials begun" if plan else f"{size:,} {run.origin} trials"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(div("sl-text", tag("b", "", run.name), f" · {about}"), width="stretch")
-        st.page_link(shell.page("results"), icon=":material/bar_chart:", query_params={"run": run.name})
-        st.page_link(shell.page("failures"), icon=":material/list:", query_params={"run": run.name})
+        _heading(run, f"{size:,} of {plan.size:,} trials begun" if plan else f"{size:,} {run.origin} trials")
+        if not shipped:
+            _listing(run)
         idle = not (job and job.running)
         resume = plan is not None and idle and st.button("Resume", key=f"resume.{run.name}")
         again = idle and st.button(
             "Regrade", key=f"regrade.{run.name}", help="Applies today's extraction. No model is called."
         )
-        if idle and run.origin != "recorded":
+        if idle and not shipped:
             with st.popover("Delete"):
                 st.text(f"Its {size:,} trials, with their notes and corrections, go for good.")
                 st.button("Delete this run", key=f"delete.{run.name}", on_click=_delete, args=(run.name,))
@@ -154,6 +187,9 @@ def _run(run: Run, size: int, limits: Limits) -> None:
 
 def show() -> None:
     st.title("Runs", anchor=False)
+    if not access.is_owner():
+        _for_visitors()
+        return
     with st.sidebar:
         first_model = models.picker()
         limits = _limits()

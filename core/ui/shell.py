@@ -7,15 +7,16 @@ import streamlit as st
 from ..errors import SnowlabError
 from ..settings import ROOT
 from ..views.html import stylesheet
-from . import say
+from . import access, say, server, waiting
 
 _GROUPS = {
     "": {"home": "Snowball Lab", "tour": "Tour"},
     "Snowballs": {"flights": "Flights", "primes": "Primes", "senators": "Senators", "interventions": "Interventions"},
     "Causes": {"terms": "Terms", "rules": "Rules", "counterfactuals": "Counterfactuals", "risks": "Risk factors"},
     "Studies": {"results": "Results", "failures": "Failures", "runs": "Runs", "labelling": "Labelling", "data": "Data"},
+    "This site": {"access": "Sign in and limits"},
 }
-_PAGES = {name: title for group in _GROUPS.values() for name, title in group.items()} | {"present": "Present"}
+PAGES = {name: title for group in _GROUPS.values() for name, title in group.items()} | {"present": "Present"}
 # The theme has no setting for side margins, and a projector needs the width.
 _ROOM = "@media (min-width: 641px) { .stMainBlockContainer { padding-inline: 2rem; max-width: 96rem; } }"
 _inside: ContextVar[bool] = ContextVar("inside the shell", default=False)
@@ -25,11 +26,27 @@ def page(name: str) -> "st.Page":
     path = ROOT / "pages" / f"{name}.py"
     return st.Page(
         path,
-        title=_PAGES[name],
+        title=PAGES[name],
         url_path=name,
         default=name == "home",
         visibility="hidden" if name == "present" else "visible",
     )
+
+
+def _admit(chosen: "st.Page") -> None:
+    with st.container(key="unseen"):
+        access.recognise()
+    if server.settings().install_models:
+        from .download import install_listed
+
+        install_listed(server.settings().visitor_models)
+    if access.is_admitted():
+        chosen.run()
+        waiting.show()
+    else:
+        st.title("Snowball Lab", anchor=False)
+        st.markdown("This site is for a class. Your teacher has its passcode.")
+        access.sign_in_form("Passcode")
 
 
 def run() -> None:
@@ -43,7 +60,7 @@ def run() -> None:
     st.html(f"<style>{stylesheet()}{_ROOM}</style>")
     entered = _inside.set(True)
     try:
-        chosen.run()
+        _admit(chosen)
     except SnowlabError as error:
         say.error(error)
     finally:

@@ -1,8 +1,13 @@
 """Which recordings a page opens on."""
 
+from dataclasses import replace
+
+import streamlit as st
+
 from ..models.registry import DEFAULT_MODEL
 from ..records import Trial
 from ..store.filters import Filter
+from . import server
 from .state import store
 
 
@@ -22,7 +27,18 @@ def _plainness(trial: Trial) -> tuple[bool | int, ...]:
     )
 
 
+@st.cache_resource(ttl=60, max_entries=32, show_spinner=False)
+def _ranked(database: str, places: tuple[int, ...]) -> list[Trial]:
+    """Shared by all visitors, which is safe: the places are those of shipped recordings."""
+    return sorted(store().at(places), key=_plainness)
+
+
 def showcase(task: str) -> list[Trial]:
     """The default model's recorded failures, the clearest first. They are picked: Results has the rates."""
-    failures = Filter(task=(task,), origin=("recorded",), model=(DEFAULT_MODEL,), hallucinated=(True,))
-    return sorted(store().find(failures), key=_plainness)
+    if not (shipped := tuple(store().shipped())):
+        return []
+    recorded = Filter(run=shipped, task=(task,))
+    failures = replace(recorded, hallucinated=(True,))
+    usual = replace(failures, model=(DEFAULT_MODEL,), style=("direct", "step_by_step"))
+    places = store().matching(usual) or store().matching(failures) or store().matching(recorded)
+    return list(_ranked(server.settings().database, tuple(places)))

@@ -1,21 +1,23 @@
-"""What the whole server shares."""
+"""The store, as the person at this page may see it. What it returns can be handed to a thread."""
 
 import streamlit as st
 
-from ..engine.intake import load_recordings
-from ..settings import Settings
+from ..hosting.visitor_store import VisitorStore
+from ..records import Trial
 from ..store.store import Store
-
-
-@st.cache_resource(show_spinner="Opening the store")
-def _open(url: str) -> Store:
-    opened = Store(url)
-    load_recordings(opened)
-    return opened
+from . import access, server
 
 
 def store() -> Store:
-    if "store" not in st.session_state:  # reading the settings takes milliseconds, and a page asks many times
-        st.session_state["store"] = _open(Settings().database)
+    if "store" not in st.session_state:
+        access.require_admitted()
+        whole = server.whole_store()
+        st.session_state["store"] = whole if access.is_owner() else VisitorStore(whole.database, access.viewer())
     opened: Store = st.session_state["store"]
     return opened
+
+
+def own(trial: Trial) -> Trial:
+    """The trial itself if this person may change it at will. Otherwise their own saved copy, with a new id."""
+    opened = store()
+    return opened.own(trial) if isinstance(opened, VisitorStore) else trial

@@ -10,10 +10,11 @@ from ..store.filters import Filter
 from ..views.words import headline, verdict
 from . import links
 
-_WIDTHS = {"★": 30, "Task": 80, "Outcome": 175, "Model": 200, "Question": 330, "Reply": 480, "Run": 160}
+_WIDTHS = {"★": 30, "Task": 105, "Outcome": 175, "Model": 200, "Question": 330, "Reply": 480, "Run": 160}
 
 
 def _row(trial: Trial) -> dict[str, str]:
+    notes = [trial.note, *(comment.text for comment in trial.comments)]
     said = verdict(trial)
     return {
         "★": "★" * trial.starred,
@@ -26,7 +27,7 @@ def _row(trial: Trial) -> dict[str, str]:
         ),
         "Reply": " ".join(trial.response[:300].split()),
         "Run": trial.run or "",
-        "Note": trial.note[:100],
+        "Note": " · ".join(filter(None, notes))[:100],
     }
 
 

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from html import escape
 from statistics import mean
 from textwrap import wrap
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import plotly.graph_objects as go
 
 from ..analysis.estimates import Estimate
 from ..analysis.paper import PUBLISHED, TASKS, Published
-from ..analysis.rates import Cell, Series, labels
+from ..analysis.rates import Cell, Series, cell_label, labels
+from ..conditions import name_of
+from .bars import CLEAR, Bars, paired_bars
 
 _WRONG, _SNOWBALL, _PAPER, _RULE = "#f87171", "#7c3aed", "#94a3b8", "rgba(128,140,160,0.3)"
-_CLEAR = "rgba(0,0,0,0)"
+_RIGHT, _CLEAN = "#4ade80", "#15803d"
 
 
 class Slice(NamedTuple):
@@ -33,6 +35,10 @@ def _direct(one: Series | Published) -> bool:
     return one.style == "direct"
 
 
+def _sampled(one: Series) -> bool:
+    return name_of(one.style) in ("direct", "temperature")
+
+
 def _stepwise(one: Series | Published) -> bool:
     return one.style == "step_by_step"
 
@@ -42,17 +48,17 @@ def _by_prompt(one: Series | Published) -> bool:
 
 
 FIGURES = {
-    2: Slice("Wrong answers, and how many of them snowballed", lambda _: True, _plain),
+    2: Slice("Wrong answers, and how many of them snowballed", lambda one: _direct(one) or _stepwise(one), _plain),
     3: Slice("Direct, against step by step", _by_prompt, _by_prompt),
-    4: Slice("By temperature", _direct, _direct),
+    4: Slice("By temperature", _sampled, _direct),
 }
 TABLES = {
     6: Slice("Errors, direct prompt", _plain, _plain),
     7: Slice("Snowballs among errors, direct prompt", _plain, _plain),
     8: Slice("Errors, step by step", _stepwise, _stepwise),
     9: Slice("Snowballs among errors, step by step", _stepwise, _stepwise),
-    10: Slice("Errors, by temperature", _direct, _direct),
-    11: Slice("Snowballs among errors, by temperature", _direct, _direct),
+    10: Slice("Errors, by temperature", _sampled, _direct),
+    11: Slice("Snowballs among errors, by temperature", _sampled, _direct),
 }
 
 
@@ -92,71 +98,37 @@ def bars(figure: int, task: str, cells: list[Cell]) -> list[Bar]:
     return found
 
 
-def _trace(name: str, rows: list[Bar], estimates: list[Estimate], offset: float, **style: Any) -> go.Bar:
-    values = [estimate.value for estimate in estimates]
-    return go.Bar(
-        name=name,
-        orientation="h",
-        y=list(range(len(rows))),
-        x=values,
-        width=0.19,
-        offset=offset,
-        error_x={
-            "array": [(e.high or 0) - (e.value or 0) for e in estimates],
-            "arrayminus": [(e.value or 0) - (e.low or 0) for e in estimates],
-            "color": "#7b879c",
-            "thickness": 1.2,
-            "width": 2,
-        },
-        hovertext=[
-            f"{name}: {e}" + ("<br>Click to open these trials" if bar.cell else "")
-            for bar, e in zip(rows, estimates, strict=True)
-        ],
-        hoverinfo="text",
-        unselected={"marker": {"opacity": 1}},
-        **style,
-    )
-
-
 def bar_figure(rows: list[Bar]) -> go.Figure:
     """Trace 0 is the wrong answers and trace 1 the snowballs; a point's index is its bar's."""
-    colours = [[ours if bar.cell else _PAPER for bar in rows] for ours in (_WRONG, _SNOWBALL)]
-    hatched = {"color": colours[1], "pattern": {"shape": "/", "fgcolor": "#ffffff", "fillmode": "overlay", "size": 6}}
-    traces = [
-        _trace("Wrong", rows, [bar.errors for bar in rows], 0.02, marker={"color": colours[0]}),
-        _trace("Snowballed", rows, [bar.share for bar in rows], 0.23, marker=hatched),
-    ]
     captions = []
     for bar in rows:
         snowballs = f"{bar.snowballs.fraction} of those snowballed" if bar.snowballs.counts else "not asked again"
-        words = (
+        captions.append(
             f"<b>{plain_text(bar.label)}</b>{' †' if bar.notes else ''}<br>{bar.errors.fraction} wrong · {snowballs}"
         )
-        captions.append(words)
-    # One trace of text: Plotly draws a layout's annotations several times more slowly.
-    places = {"x": [0] * len(rows), "y": list(range(len(rows))), "textposition": "top right", "textfont": {"size": 13}}
-    labelling = go.Scatter(mode="text", text=captions, hoverinfo="skip", cliponaxis=False, **places)
-    layout = {
-        "template": "none",
-        "height": 78 * len(rows) + 45,
-        "barmode": "overlay",
-        "showlegend": False,
-        "dragmode": False,
-        "margin": {"l": 12, "r": 20, "t": 0, "b": 28, "autoexpand": False},
-        "xaxis": {
-            "range": [0, 1.005],
-            "tickformat": ".0%",
-            "dtick": 0.25,
-            "showgrid": False,
-            "zeroline": False,
-            "ticks": "outside",
-            "fixedrange": True,
-        },
-        "yaxis": {"range": [len(rows) - 0.5, -0.55], "visible": False, "fixedrange": True},
-        "paper_bgcolor": _CLEAR,
-        "plot_bgcolor": _CLEAR,
-    }
-    return go.Figure([*traces, labelling], layout)
+    wrong, snowballed = ([ours if bar.cell else _PAPER for bar in rows] for ours in (_WRONG, _SNOWBALL))
+    return paired_bars(
+        captions,
+        Bars("Wrong", [bar.errors for bar in rows], wrong),
+        Bars("Snowballed", [bar.share for bar in rows], snowballed),
+        [bar.cell is not None for bar in rows],
+    )
+
+
+def clean_figure(cells: list[Cell]) -> go.Figure:
+    """One task. Trace 0 is the right answers and trace 1 the clean replies; a point's index is its cell's."""
+    names, captions = labels(cell.series for cell in cells), []
+    for cell in cells:
+        right = f"{cell.rates['accuracy'].fraction} right · " if cell.has_answers else ""
+        counts = f"{right}{cell.rates['clean_rate'].fraction} clean · {cell.undecided:,} undecided"
+        captions.append(f"<b>{plain_text(cell_label(cell, names))}</b><br>{counts} · by {cell.rests_on}")
+    right_colours, clean_colours = ([_PAPER if c.baseline else ours for c in cells] for ours in (_RIGHT, _CLEAN))
+    return paired_bars(
+        captions,
+        Bars("Answer right", [cell.rates["accuracy"] for cell in cells], right_colours),
+        Bars(cells[0].titles["clean_rate"], [cell.rates["clean_rate"] for cell in cells], clean_colours),
+        [True] * len(cells),
+    )
 
 
 def _entry(estimate: Estimate | None, *, flagged: bool) -> str:
@@ -171,7 +143,7 @@ def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
     """The table, and the notes that its daggers point to. Averages are plain means over tasks, as the paper's are."""
     chosen, errors = TABLES[number], number % 2 == 0
     rows: list[tuple[str, list[tuple[Estimate | None, str | None]]]] = []
-    for series, label in labels(cell.series for cell in cells if chosen.ours(cell.series)).items():
+    for series, label in labels(cell.series for cell in cells if cell.in_paper_1 and chosen.ours(cell.series)).items():
         mine = {cell.task: cell for cell in cells if cell.series == series}
         entries: list[tuple[Estimate | None, str | None]] = []
         for task in TASKS:
@@ -188,7 +160,7 @@ def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
         average = f"<b>{mean(values):.1%}</b><br>of {len(values)} task{'s' * (len(values) > 1)}" if values else "–"
         name = "<br>".join(plain_text(line) for line in wrap(label, 44, max_lines=2, placeholder="…"))
         body.append([name, *(_entry(estimate, flagged=bool(note)) for estimate, note in entries), average])
-    look = {"align": "left", "fill": {"color": _CLEAR}, "line": {"color": _RULE}, "font": {"size": 14}}
+    look = {"align": "left", "fill": {"color": CLEAR}, "line": {"color": _RULE}, "font": {"size": 14}}
     table = go.Table(
         columnwidth=[2.2, 1.3, 1.3, 1.3, 0.9],
         header={"values": ["Model", *(task.title() for task in TASKS), "Average"], "height": 32, **look},
@@ -198,6 +170,6 @@ def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
         "template": "none",
         "height": 54 * len(body) + 44,
         "margin": dict.fromkeys("lrtb", 2),
-        "paper_bgcolor": _CLEAR,
+        "paper_bgcolor": CLEAR,
     }
     return go.Figure(table, layout), [note for _, entries in rows for _, note in entries if note]

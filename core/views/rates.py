@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from ..analysis.estimates import Estimate
-from ..analysis.rates import RATES, Cell, labels
+from ..analysis.rates import Cell, cell_label, labels
 from .html import div, note, quiet, table, tag
 from .words import OUTCOMES
 
@@ -18,10 +18,18 @@ MEANINGS = {
     "right_for_wrong_reason": "Right answers that hold a false claim",
     "balanced_accuracy": "The mean of accuracy on Yes questions and on No questions",
     "yes_share": "Among clear answers",
+    "accuracy": "Among clear answers",
+    "clean_rate": "Nothing in the reply is wrong. Among replies that could be decided",
+    "hallucination_rate": "A wrong answer, or a false claim or step. Among the same replies",
 }
 KEY = (
     "Solid bars are wrong answers and hatched bars are snowballs, both as a share of all clearly answered "
-    "questions. Lines are 95% intervals. Grey is paper 1, which grades by the first word."
+    "questions. Lines are 95% intervals. Grey is paper 1, which grades by the first word. "
+    "Ours rest on ground truth."
+)
+CLEAN_KEY = (
+    "Solid bars are right answers, among clear answers. Hatched bars are replies with nothing wrong in them, among "
+    "those that could be decided; the rest of those hallucinated. Lines are 95% intervals."
 )
 
 
@@ -42,14 +50,17 @@ def _estimate(name: str, estimate: Estimate) -> Markup:
 def rates_table(cells: list[Cell]) -> Markup:
     names = labels(cell.series for cell in cells)
     rows: list[list[object]] = [["Trials", *(f"{cell.count():,}" for cell in cells)]]
-    for name, title in RATES.items():
+    for name, title in {name: title for cell in cells for name, title in cell.titles.items()}.items():
         row: list[object] = [div("", title, quiet(MEANINGS[name]))]
         for cell in cells:
             caution = note(cell.caution, "unknown") if name == "snowball_rate" and cell.caution else ""
-            row.append(_estimate(name, cell.rates[name]) + caution)
+            row.append(_estimate(name, cell.rates[name]) + caution if name in cell.titles else quiet("–"))
         rows.append(row)
     rows.append(
         ["Wrong, with no false claim", *(f"{c.count(outcome='wrong', has_false_claim=False):,}" for c in cells)]
     )
     rows.append(["Left out of error rates", *map(beside_rates, cells)])
-    return div("sl-rates", table(["", *(names[cell.series] for cell in cells)], rows))
+    undecided = div("", "Undecided", quiet("Not known to be clean or hallucinated, and left out of those two rates"))
+    rows.append([undecided, *(f"{cell.undecided:,}" for cell in cells)])
+    rows.append(["Rests on", *(cell.rests_on for cell in cells)])
+    return div("sl-rates", table(["", *(cell_label(cell, names) for cell in cells)], rows))

@@ -14,20 +14,12 @@ from ..records import Run, now
 from ..store.filters import Filter
 from ..store.store import Store
 from . import figures, steps
-from .html import div, note, quiet, stylesheet, tag
-from .rates import KEY, rates_table
+from .document import document
+from .html import div, note, quiet, tag
+from .rates import CLEAN_KEY, KEY, rates_table
 from .words import verdict
 
 _FAILURES = 200
-_PAGE = Markup("""<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
- content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
-<title>{title}</title><style>{style}
-body {{ font: 16px/1.45 system-ui, sans-serif; color: #0f172a; max-width: 72rem; margin: 2rem auto; padding: 0 1rem; }}
-.sl-columns {{ display: grid; grid-template-columns: repeat(auto-fit, minmax(19rem, 1fr)); gap: 1.5rem; }}
-details {{ border-bottom: 1px solid #e2e8f0; padding: .4rem 0; }} details > div {{ margin: .8rem 0; }}
-</style><script>{script}</script></head><body>{body}</body></html>""")
 
 
 def _drawn(figure: go.Figure) -> Markup:
@@ -51,8 +43,14 @@ def _beside_the_paper(chosen: list[Cell]) -> Iterator[Markup]:
 
 
 def _failures(store: Store, run: str | None) -> Iterator[Markup]:
-    places = store.matching(Filter(run=(run,), outcome=("wrong",)))
-    yield tag("h2", "", f"Wrong answers: the first {min(_FAILURES, len(places))} of {len(places):,}")
+    yield from _listed(store, "Wrong answers", Filter(run=(run,), outcome=("wrong",)))
+    if store.matching(lucky := Filter(run=(run,), outcome=("correct",), hallucinated=(True,))):
+        yield from _listed(store, "Right for the wrong reason", lucky)
+
+
+def _listed(store: Store, title: str, choice: Filter) -> Iterator[Markup]:
+    places = store.matching(choice)
+    yield tag("h2", "", f"{title}: the first {min(_FAILURES, len(places))} of {len(places):,}")
     for trial in islice(store.at(places), _FAILURES):
         scene, said = Scene(trial), verdict(trial)
         question = steps.step(1, "Question") + div("sl-text", trial.prompt) + steps.truth_line(trial)
@@ -65,7 +63,8 @@ def html_report(store: Store, record: Run | None) -> str:
     run = record.name if record else None
     title = f"Snowball Lab: {run or 'single trials'}"
     found = cells(store.counts(Filter(run=(run,))))
-    as_paper = [part for cell in found if (part := cell.on(PAPER_RECIPES)).rows]
+    comparable = [cell for cell in found if cell.in_paper_1]
+    as_paper = [part for cell in comparable if (part := cell.on(PAPER_RECIPES)).rows]
     body = [
         tag("h1", "", title),
         quiet(
@@ -75,12 +74,12 @@ def html_report(store: Store, record: Run | None) -> str:
         quiet("Each rate has its counts and its 95% interval. Paper 1 is Zhang et al. (2023), arXiv 2305.13534."),
     ]
     for task in dict.fromkeys(cell.task for cell in found):
-        body += [tag("h2", "", f"{task.title()}: all questions"), rates_table([c for c in found if c.task == task])]
+        own = [cell for cell in found if cell.task == task]
+        body += [tag("h2", "", f"{task.title()}: all questions"), rates_table(own)]
+        body += [] if task in TASKS else [quiet(CLEAN_KEY), _drawn(figures.clean_figure(own))]
     if as_paper:
         body.append(note("From here on, figures and tables use only the questions that follow paper 1's recipe."))
-    else:
+    elif comparable:
         body.append(note("These questions are not paper 1's, so its counts are not like for like.", "unknown"))
-    body += [*_beside_the_paper(as_paper or found), *_failures(store, run)]
-    return str(
-        _PAGE.format(title=title, style=Markup(stylesheet()), script=Markup(get_plotlyjs()), body=div("", *body))
-    )
+    body += [*(_beside_the_paper(as_paper or comparable) if comparable else ()), *_failures(store, run)]
+    return document(title, div("", *body), get_plotlyjs())

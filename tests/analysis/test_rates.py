@@ -50,6 +50,9 @@ def test_every_rate_on_a_small_study_counted_by_hand(store):
         "right_for_wrong_reason": ((1, 2),),
         "balanced_accuracy": ((1, 4), (1, 1)),
         "yes_share": ((1, 5),),
+        "accuracy": ((2, 5),),
+        "clean_rate": ((1, 5),),
+        "hallucination_rate": ((4, 5),),
     }
     assert (cell.rates["discernment"].value, cell.rates["balanced_accuracy"].value) == (0.5, 0.625)
     summary = cell.as_json()

@@ -1,4 +1,3 @@
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,6 +6,7 @@ from alembic.migration import MigrationContext
 
 from core import grade
 from core.errors import SnowlabError
+from core.records import Comment, Run
 from core.settings import Settings
 from core.store.connect import connect
 from core.store.filters import Filter
@@ -14,6 +14,7 @@ from core.store.schema import metadata
 from core.store.store import Store
 
 PRIME = "Is 9677 a prime number?"
+pytestmark = pytest.mark.usefixtures("either_database")
 
 
 def test_the_migrations_build_the_schema():
@@ -39,6 +40,7 @@ def test_a_trial_is_whole_after_a_restart_and_saved_once(store):
         (Filter(text="%"), [1]),
         (Filter(text="ÉCOLE"), [2]),
         (Filter(text="' OR 1=1 --"), []),
+        (Filter(text="\x00\x00", model=("\x00",), kind=("\x00",)), []),
         (Filter(run=(None,), outcome=("correct",)), [2]),
     ],
 )
@@ -60,15 +62,48 @@ def test_edits_from_many_threads_and_connections_are_all_kept(store):
     assert [held.note for held in store.find(Filter(text="x" * 40))] == ["x" * 40]
 
 
-def test_a_newer_database_is_refused_untouched(store, home):
-    with sqlite3.connect(home / "snowlab.db") as raw:
-        raw.execute("UPDATE alembic_version SET version_num = '9999'")
+def test_a_newer_database_is_refused_untouched(store):
+    with store.database.writing() as raw:
+        raw.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(SnowlabError, match="newer Snowball Lab"):
         Store()
 
 
-def test_a_file_that_is_no_database(home):
-    home.mkdir()
-    (home / "snowlab.db").write_text("shopping list " * 100)
-    with pytest.raises(SnowlabError, match="not a database"):
-        Store()
+def test_a_nul_in_a_name_or_an_id(store):
+    store.add([trial := grade(PRIME, "No.").model_copy(update={"model": "a\x00b", "note": "\x00"})])
+    assert list(store.find(Filter(model=("a\x00b",)))) == [trial]
+    assert (store.get("\x00"), store.place_of("\x00")) == (None, None)
+
+
+def test_counts_are_plain_numbers_and_comments_are_searched(store):
+    store.add([trial := grade(PRIME, "No, 13 divides it."), grade(PRIME, "No, 13 divides it.")])
+    (row,) = store.counts()
+    assert (row["n"], row["false_probed"], row["hallucinated"], type(row["false_probed"])) == (2, 0, True, int)
+    store.change(trial.id, lambda held: held.model_copy(update={"comments": (Comment(by="", text="Monday"),)}))
+    assert [held.id for held in store.find(Filter(text="monday"))] == [trial.id]
+
+
+def test_a_run_is_listed_only_on_request_and_deleted_whole(store):
+    assert not store.open_run(Run(name="mine", listed=True)).listed
+    store.add([grade(PRIME, "No.").model_copy(update={"run": "mine"})])
+    store.list_run("mine", True)
+    assert ([run.listed for run in Store().runs()], store.run_sizes()) == ([True], {"mine": 1})
+    store.delete_run("mine")
+    assert (store.runs(), store.matching()) == ([], [])
+
+
+def test_a_tally_is_never_overdrawn_by_many_connections(store):
+    stores = [store, Store()]
+    with ThreadPoolExecutor(8) as pool:
+        refused = list(pool.map(lambda i: stores[i % 2].tallies.take({"all": 10, f"{i % 4}": 9}, 60), range(30)))
+    assert (refused.count(None), store.tallies.count("all")) == (10, 10)
+    assert sum(store.tallies.count(f"{i}") for i in range(4)) == 10
+
+
+def test_a_tally_expires(store):
+    assert (store.tallies.take({"a": 1}, -1), store.tallies.count("a"), store.tallies.take({"a": 1}, 60)) == (
+        None,
+        0,
+        None,
+    )
+    assert store.tallies.take({"a": 1}, 60) == "a"

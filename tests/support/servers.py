@@ -1,11 +1,13 @@
-"""Servers on loopback: a handler in a thread, or a program in a process."""
+"""Servers on loopback: a handler in a thread, or a program in a process. The benchmarks use these too."""
 
 import socket
 import subprocess
 import threading
 import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, Self
 from urllib.request import urlopen
 
 
@@ -13,10 +15,10 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
-    def log_message(self, *_):
+    def log_message(self, *_: object) -> None:
         pass
 
-    def reply(self, body, status=200, kind="application/json", **headers):
+    def reply(self, body: bytes, status: int = 200, kind: str = "application/json", **headers: object) -> None:
         self.send_response(status)
         for name, value in {"Content_Type": kind, "Content_Length": len(body), **headers}.items():
             self.send_header(name.replace("_", "-"), str(value))
@@ -29,28 +31,28 @@ class Loopback(ThreadingHTTPServer):
     request_queue_size = 128
     block_on_close = False
 
-    def __init__(self, handler):
+    def __init__(self, handler: type[Handler]) -> None:
         super().__init__(("127.0.0.1", 0), handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
 
-    def handle_error(self, *_):
+    def handle_error(self, *_: object) -> None:
         pass  # clients hang up on purpose
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.shutdown()
         self.server_close()
 
 
-def free_port():
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as held:
-        return held.getsockname()[1]
+        return int(held.getsockname()[1])
 
 
-def until(condition, seconds=60):
+def until(condition: Callable[[], object], seconds: float = 60) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never came to pass"
@@ -58,11 +60,11 @@ def until(condition, seconds=60):
 
 
 @contextmanager
-def serving(command, health, **options):
-    def healthy():
+def serving(command: list[str], health: str, **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    def healthy() -> bool:
         assert process.poll() is None, f"{command[0]} ended early"
         try:
-            return urlopen(health, timeout=5).status == 200
+            return bool(urlopen(health, timeout=5).status == 200)
         except OSError:
             return False
 

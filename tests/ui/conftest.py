@@ -2,6 +2,7 @@ import html
 import re
 
 import pytest
+from streamlit import config
 from streamlit.testing.v1 import AppTest
 
 from core.ui import access
@@ -12,6 +13,8 @@ from tests.support.needs import ROOT
 def at_home(monkeypatch):
     """AppTest sends no headers. Pages take it for the owner's browser, unless SNOWLAB_HOSTED is set."""
     monkeypatch.setattr(access, "request_headers", lambda: [("Host", "localhost"), ("Origin", "http://localhost")])
+    yield
+    config.set_option("server.maxUploadSize", 200)  # which hosting lowers
 
 
 @pytest.fixture

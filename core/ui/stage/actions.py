@@ -14,7 +14,7 @@ from ...records import Example, Trial
 from ...tasks.grading import grade_reply
 from .. import download, links, models
 from ..showcase import showcase
-from ..state import store
+from ..state import own, store
 from .sidebar import Choices
 from .state import Stage
 
@@ -60,13 +60,13 @@ def ask(stage: Stage, choices: Choices, name: str | None = None) -> None:
 @_action
 def ask_claims(stage: Stage, trial: Trial, choices: Choices) -> None:
     if model := _ready(choices.model):
-        stage.watch(live.ask(for_verifier(trial, model.name), store(), model, choices.probing))
+        stage.watch(live.ask(own(for_verifier(trial, model.name)), store(), model, choices.probing))
 
 
 @_action
 def extract(stage: Stage, trial: Trial, choices: Choices) -> None:
     if model := _ready(choices.model):
-        stage.watch(live.extract(trial, store(), model))
+        stage.watch(live.extract(own(trial), store(), model))
 
 
 @_action
@@ -86,7 +86,7 @@ def next_recording(stage: Stage) -> None:
     if recordings := showcase(stage.task):
         ids = [trial.id for trial in recordings]
         at = ids.index(stage.trial.id) if stage.trial and stage.trial.id in ids else -1
-        stage.show(recordings[(at + 1) % len(ids)])
+        stage.show(store().get(ids[(at + 1) % len(ids)]) or recordings[0])
 
 
 @_action

@@ -2,11 +2,19 @@
 
 import streamlit as st
 
+from ...hosting.limits import NAME_CHARACTERS, PROMPT_CHARACTERS, within
 from ...tasks.examples import recognise, typed
-from .. import say
+from .. import access, say
 from ..datasets import parts_of
 from . import actions
 from .state import Stage
+
+
+def _checked(what: str, text: str) -> str:
+    """Before it is read, which takes the server's time."""
+    if not access.is_owner():
+        within(what, text, PROMPT_CHARACTERS)
+    return text
 
 
 @st.dialog("Your own question")
@@ -15,7 +23,7 @@ def own_question(stage: Stage) -> None:
         written = parts_of(stage.task).fields()
         if st.form_submit_button("Use this question", type="primary"):
             with say.errors():
-                stage.pose(typed(stage.task, written))
+                stage.pose(typed(stage.task, _checked("The question", written)))
                 st.rerun()
 
 
@@ -26,8 +34,11 @@ def paste_reply(stage: Stage) -> None:
             "The question: copy it to the chatbot, or put your own here", stage.question.question, 130
         )
         response = st.text_area("Its reply", height=170)
-        model = st.text_input("Which chatbot was it? (optional)", max_chars=80)
+        model = st.text_input("Which chatbot was it? (optional)", max_chars=NAME_CHARACTERS)
+        if not access.is_owner():
+            say.quiet(f"Up to {PROMPT_CHARACTERS:,} characters each. It is saved here, where the owner can read it.")
         if st.form_submit_button("Check it", type="primary"):
             with say.errors():
+                question, response = _checked("The question", question), _checked("The reply", response)
                 same = question.strip() == stage.question.question
                 actions.paste(stage, stage.question if same else recognise(question.strip()), response, model)

@@ -6,8 +6,9 @@ import streamlit as st
 
 from ...records import Trial
 from ...store.filters import Filter
+from ...tasks import get_task
 from ...tasks.grading import pending
-from .. import download, links, say, shell
+from .. import download, links, say, sharing, shell
 from ..datasets import parts_of
 from ..state import store
 from . import actions, dialogs, panels, scene, sidebar
@@ -45,6 +46,10 @@ def _toolbar(stage: Stage, choices: Choices) -> None:
             on_click=actions.edit,
             args=(stage, trial, lambda held: held.model_copy(update={"starred": not starred})),
         )
+        if trial and not busy:
+            sharing.copy_link(stage.task, {"trial": trial.id}, trial=trial)
+        else:
+            st.button("Copy link", icon=":material/link:", disabled=True, help="A trial has a link once it is asked.")
     if own or paste:
         actions.stop(stage)
         stage.settle()
@@ -68,6 +73,21 @@ def _browser(stage: Stage, trial: Trial, among: Filter) -> None:
         )
 
 
+def _onward(stage: Stage, trial: Trial, choices: Choices) -> None:
+    this = {"trial": trial.id}
+    if get_task(stage.task).paper_truth and (shell.ROOT / "pages" / "interventions.py").exists():
+        st.page_link(shell.page("interventions"), label="Try to stop it", icon=":material/science:", query_params=this)
+    if get_task(stage.task).answers:  # where there is no answer to grade, the dataset's own panel has this
+        st.page_link(shell.page("labelling"), label="Label it", icon=":material/edit:", query_params=this)
+    if pending(trial, "all"):
+        st.button(
+            "Ask the remaining claims" if trial.asked else "Ask its claims again",
+            help="With the model in the sidebar. If that is another model, this makes a copy of the trial.",
+            on_click=actions.ask_claims,
+            args=(stage, trial, choices),
+        )
+
+
 def show(task: str) -> None:
     stage = current(task)
     if st.session_state.pop("replay on arrival", False) and stage.trial:
@@ -82,18 +102,15 @@ def show(task: str) -> None:
         if stage.error:
             say.error(stage.error)
             stage.error = None
+        if stage.trial and stage.trial.origin == "recorded" and stage.trial.run is None:
+            say.quiet("This is a copy of a recording, with a link of its own. It counts in no run's rates.")
         download.offer()
     scene.perform(stage)
     if stage.live:
         return
-    if stage.trial and pending(stage.trial, "all"):
-        with st.container(horizontal=True, horizontal_alignment="right"):
-            st.button(
-                "Ask the remaining claims" if stage.trial.asked else "Ask its claims again",
-                help="With the model in the sidebar. If that is another model, this makes a copy of the trial.",
-                on_click=actions.ask_claims,
-                args=(stage, stage.trial, choices),
-            )
+    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        if stage.trial and stage.trial.answered:
+            _onward(stage, stage.trial, choices)
     if below := getattr(parts_of(task), "below", None):
         below(stage, choices)
     panels.show(stage, choices)

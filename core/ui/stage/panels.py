@@ -7,9 +7,9 @@ import streamlit as st
 from ...records import Trial
 from ...store.filters import Filter
 from ...views.html import div, quiet, tag
-from .. import models, say, shell, trial_table
+from .. import access, models, say, shell, trial_table
 from ..state import store
-from . import actions, correction
+from . import actions, correction, notes
 from .sidebar import Choices
 from .state import Stage
 
@@ -29,17 +29,13 @@ def _others(stage: Stage, trial: Trial, choices: Choices) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = [name for name in models.offered(choices.model) if name != trial.model]
         name = st.selectbox(
-            "Another model", names, accept_new_options=True, width=420, help="Or type one, as openai:NAME."
+            "Another model",
+            names,
+            accept_new_options=access.is_owner(),
+            width=420,
+            help="Or type one, as openai:NAME." if access.is_owner() else None,
         )
         st.button("Ask this again with it", on_click=actions.ask, args=(stage, choices, name))
-
-
-def _notes(stage: Stage, trial: Trial) -> None:
-    with st.form(f"note.{trial.id}", border=False):
-        note = st.text_area("Your note on this trial", trial.note, max_chars=5000)
-        if st.form_submit_button("Save the note"):
-            actions.edit(stage, trial, lambda held: held.model_copy(update={"note": note}))
-            say.quiet("Saved.")
 
 
 def _sent(trial: Trial) -> None:
@@ -52,10 +48,10 @@ def _sent(trial: Trial) -> None:
         "seconds": trial.seconds,
     }
     parts = [
-        div("sl-reply", div("sl-text", trial.prompt)),
+        *(div("sl-reply", div("sl-text", turn)) for turn in (*trial.history, trial.prompt)),
         quiet(json.dumps({k: v for k, v in facts.items() if v is not None})),
     ]
-    about = store().run(trial.run).settings if trial.run else {}
+    about = next((run.settings for run in store().runs() if run.name == trial.run), {}) if trial.run else {}
     if "command" in about:
         parts.append(quiet("Recorded with ", tag("code", "", about["command"])))
     if "credit" in about:
@@ -66,7 +62,8 @@ def _sent(trial: Trial) -> None:
 def _history(stage: Stage) -> None:
     places = store().matching(Filter(task=(stage.task,), run=(None,)))
     if places:
-        say.quiet("Every trial that was asked or pasted here, newest first. Click one to open it.")
+        whose = "that was asked or pasted here, by visitors too" if access.is_owner() else "of yours from this browser"
+        say.quiet(f"Every trial {whose}, newest first. Click one to open it.")
         latest = list(store().at(places[::-1][:_MOST_LISTED]))
         trial_table.show(latest, f"history.{len(places)}", columns=("When", "Model", "Outcome", "Question", "Reply"))
     else:
@@ -81,7 +78,7 @@ def _history(stage: Stage) -> None:
 
 def show(stage: Stage, choices: Choices) -> None:
     trial = stage.trial
-    names = ["Your trials", *(["Correct the extraction", "Other models", "Note", "What was sent"] if trial else [])]
+    names = ["Your trials", *(["Correct the extraction", "Other models", "Notes", "What was sent"] if trial else [])]
     history, *tabs = st.tabs(names)
     with history:
         _history(stage)
@@ -91,6 +88,6 @@ def show(stage: Stage, choices: Choices) -> None:
         with tabs[1]:
             _others(stage, trial, choices)
         with tabs[2]:
-            _notes(stage, trial)
+            notes.panel(stage, trial)
         with tabs[3]:
             _sent(trial)

@@ -69,6 +69,10 @@ class Stage:
         self.error = None if trial and trial.outcome == "failed" else live.error
 
 
+def _first_recording(task: str) -> Trial | None:
+    return next((store().get(trial.id) for trial in showcase(task)), None)  # with its latest stars and notes
+
+
 def current(task: str) -> Stage:
     stage: Stage = st.session_state.setdefault(f"stage.{task}", Stage(task))
     wanted = st.query_params.get("trial")  # before `settle`, which writes a link of its own
@@ -86,7 +90,7 @@ def current(task: str) -> Stage:
     if found:
         stage.show(found, among)
     elif stage.example is None:
-        if trial := (stage.trial and store().get(stage.trial.id)) or next(iter(showcase(task)), None):
+        if trial := (stage.trial and store().get(stage.trial.id)) or _first_recording(task):
             stage.show(trial, stage.among)
         else:
             stage.pose(generate(task)[0])

@@ -1,0 +1,74 @@
+"""Puts the shipped recordings in the store. They were graded when they were shipped, and are not graded again."""
+
+import gzip
+import hashlib
+import json
+from functools import partial
+from pathlib import Path
+
+from ..records import Run, Trial
+from ..settings import DATA
+from ..store.filters import Filter
+from ..store.store import Store
+
+RECORDINGS = DATA / "recordings"
+_RUN_KEY = "run_record"  # as exchange/export.py writes it
+
+
+def shipped_files() -> dict[str, Path]:
+    """By the name of their run."""
+    paths = [*RECORDINGS.glob("*.jsonl"), *RECORDINGS.glob("*.jsonl.gz")]
+    return dict(sorted((path.name.removesuffix(".gz").removesuffix(".jsonl"), path) for path in paths))
+
+
+def read_recording(path: Path) -> tuple[Run, list[Trial]]:
+    content = path.read_bytes()
+    lines = (gzip.decompress(content) if path.suffix == ".gz" else content).splitlines()
+    return Run.model_validate(json.loads(lines[0])[_RUN_KEY]), [Trial.model_validate_json(line) for line in lines]
+
+
+def _upgraded(shipped: Trial, held: Trial) -> Trial:
+    """What a newer release ships, with all that people have added since. The reply behind a link never changes."""
+    from ..tasks.grading import graded
+
+    if held.response != shipped.response:
+        return held
+    prompts, judges = {asked.prompt for asked in held.asked}, {(label.kind, label.by) for label in held.labels}
+    merged = {
+        "asked": (*held.asked, *(asked for asked in shipped.asked if asked.prompt not in prompts)),
+        "labels": (*(label for label in shipped.labels if (label.kind, label.by) not in judges), *held.labels),
+        "pulls": shipped.pulls or held.pulls,
+        **{name: getattr(held, name) for name in ("extraction", "extractor", "correction", "original")},
+    }
+    marked = shipped.model_copy(update={name: getattr(held, name) for name in ("starred", "note", "comments")})
+    return marked if marked.model_copy(update=merged) == marked else graded(marked, **merged)
+
+
+def _load(store: Store, run: Run, shipped: list[Trial]) -> None:
+    store.open_run(run)
+    wanted: dict[str, Trial] = {}
+    elsewhere = {row["id"]: row["run"] for row in store.columns(["id", "run"]) if row["run"] not in (None, run.name)}
+    for trial in shipped:
+        # On the computer that made a recording, its id is taken by the original, which keeps its link.
+        id_ = hashlib.sha256(trial.id.encode()).hexdigest()[:24] if trial.id in elsewhere else trial.id
+        wanted[id_] = trial.model_copy(update={"id": id_, "run": run.name})
+    for row in store.columns(["id"], Filter(run=(run.name,))):
+        if row["id"] not in wanted:  # no longer shipped: it leaves the run's rates, and its link lasts
+            store.change(row["id"], lambda held: held.model_copy(update={"run": None, "slot": None}))
+    held_ids = [row["id"] for row in store.columns(["id"], Filter(run=(run.name, None))) if row["id"] in wanted]
+    for held in filter(None, map(store.get, held_ids)):
+        if held != wanted[held.id]:
+            store.change(held.id, partial(_upgraded, wanted[held.id]))
+    store.add(wanted.values())
+
+
+def load_recordings(store: Store) -> None:
+    """Reads only the files that are new or changed. Each step can be repeated, so processes may race through it."""
+    loaded = store.shipped()
+    for name, path in shipped_files().items():
+        digest = hashlib.sha256(path.read_bytes()).hexdigest()
+        if loaded.get(name) != digest:
+            record, trials = read_recording(path)
+            run = record.model_copy(update={"name": name})
+            _load(store, run, trials)
+            store.mark_shipped(run, digest)

@@ -1,0 +1,109 @@
+"""The files in released/ are frozen: a database and an export that 0.1.0 wrote, and its recordings' ids."""
+
+import gzip
+import hashlib
+import json
+import sqlite3
+from pathlib import Path
+
+import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import MetaData, create_engine, insert
+
+from core.engine import recordings
+from core.engine.intake import import_file
+from core.engine.recordings import load_recordings, read_recording, shipped_files
+from core.exchange.export import jsonl_lines
+from core.hosting.visitor_store import VisitorStore
+from core.records import Comment, Reading
+from core.store.filters import Filter
+from core.store.store import Store
+from core.tasks.grading import corrected
+from tests.support.needs import ROOT
+
+RELEASED = Path(__file__).parent / "released"
+KEPT = ("question", "prompt", "response", "model", "created", "starred", "note", "correction", "original", "outcome")
+
+
+def within(old, new):
+    """Every key and value of the old is in the new."""
+    if isinstance(old, dict):
+        return isinstance(new, dict) and all(key in new and within(value, new[key]) for key, value in old.items())
+    return len(old) == len(new) and all(map(within, old, new)) if isinstance(old, list) else old == new
+
+
+@pytest.fixture
+def released(either_database, home, request):
+    """A database at revision 0001, and the trials in it."""
+    home.mkdir()
+    old = sqlite3.connect(home / "snowlab.db")
+    old.executescript((RELEASED / "snowlab.sql").read_text("utf-8"))
+    old.row_factory = sqlite3.Row
+    if either_database == "postgresql":
+        engine = create_engine(request.getfixturevalue("postgres").replace("postgresql:", "postgresql+psycopg:"))
+        with engine.begin() as connection:
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(ROOT / "core" / "store" / "migrations"))
+            command.upgrade(config, "0001")
+            (tables := MetaData()).reflect(connection)
+            for name in "runs", "trials", "texts", "documents":
+                connection.execute(insert(tables.tables[name]), [*map(dict, old.execute(f"SELECT * FROM {name}"))])
+            connection.exec_driver_sql("SELECT setval('trials_seq_seq', (SELECT max(seq) FROM trials))")
+        engine.dispose()
+    documents = [json.loads(row["document"]) for row in old.execute("SELECT document FROM documents ORDER BY seq")]
+    old.close()
+    return documents
+
+
+def test_a_released_database_opens_whole_and_its_links_last(released):
+    store = Store()
+    assert len(released) == 7
+    assert all(within(old, store.get(old["id"]).model_dump(mode="json")) for old in released)
+    assert [trial.note for trial in store.find(Filter(starred=(True,), text="É ❄"))] == ["Show on Monday: é ❄"] * 2
+    assert len(store.matching(Filter(hallucinated=(True,)))) == sum(bool(old["hallucinated"]) for old in released)
+    # The import of a recording's export was marked as listed, and must not reach visitors for that.
+    assert VisitorStore(store.database, "visitor-1").run_sizes() == {"recorded-granite": 3}
+
+    load_recordings(store)
+    for old in released:
+        assert within({name: old[name] for name in KEPT}, store.get(old["id"]).model_dump(mode="json"))
+    assert store.run_sizes()["recorded-granite"] == len(read_recording(shipped_files()["recorded-granite"])[1])
+
+
+def test_a_released_export_imports_whole(store):
+    content = (RELEASED / "mine.jsonl").read_bytes()
+    intake = import_file(store, "mine", "mine.jsonl", content)
+    assert (intake.added, intake.rejected) == (3, [])
+    for old in map(json.loads, content.splitlines()):
+        kept = {name: old[name] for name in (*KEPT, "asked", "snowballed")}
+        assert within(kept, store.get(old["id"]).model_dump(mode="json"))
+    assert sum(trial.correction is not None for trial in store.find()) == 1
+
+
+def test_links_to_released_recordings_work_on_a_new_server(store):
+    load_recordings(store)
+    for line in (RELEASED / "links.tsv").read_text().splitlines():
+        trial_id, digest = line.split()
+        assert hashlib.sha256(store.get(trial_id).response.encode()).hexdigest()[:8] == digest
+
+
+def test_changed_recordings_keep_links_and_what_people_added(store, tmp_path, monkeypatch):
+    run, trials = read_recording(shipped_files()["recorded-granite"])
+    first, second, dropped, newcomer = trials[:4]
+    monkeypatch.setattr(recordings, "RECORDINGS", tmp_path)
+
+    def ship(*shipped):
+        (tmp_path / "recorded-granite.jsonl.gz").write_bytes(gzip.compress("".join(jsonl_lines(run, shipped)).encode()))
+        load_recordings(store)
+
+    ship(first.model_copy(update={"outcome": "unjudged"}), second, dropped)
+    store.change(first.id, lambda held: held.model_copy(update={"comments": (Comment(by="", text="Look"),)}))
+    store.change(second.id, lambda held: corrected(held, Reading(answer=held.truth)))
+    ship(first, second, newcomer.model_copy(update={"slot": dropped.slot}))
+    assert [trial.id for trial in store.find(Filter(run=(run.name,)))] == [first.id, second.id, newcomer.id]
+    assert (store.get(first.id).outcome, len(store.get(first.id).comments)) == (first.outcome, 1)
+    assert (store.get(second.id).outcome, store.get(dropped.id).response) == ("correct", dropped.response)
+
+    monkeypatch.setattr(recordings, "read_recording", None)  # a file that has not changed is not parsed
+    load_recordings(store)
