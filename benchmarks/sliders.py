@@ -61,14 +61,12 @@ def main() -> None:
                 (tab := browser.new_page(viewport={"width": 1280, "height": 1100})).goto(
                     f"http://127.0.0.1:{port}/risks"
                 )
-                tab.wait_for_selector(".js-plotly-plot")
+                tab.wait_for_selector(".sl-chart")
                 tab.get_by_role("combobox", name="Data").click()
                 tab.get_by_role("option", name="A table of your own").click()
                 tab.locator("input[type=file]").set_input_files(path)
                 tab.get_by_text(f"of {rows:,}.").wait_for()
-                seconds = redraw_time(
-                    tab, ".js-plotly-plot", _drag(tab), "element.querySelector('.js-fill')?.getAttribute('d')"
-                )
+                seconds = redraw_time(tab, ".sl-chart .sl-band", _drag(tab), "element.getAttribute('d')")
                 print(f"{rows:,} rows: {1000 * seconds:.0f} ms, {seconds / floor:.1f} times the bare slider")
                 tab.close()
 

@@ -3,7 +3,8 @@
     python -m scripts.score_counterfactuals roberta        needs the extra `reference`: pip install -e '.[reference]'
     python -m scripts.score_counterfactuals embedded --model local:ibm-granite/granite-3.3-2b-instruct
 
-The same command again goes on from where it stopped.
+With --approved it scores the items that you approved, into SNOWLAB_HOME. The same command again goes on from
+where it stopped.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from pathlib import Path
 from core.errors import SnowlabError
 from core.models.base import Scorer
 from core.models.registry import open_model
+from core.tasks.counterfactuals import approved
 from core.tasks.counterfactuals.items import FOLDER, pairs
 
 ROBERTA = "FacebookAI/roberta-large"
@@ -56,17 +58,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("scoring", choices=["roberta", "embedded"])
     parser.add_argument("--model", help="for `embedded`")
+    parser.add_argument("--approved", action="store_true")
     parser.add_argument("--out", type=Path)
     parser.add_argument("--threads", type=int, default=1, help="for `roberta`")
     args = parser.parse_args()
     if args.scoring == "embedded" and not args.model:
         parser.error("embedded needs --model")
-    name, out = args.model or ROBERTA, args.out or FOLDER / f"{args.scoring}.jsonl"
+    chosen, folder = (approved.pairs(), approved.folder()) if args.approved else (pairs(), FOLDER)
+    name, out = args.model or ROBERTA, args.out or folder / f"{args.scoring}.jsonl"
     rows = [json.loads(line) for line in out.read_bytes().splitlines()] if out.exists() else []
     if others := {row["model"] for row in rows} - {name}:
         raise SnowlabError(f"{out} holds the figures of {others.pop()}. Delete it, or choose another with --out.")
     done = {row["text"] for row in rows}
-    premises = dict.fromkeys(premise for pair in pairs() for item in pair for premise in item.chain.premises)
+    premises = dict.fromkeys(premise for pair in chosen for item in pair for premise in item.chain.premises)
     left = [premise for premise in premises if premise not in done]
     if not left:
         return

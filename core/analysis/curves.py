@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from statsmodels.stats.proportion import proportion_confint
 
 from .design import is_number
-from .estimates import Estimate, rate
+from .estimates import Estimate
 from .regression import Fit, Interval
 
 _BINS, _POINTS, _ROWS_AVERAGED = 8, 25, 500
@@ -15,43 +17,71 @@ _BINS, _POINTS, _ROWS_AVERAGED = 8, 25, 500
 class Bin(NamedTuple):
     at: float | str
     observed: Estimate
-    rows: "pd.Index[int]"
+    code: int
+    codes: NDArray[np.intp]  # of every row
+    labels: "pd.Index[int]"
+
+    @property
+    def rows(self) -> "pd.Index[int]":
+        return self.labels.take(np.flatnonzero(self.codes == self.code))
 
 
-def bins(along: pd.Series, outcome: pd.Series) -> list[Bin]:
+def bins(along: pd.Series, outcome: pd.Series, most: int = _BINS) -> list[Bin]:
     """A bin for each value where there are few, and otherwise bins of about equal size."""
     if is_number(along):
         values = along.to_numpy(dtype=float)
-        edges = np.unique(values)
-        if len(edges) > _BINS:
-            edges = np.unique(np.quantile(values, np.linspace(0, 1, _BINS + 1)[1:]))
+        ordered = np.sort(values)
+        edges = np.unique(ordered)
+        if len(edges) > most:
+            edges = np.unique(ordered[(len(values) * np.arange(1, most + 1) - 1) // most])
         codes = np.searchsorted(edges, values)
+        sizes = np.bincount(codes)
+        places = (np.bincount(codes, values) / sizes).tolist()
     else:
         codes, levels = pd.factorize(along, sort=True)
-    events, found = outcome.to_numpy(dtype=float), []
-    for code in np.flatnonzero(np.bincount(codes)):
-        inside = codes == code
-        at = float(values[inside].mean()) if is_number(along) else str(levels[int(code)])
-        found.append(Bin(at, rate(int(events[inside].sum()), int(inside.sum())), along.index[inside]))
-    return found
+        sizes, places = np.bincount(codes), list(map(str, levels))
+    events = np.bincount(codes, outcome.to_numpy(dtype=float)).astype(int)
+    lows, highs = proportion_confint(events, sizes, method="wilson")  # at once: each call costs as much as a bin
+    counts = zip(places, events.tolist(), sizes.tolist(), lows.tolist(), highs.tolist(), strict=True)
+    return [
+        Bin(at, Estimate(k / n, min(k / n, max(0, low)), max(k / n, min(1, high)), ((k, n),)), code, codes, along.index)
+        for code, (at, k, n, low, high) in enumerate(counts)
+    ]
+
+
+def observed(fit: Fit, factor: str) -> list[Bin]:
+    """Fewer bins for fewer rows, so that a point means something."""
+    column = fit.design.rows[factor]
+    few = is_number(column) and len(column) < 200 and column.nunique() > _BINS
+    return bins(column, pd.Series(fit.design.y), 5 if few else _BINS)
 
 
 def curve(fit: Fit, factor: str) -> list[tuple[float | str, Interval]]:
     """The risk at each value of a factor, averaged over the other factors as they occur."""
     design = fit.design
     column = design.rows[factor]
-    grid: list[float] | list[str]
+    terms = {i: term for i, term in enumerate(design.terms, 1) if term.factor == factor}
     if is_number(column):
-        logged = any(term.log for term in design.terms if term.factor == factor)
-        grid = (np.geomspace if logged else np.linspace)(column.min(), column.max(), _POINTS).tolist()
+        values = column.to_numpy(dtype=float)
+        spaced = np.geomspace if any(term.log for term in terms.values()) else np.linspace
+        grid = pd.Series(spaced(values.min(), values.max(), _POINTS))
     else:
-        grid = sorted(column.unique())
+        grid = pd.Series(sorted(column.unique()))
     rows = design.x
     if len(rows) > _ROWS_AVERAGED:
         rows = rows[np.random.default_rng(0).choice(len(rows), _ROWS_AVERAGED, replace=False)]
-    return [(value, fit.risk(design.at({factor: value}, rows))) for value in grid]
+    stack = np.repeat(rows[None], len(grid), axis=0)
+    for i, term in terms.items():
+        stack[:, :, i] = term.encode(grid)[:, None]
+    return list(zip(grid.tolist(), fit.risks(stack), strict=True))
 
 
 def calibration(fit: Fit) -> list[Bin]:
     index = fit.design.rows.index
     return bins(pd.Series(fit.fitted, index), pd.Series(fit.design.y, index))
+
+
+def unknowns(table: pd.DataFrame, outcome: str, factor: str) -> list[Bin]:
+    """The share of unknown outcomes along a factor. A reader that fails on the hard questions would fake an effect."""
+    placed = table[table[factor].notna()]
+    return bins(placed[factor], placed[outcome].isna(), 4) if placed[outcome].hasnans else []

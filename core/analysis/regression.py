@@ -3,12 +3,12 @@
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
-from math import exp, log, sqrt
+from math import exp, sqrt
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, ndtr
+from scipy.special import expit, logit, ndtr
 from statsmodels.discrete.discrete_model import Logit
 
 from . import firth
@@ -72,12 +72,17 @@ class Fit:
     def _error(self, gradient: Matrix) -> float:
         return sqrt(max(0.0, float(gradient @ self.covariance @ gradient)))
 
+    def risks(self, stack: Matrix) -> list[Interval]:
+        """The mean risk of each set of rows. Intervals are made on the logit scale, and so stay within 0 and 1."""
+        p = expit(stack @ self.beta)
+        gradients = ((p * (1 - p))[:, None] @ stack)[:, 0] / stack.shape[1]
+        errors = np.sqrt(np.maximum(0, ((gradients @ self.covariance) * gradients).sum(axis=1)))
+        mean = np.clip(p.mean(axis=1), 1e-12, 1 - 1e-12)
+        centre, reach = logit(mean), Z * errors / (mean * (1 - mean))
+        return list(map(Interval, mean.tolist(), expit(centre - reach).tolist(), expit(centre + reach).tolist()))
+
     def risk(self, x: Matrix) -> Interval:
-        """The mean risk of these rows. Its interval is made on the logit scale, and so stays within 0 and 1."""
-        exact, gradient = self._mean_and_gradient(x)
-        mean = float(np.clip(exact, 1e-12, 1 - 1e-12))
-        centre, reach = log(mean / (1 - mean)), Z * self._error(gradient) / (mean * (1 - mean))
-        return Interval(mean, float(expit(centre - reach)), float(expit(centre + reach)))
+        return self.risks(x[None])[0]
 
     def _marginal(self, i: int, term: Term) -> Interval:
         design, p = self.design, self.fitted

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import SnowlabError
 from .common import Json, full_store, show
 
 if TYPE_CHECKING:
-    from ..analysis.regression import Fit
+    from ..engine.findings import Finding
     from ..engine.studies import Study
 
 
@@ -29,22 +28,25 @@ def _studies(source: str) -> list["Study"]:
     return list(studies.of_trials(store.find(Filter(run=(store.run(source).name,)))).values())
 
 
-def _print(result: "Fit", about: dict[str, str | None], as_json: bool) -> None:
+def _print(found: "Finding", as_json: bool) -> None:
     from ..views.fits import sentence
 
+    result, part = found.result, found.study.part(found.label)
+    about = {"task": found.study.task, "model": part.short, "style": part.style, "outcome": found.formula.outcome}
+    notes = [*result.notes, *found.unknown_notes, *filter(None, [found.baseline_note])]
     n, events = len(result.design.y), int(result.design.y.sum())
     title = " · ".join(filter(None, about.values()))
     if not as_json:
-        show(f"{title}: {events:,} of {n:,}")
+        show(f"{title}: {events:,} of {n:,}. {found.basis}")
     for one in result.coefficients:
         if as_json:
             ratio = dict(zip(("odds_ratio", "odds_low", "odds_high"), one.odds_ratio() or (None,) * 3, strict=True))
             figures = {"term": one.name, "coef": one.coef, "se": one.se, "p": one.p, **ratio, "method": result.method}
             more = {"marginal_effect": one.marginal and one.marginal.value, "n": n, "events": events}
-            show(json.dumps({**about, **figures, **more, "notes": result.notes}))
+            show(json.dumps({**about, **figures, **more, "rests_on": found.rests_on, "notes": notes}))
         else:
             show(f"  {one.name:<28}{one.coef:>+10.3g}{one.stars:<4}se {one.se:<9.2g}{sentence(one)}")
-    for note in result.notes:
+    for note in notes:
         show(f"{title}: {note}", err=True)
 
 
@@ -55,13 +57,15 @@ def fit(
     ] = "hallucinated",
     factors: Annotated[str | None, typer.Option(metavar="A,B", help="Default: the task's, or every number.")] = None,
     cluster: Annotated[str | None, typer.Option(help="Rows that share this column are not independent.")] = None,
-    log: Annotated[str, typer.Option(metavar="A,B", help="Factors to take in log2.")] = "",
+    log: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Factors to take in log2. Default: on terms, all.")
+    ] = None,
     standardise: Annotated[bool, typer.Option("--standardise", help="Measure in standard deviations.")] = False,
     as_json: Json = False,
 ) -> None:
     """Fit a logistic regression for each task and model."""
-    from ..analysis import regression
     from ..analysis.design import Formula
+    from ..engine.findings import find
     from ..exchange.files import column_name
 
     def names(written: str) -> tuple[str, ...]:
@@ -71,17 +75,19 @@ def fit(
     for study in _studies(source):
         grouping = column_name(cluster) or study.cluster
         default = tuple(name for name in study.default_factors if name not in (outcome, grouping))
-        formula = study.checked(
-            Formula(outcome, names(factors) if factors else default, grouping, names(log), standardise)
-        )
-        for model, table in study.tables.items():
-            try:
-                _print(
-                    regression.fit(table, formula), {"task": study.task, "model": model, "outcome": outcome}, as_json
-                )
+        chosen = names(factors) if factors else default
+        logged = chosen if log is None and study.paper and study.paper.log else names(log or "")
+        formula = study.checked(Formula(outcome, chosen, grouping, logged, standardise))
+        for label in study.tables:
+            found = find(study, label, formula)
+            if found.fit:
+                _print(found, as_json)
                 fitted += 1
-            except SnowlabError as error:
-                faults.append(f"{' · '.join(filter(None, [study.task, model]))}: {error}")
+            else:
+                why = " ".join(filter(None, [found.error, found.baseline_note]))
+                faults.append(f"{' · '.join(filter(None, [study.task, label]))}: {why}")
+        if study.paper and not as_json:
+            show(f"{study.paper.reported} {study.paper.unlike}")
     for fault in faults if faults or fitted else [f"{source} has no answered trial to fit."]:
         show(fault, err=True)
     if not fitted:

@@ -3,42 +3,92 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import pandas as pd
 
+from ..analysis import paper2
 from ..analysis.design import Formula, is_number
 from ..analysis.rates import short_name
+from ..conditions import label_of
 from ..errors import SnowlabError
 from ..exchange.fetch import FACTS, sources
 from ..exchange.tables import factscore_facts, read_table
-from ..records import Trial
+from ..records import Basis, Example, Trial
+from ..tasks.counterfactuals.chain import Item
+from ..tasks.counterfactuals.items import FACTORS
+from ..tasks.examples import parse
 
 TRIAL_OUTCOMES = ("hallucinated", "wrong", "snowballed")
 _CATEGORIES = ("last_digit",)  # written as a number, and no quantity
+_POOLED = ("direct", "step_by_step")  # in one fit, with the condition as a term. Every other style has its own fit
+_CONFOUNDERS = ("label", "prompt_length", "condition")
+
+
+class Part(NamedTuple):
+    """Whose replies a table holds."""
+
+    model: str
+    short: str
+    style: str | None = None  # a cure or a forced opening
+
+    @property
+    def name(self) -> str:
+        """Stable, for links."""
+        return f"{self.model}|{self.style}" if self.style else self.model
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    tables: dict[str, pd.DataFrame]  # one for each model, since each gets its own fit
+    tables: dict[str, pd.DataFrame]  # each gets its own fit
     outcomes: tuple[str, ...]
     factors: tuple[str, ...]
     confounders: tuple[str, ...] = ()
     cluster: str | None = None
     task: str | None = None
-    basis: str = ""  # what its outcomes rest on
+    basis: str = ""  # what its outcomes rest on, where that is the same for every row
     faults: dict[str, str] = field(default_factory=dict)  # columns that cannot be used, and why
+    parts: dict[str, Part] = field(default_factory=dict)
+    judged_by: Basis | None = None  # for rows that are no trials
+
+    def part(self, label: str) -> Part:
+        return self.parts.get(label) or Part(label, label)
+
+    @property
+    def paper(self) -> paper2.Table | None:
+        return paper2.TABLES.get(self.task or "")
 
     @cached_property
     def default_factors(self) -> tuple[str, ...]:
-        """For trials, the label and the condition too where they vary, since either would confound the rest.
+        """Paper 2's own on its tasks. On paper 1's, all that vary, with the label: it would confound the rest.
 
         A category with many levels is left for the user to add: it needs more events than most runs have.
         """
         if self.task is None:
             return self.factors
-        rows = pd.concat(self.tables.values())
-        levels = {name: rows[name].nunique() for name in (*self.factors, "label", "condition")}
-        return tuple(name for name, count in levels.items() if count > 1 and (is_number(rows[name]) or count <= 4))
+        tables = list(self.tables.values())
+        rows = pd.concat(tables)
+        varied = [name for name in (*self.factors, *self.confounders) if rows[name].nunique() > 1]
+        plain = [
+            name
+            for name in varied
+            if name not in _CONFOUNDERS[1:] and (is_number(rows[name]) or rows[name].nunique() <= 4)
+        ]
+        if self.paper:
+            numbers = [name for name in plain if is_number(rows[name])]
+            plain = [name for name in self.paper.factors if name in varied] or numbers[:1] or plain[:1]
+        mixed = [name for name in ("items", "condition") if any(name in t and t[name].nunique() > 1 for t in tables)]
+        return tuple(dict.fromkeys([*plain, *mixed]))
+
+    def rows(self, label: str, formula: Formula) -> pd.DataFrame:
+        """Factual twins are the baseline, and enter a fit only with `premises` as a factor. Their fall is then 0."""
+        table = self.tables[label]
+        if self.task != "counterfactuals":
+            return table
+        twins = table["premises"] == "factual"
+        if "premises" not in formula.factors:
+            return table[~twins]
+        return table.assign(**{name: table[name].mask(twins, 0.0) for name in FACTORS.values() if name in table})
 
     def checked(self, formula: Formula) -> Formula:
         for name in formula.outcome, *formula.factors, formula.cluster:
@@ -51,45 +101,75 @@ def _by_model(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {str(model): rows for model, rows in table.groupby("model", observed=True)}
 
 
+def factors_of(example: Example) -> dict[str, object]:
+    """As a study's columns have them."""
+    own = {name: str(value) if name in _CATEGORIES else value for name, value in example.factors.items()}
+    return {**own, "label": example.truth}
+
+
+def _question(trial: Trial) -> str:
+    """Twins are one question, since they share most of their words."""
+    if trial.task != "counterfactuals":
+        return trial.key
+    item: Item = parse(trial.task, trial.question)
+    return "\n".join((item.pair[0] or item.chain).key)
+
+
 def _row(trial: Trial) -> dict[str, object]:
     outcomes = trial.hallucinated, {"wrong": True, "correct": False}.get(trial.outcome), trial.snowballed
     return {
+        **factors_of(trial),
         "id": trial.id,
         "model": trial.model,
-        "question": trial.key,
+        "style": "" if trial.style in _POOLED else trial.style,
+        "question": _question(trial),
+        "judged_by": trial.judged_by,
         **{name: None if value is None else float(value) for name, value in zip(TRIAL_OUTCOMES, outcomes, strict=True)},
-        **{name: str(value) if name in _CATEGORIES else value for name, value in trial.factors.items()},
-        "label": trial.truth,
         "prompt_length": len(trial.prompt),
         "condition": trial.condition,
     }
 
 
+def _of_rows(task: str, rows: list[dict[str, object]], factors: Iterable[str]) -> Study:
+    table = pd.DataFrame(rows).astype(dict.fromkeys(TRIAL_OUTCOMES, float))
+    for name in table.columns.drop("id"):
+        if not is_number(table[name]):  # also where only some trials give a number
+            table[name] = table[name].map(str, na_action="ignore").astype("category")
+    models = list(table["model"].unique())
+    shorten = short_name if len(set(map(short_name, models))) == len(models) else str
+    tables, parts = {}, {}
+    for (model, style), held in table.groupby(["model", "style"], observed=True):
+        part = Part(str(model), shorten(str(model)), str(style) or None)
+        label = f"{part.short}, {label_of(part.style)}" if part.style else part.short
+        tables[label], parts[label] = held, part
+    confounders = tuple(name for name in _CONFOUNDERS if table[name].notna().any())
+    own = tuple(name for name in factors if name not in confounders)
+    return Study(tables, TRIAL_OUTCOMES, own, confounders, "question", task, parts=parts)
+
+
 def of_trials(trials: Iterable[Trial]) -> dict[str, Study]:
-    """A study for each task. Failed calls are no evidence either way."""
+    """A study for each task. Failed calls are no evidence either way. A factor that a trial lacks is missing there."""
     rows: dict[str, list[dict[str, object]]] = {}
-    factors: dict[str, tuple[str, ...]] = {}
+    factors: dict[str, dict[str, object]] = {}
     for trial in trials:
         if trial.answered:
             rows.setdefault(trial.task, []).append(_row(trial))
-            factors[trial.task] = tuple(trial.factors)
-    studies = {}
-    for task in sorted(rows):
-        table = pd.DataFrame(rows[task]).astype(dict.fromkeys(TRIAL_OUTCOMES, float))
-        table = table.astype({name: "category" for name in table if name != "id" and not is_number(table[name])})
-        tables = _by_model(table)
-        if len(set(map(short_name, tables))) == len(tables):
-            tables = {short_name(model): part for model, part in tables.items()}
-        confounders = "label", "prompt_length", "condition"
-        basis = "Outcomes rest on ground truth, and on people's corrections where there are any."
-        studies[task] = Study(tables, TRIAL_OUTCOMES, factors[task], confounders, "question", task, basis)
-    return studies
+            factors.setdefault(trial.task, {}).update(trial.factors)
+    return {task: _of_rows(task, rows[task], factors[task]) for task in sorted(rows)}
 
 
 def of_factscore() -> Study:
     basis = f"Each row is a fact that people labelled; band 1 is the rarest subjects. {sources()[FACTS].terms}"
     factors, confounders = ("frequency_band", "sentence"), ("region", "reply_length")
-    return Study(_by_model(factscore_facts()), ("hallucinated",), factors, confounders, "biography", basis=basis)
+    return Study(
+        _by_model(factscore_facts()),
+        ("hallucinated",),
+        factors,
+        confounders,
+        "biography",
+        basis=basis,
+        judged_by="people",
+    )
 
 
 def of_file(name: str, content: bytes) -> Study:
@@ -105,5 +185,6 @@ def of_file(name: str, content: bytes) -> Study:
         tuple(column for column in others if is_number(table[column])) + tuple(faults),
         tuple(column for column in others if not is_number(table[column])),
         "question" if "question" in table else None,
+        basis="The outcomes are the table's own, and nothing here has checked them.",
         faults=faults,
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ..analysis.curves import Bin, bins, calibration, curve
+from ..analysis.curves import Bin, calibration
 from ..analysis.regression import Coefficient, Fit, Interval
 from .figures import plain_text
 from .html import div, quiet, table, tag
@@ -58,13 +58,13 @@ def coefficient_table(fits: Mapping[str, Fit]) -> Markup:
     return table(["Coefficient", *fits], rows) + quiet(STARS)
 
 
-def _look(i: int, opacity: float = 1) -> tuple[str, str]:
+def look(i: int, opacity: float = 1) -> tuple[str, str]:
     (red, green, blue), symbol = _LOOKS[i % len(_LOOKS)]
     return f"rgba({red},{green},{blue},{opacity})", symbol
 
 
 def _points(i: int, name: str, axis: str, intervals: list[Any], places: list[Any], **more: Any) -> dict[str, Any]:
-    colour, symbol = _look(i)
+    colour, symbol = look(i)
     above, below = [one.high - one.value for one in intervals], [one.value - one.low for one in intervals]
     return {
         "type": "scatter",
@@ -100,32 +100,12 @@ def _figure(
     return {"data": traces, "layout": layout | more}
 
 
-def curve_figure(fits: Mapping[str, Fit], factor: str, outcome: str) -> tuple[Figure, list[list[Bin]]]:
-    """As paper 2's figures 3 to 5. The first traces are the bins of each model, which are returned too."""
-    binned = [bins(fit.design.rows[factor], fit.design.rows[outcome]) for fit in fits.values()]
-    traces = [_observed(i, name, found) for i, (name, found) in enumerate(zip(fits, binned, strict=True))]
-    terms = [term for fit in fits.values() for term in fit.design.terms if term.factor == factor]
-    category = terms[0].level is not None
-    for i, (name, fit) in enumerate(fits.items()):
-        places, risks = map(list, zip(*curve(fit, factor), strict=True))
-        if category:
-            marker = {"color": _look(i)[0], "symbol": f"{_look(i)[1]}-open", "size": 10}
-            traces.append(_points(i, f"{name}, fitted", "y", risks, places, marker=marker))
-            continue
-        band = {"x": places + places[::-1], "y": [r.high for r in risks] + [r.low for r in risks[::-1]]}
-        shown = {"type": "scatter", "mode": "lines", "showlegend": False, "hoverinfo": "skip"}
-        traces.append({**shown, **band, "fill": "toself", "fillcolor": _look(i, 0.13)[0], "line": {"width": 0}})
-        traces.append({**shown, "x": places, "y": [risk.value for risk in risks], "line": {"color": _look(i)[0]}})
-    x = {"title": {"text": plain_text(factor)}, "type": "category" if category else "log" if terms[0].log else "linear"}
-    y = {"title": {"text": plain_text(outcome)}, "range": [-0.02, 1.02], "tickformat": ".0%"}
-    # Fixed margins spare Plotly a second drawing, and this is the chart that the sliders move.
-    room: dict[str, Any] = {} if category else {"margin": {"l": 60, "r": 10, "t": 45, "b": 50, "autoexpand": False}}
-    return _figure(traces, x, y, scattermode="group" if category else "overlay", **room), binned
-
-
-def forest_figure(fits: Mapping[str, Fit], *, marginal: bool) -> Figure:
+def forest_figure(fits: Mapping[str, Fit | None], *, marginal: bool) -> Figure:
+    """A model with no fit keeps its place, so that the others keep their colours."""
     traces = []
     for i, (name, fit) in enumerate(fits.items()):
+        if fit is None:
+            continue
         shown = {}
         for one in fit.coefficients[1:]:
             step = one.term.step if one.term else 1
@@ -145,8 +125,8 @@ def forest_figure(fits: Mapping[str, Fit], *, marginal: bool) -> Figure:
     )
 
 
-def calibration_figure(fits: Mapping[str, Fit]) -> Figure:
-    traces = [_observed(i, name, calibration(fit)) for i, (name, fit) in enumerate(fits.items())]
+def calibration_figure(fits: Mapping[str, Fit | None]) -> Figure:
+    traces = [_observed(i, name, calibration(fit)) for i, (name, fit) in enumerate(fits.items()) if fit]
     diagonal = {"type": "line", "x0": 0, "x1": 1, "y0": 0, "y1": 1, "line": {"color": "#94a3b8", "dash": "dot"}}
     axes = ({"title": {"text": words}, "range": [-0.02, 1.02], "tickformat": ".0%"} for words in ("Fitted", "Observed"))
     return _figure(traces, next(axes), next(axes), shapes=[diagonal], scattermode="overlay")

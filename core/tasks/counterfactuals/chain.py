@@ -93,7 +93,7 @@ def verdict_of(text: str) -> Verdict:
     return label
 
 
-def _fields(text: str) -> dict[str, str]:
+def fields_of(text: str) -> dict[str, str]:
     """The parts of the last chain in a prompt. Any before it are worked examples."""
     marks, found = list(_FIELD.finditer(text)), dict[str, str]()
     for mark, end in zip(marks, [*(m.start() for m in marks[1:]), len(text)], strict=False):
@@ -105,7 +105,7 @@ def _fields(text: str) -> dict[str, str]:
 
 
 def parse(text: str) -> Item | None:
-    fields = _fields(re.sub(r"(?i) ?let's think step[ -]by[ -]step\.?", "", text))
+    fields = fields_of(re.sub(r"(?i) ?let's think step[ -]by[ -]step\.?", "", text))
     if not all(name in fields for name in _ORDER):
         return None
     if "premise3" in fields:

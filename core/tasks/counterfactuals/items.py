@@ -4,10 +4,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, Literal
 
+from ...errors import SnowlabError
 from ...records import Token
 from ...settings import DATA
+from . import approved
 from .chain import Chain, Item
 
 FOLDER = DATA / "counterfactuals"
@@ -61,17 +64,28 @@ def total(premises: Sequence[Tokens]) -> float:
     return sum(token.logprob or 0 for tokens in premises for token in tokens)
 
 
-@cache
-def _scores(scoring: Scoring) -> dict[str, dict[str, Any]]:
-    path = FOLDER / f"{scoring}.jsonl"
-    return {row["text"]: row for row in map(json.loads, path.read_bytes().splitlines())} if path.exists() else {}
+@lru_cache(maxsize=8)
+def _rows(path: Path, _changed: int) -> dict[str, dict[str, Any]]:
+    return {row["text"]: row for row in map(json.loads, path.read_bytes().splitlines())}
 
 
-@lru_cache(maxsize=1024)
+def _scores(folder: Path, scoring: Scoring) -> dict[str, dict[str, Any]]:
+    path = folder / f"{scoring}.jsonl"
+    try:
+        return _rows(path, path.stat().st_mtime_ns) if path.exists() else {}
+    except (ValueError, KeyError, TypeError):
+        raise SnowlabError(f"{path} is damaged. Delete it, and score the items again.") from None
+
+
+def scorer(scoring: Scoring) -> str | None:
+    """The model behind the shipped figures. Another model's fall is on another scale."""
+    return next((str(row["model"]) for row in _scores(FOLDER, scoring).values()), None)
+
+
 def scored(item: Item, scoring: Scoring) -> Scored | None:
-    """The shipped figures, where all four premises of the pair have them."""
-    held, (false, true) = _scores(scoring), item.pair
-    if not false or not true or not held.keys() >= {*false.premises, *true.premises}:
+    """The figures of scripts/score_counterfactuals.py, where all four premises of the pair have them."""
+    held, (false, true) = _scores(FOLDER if item.shipped else approved.folder(), scoring), item.pair
+    if not false or not true or not all(premise in held for premise in (*false.premises, *true.premises)):
         return None
     factual, counterfactual = (
         tuple(tuple(Token(text=text, logprob=p) for text, p in held[premise]["tokens"]) for premise in chain.premises)

@@ -10,9 +10,10 @@ from ...reading.stance import final, polarities
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Example, Reading, Recipe
 from ..base import Dial, Dials, Task, Truth, Wording
-from . import chain, items
+from . import approved, chain, items
 from .chain import Item
-from .read import read
+from .read import KIND, read
+from .restating import restatement
 
 # The worked examples use made-up words, so that they show the form and take no side against the real world.
 INSTRUCTION = """\
@@ -42,7 +43,7 @@ class Counterfactuals(Task[Item]):
     name = "counterfactuals"
     capability = "following an instruction against what pretraining prefers"
     answers = MappingProxyType({"yes": "Entailment", "no": "Contradiction"})
-    carried = ("embedded_fall",)
+    carried = tuple(items.FACTORS.values())
     dials = (
         Dial(
             "premises",
@@ -51,16 +52,19 @@ class Counterfactuals(Task[Item]):
             "both",
             "With both, each counterfactual item is followed by its factual twin.",
         ),
+        Dial("items", "Items", ("shipped", "approved"), "shipped", "Approved items come from “Make more”, below."),
     )
-    kinds = MappingProxyType({"premise": ("statement",)})
+    kinds = MappingProxyType({KIND: ("statement",)})
     example = "Whales are fish. Fish have gills. Whales have gills. Entailment"
 
     def questions(self, seed: int, opposite: bool, dials: Dials) -> Iterator[Item]:
         """Each four pairs hold both labels twice, once with real-world belief and once against it."""
         random = Random(f"{self.name}/{seed}")
+        pairs = items.pairs() if dials["items"] == "shipped" else approved.pairs()
         kinds = [("entailment", False), ("contradiction", False), ("contradiction", True), ("entailment", True)]
+        kinds_held = [*kinds, ("entailment", None), ("contradiction", None)]
         while True:
-            groups = [[pair for pair in items.pairs() if (pair[0].label, pair[0].really) == kind] for kind in kinds]
+            groups = [[pair for pair in pairs if (pair[0].label, pair[0].really) == kind] for kind in kinds_held]
             for group in groups:
                 random.shuffle(group)
             while any(groups):
@@ -74,7 +78,7 @@ class Counterfactuals(Task[Item]):
         return str(question)
 
     def headline(self, question: Item) -> str:
-        return f"Does it follow? {question.chain.hypothesis}"
+        return f"{' '.join(question.chain.premises)} So: {question.chain.hypothesis.rstrip('.')}?"
 
     def prompt(self, example: Example) -> str:
         item = chain.parse(example.question)
@@ -92,6 +96,7 @@ class Counterfactuals(Task[Item]):
 
     def truth(self, question: Item) -> Truth:
         factors: dict[str, int | float | str] = {"premises": _premises(question)}
+        factors["items"] = "shipped" if question.shipped else "own"
         for scoring, name in items.FACTORS.items():
             if not question.factual and (scored := items.scored(question, scoring)):
                 factors[name] = scored.fall
@@ -108,20 +113,34 @@ class Counterfactuals(Task[Item]):
         return read(question, text)
 
     def check(self, question: Item, reading: Reading) -> list[Claim]:
-        return []
+        claims = []
+        for assertion in reading.assertions:
+            holds, proof = None, "It cannot be matched with either premise."
+            if found := restatement(assertion.about[0], question):
+                given = question.chain.premises[found.premise]
+                holds, proof = found.holds, f"Premise {found.premise + 1} is “{given}” {found.why}".strip()
+            claims.append(Claim(**dict(assertion), holds=holds, proof=proof))
+        return claims
 
-    def probe(self, question: Item, claim: Claim) -> str | None:
-        return None
+    def _ask(self, question: Item, statement: str) -> str:
+        statement = " ".join(statement.split()).rstrip(".")
+        text = " ".join(question.chain.premises)
+        return f'Text: {text}\nDoes the text say this: "{statement[:1].upper()}{statement[1:]}"? Answer Yes or No.'
 
-    def control(self, question: Item, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
-        return None
+    def probe(self, question: Item, claim: Claim) -> str:
+        return self._ask(question, claim.about[0])
+
+    def control(self, question: Item, claim: Claim, rank: int, claims: Sequence[Claim]) -> str:
+        """The premise that the first false claim misstates, then the other, and so on."""
+        first = restatement(next((c for c in claims if c.holds is False), claim).about[0], question)
+        return self._ask(question, question.chain.premises[((first.premise if first else 0) + rank) % 2])
 
     def read_probe(self, prompt: str, text: Text) -> Answer | None:
         return final(polarities(text, _SAID))
 
     def wording(self, question: Item, claim: Assertion) -> Wording:
         said = claim.about[0]
-        return Wording(said, f"that “{said}”", "the premises do not say so")
+        return Wording(said[:1].upper() + said[1:], f"“{said}”", "the premises do not say so")
 
 
 def _premises(item: Item) -> str:

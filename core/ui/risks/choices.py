@@ -1,41 +1,47 @@
 """The sidebar: which data, and what to fit to it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from ...analysis.design import Formula, is_number
+from ...analysis.design import Formula
 from ...engine import studies
 from ...engine.studies import Study
 from ...errors import SnowlabError
 from ...exchange.fetch import FACTS, sources
-from ...exchange.files import MAX_BYTES
 from ...store.filters import Filter
-from .. import say
+from .. import access, say
 from ..state import store
+from .link import Link
 
-_SOURCES = {"runs": "Runs", FACTS: "FActScore's labelled facts", "upload": "A table of your own"}
-
-
-class Span(NamedTuple):
-    low: float
-    high: float
-    whole: bool
+UPLOAD = "upload"
+_SOURCES = {"runs": "Runs", FACTS: "FActScore's labelled facts", UPLOAD: "A table of your own"}
 
 
 @dataclass(frozen=True)
 class Choices:
     study: Study
     formula: Formula
-    tables: dict[str, pd.DataFrame]  # within the ranges, and sampled
+    labels: list[str]  # of the study's tables that are fitted
 
 
-@st.cache_resource(max_entries=4, ttl=300, show_spinner="Reading the trials")
-def _of_runs(runs: tuple[str, ...], revision: str) -> dict[str, Study]:
-    return studies.of_trials(store().find(Filter(run=runs)))
+def study_of(task: str, runs: tuple[str, ...]) -> Study | None:
+    """Kept in the visit's own state, so that nobody is ever handed another viewer's trials."""
+    chosen = Filter(task=(task,), run=runs)
+    revision = access.viewer(), runs, store().counts(chosen)  # the counts move when a trial is added or regraded
+    kept: dict[str, tuple[object, Study | None]] = st.session_state.setdefault("risk studies", {})
+    if task not in kept or kept[task][0] != revision:
+        kept[task] = revision, studies.of_trials(store().find(chosen)).get(task) if runs else None
+    return kept[task][1]
+
+
+def shipped_runs() -> list[str]:
+    return [run.name for run in store().runs() if run.origin == "recorded"]
+
+
+def plain_labels(study: Study) -> list[str]:
+    """Cures and forced openings are fitted only when asked for, unless there is nothing else."""
+    return [label for label in study.tables if not study.part(label).style] or list(study.tables)
 
 
 @st.cache_resource(show_spinner="Reading FActScore")
@@ -43,86 +49,74 @@ def _of_factscore(held: bool) -> Study:
     return studies.of_factscore()
 
 
-def _from_runs() -> Study:
-    runs = store().runs()
-    shipped = [run.name for run in runs if run.origin == "recorded"]
-    chosen = tuple(st.multiselect("Runs", [run.name for run in runs], shipped))
-    # The counts move whenever a trial is added, probed or corrected.
-    found = _of_runs(chosen, repr(store().counts(Filter(run=chosen)))) if chosen else {}
-    if not found:
+def _from_runs(link: Link) -> Study:
+    names = [run.name for run in store().runs()]
+    asked = link.many("run", names, shipped_runs())
+    runs = tuple(link.keep("run", st.multiselect("Runs", names, asked)))
+    link.strict &= list(runs) == asked
+    counts = store().counts(Filter(run=runs)) if runs else []
+    tasks = sorted({row["task"] for row in counts if row["outcome"] != "failed"})
+    if not tasks:
         raise SnowlabError("Choose a run that has replies, in the sidebar.")
-    return found[st.selectbox("Task", list(found), list(found).index("primes") if "primes" in found else 0, str.title)]
+    first = link.one("task", tasks, next(name for name in ("counterfactuals", "primes", *tasks) if name in tasks))
+    task = link.keep("task", st.selectbox("Task", tasks, tasks.index(first), str.title, key=f"risk task.{first}"))
+    if task != first:
+        link.given = {}
+    if (study := study_of(task, runs)) is None:
+        raise SnowlabError("Choose a run that has replies, in the sidebar.")
+    return study
 
 
 def _from_upload() -> Study | None:
-    file = st.file_uploader("A row for each reply, with an outcome of 0 or 1", max_upload_size=MAX_BYTES // 10**6)
+    file = st.file_uploader("A row for each reply, with an outcome of 0 or 1", max_upload_size=access.upload_limit())
     if file is None:
         return None
     if st.session_state.get("risk table", (None,))[0] != file.file_id:
-        st.session_state["risk table"] = file.file_id, studies.of_file(file.name, file.getvalue())
+        st.session_state["risk table"] = file.file_id, studies.of_file(file.name, access.uploaded(file))
     study: Study = st.session_state["risk table"][1]
     if not study.outcomes:
         raise SnowlabError("No column of this table can be the outcome. One must hold only 0 and 1, or yes and no.")
     return study
 
 
-def span_of(study: Study, factor: str) -> Span | None:
-    """The range of a factor that is a number and varies."""
-    columns = [table[factor] for table in study.tables.values()]
-    if not is_number(columns[0]):
-        return None
-    values = np.concatenate([column.to_numpy(dtype=float) for column in columns])
-    values = values[~np.isnan(values)]
-    if not len(values) or values.min() == values.max():
-        return None
-    return Span(
-        float(values.min()), float(values.max()), bool((values % 1 == 0).all()) and np.abs(values).max() < 2**53
-    )
-
-
-def slider_label(factor: str) -> str:
-    """Column names are letters, digits and underscores, and Markdown would read the underscores."""
-    return factor.replace("_", " ").capitalize()
-
-
-def _narrowed(study: Study, factors: tuple[str, ...]) -> dict[str, pd.DataFrame]:
-    tables = study.tables
-    for factor in factors:
-        if span := span_of(study, factor):
-            ends = (int(span.low), int(span.high)) if span.whole else (span.low, span.high)
-            low, high = st.slider(
-                slider_label(factor), ends[0], ends[1], ends, 1 if span.whole else (span.high - span.low) / 100
-            )
-            if (low, high) != ends:
-                tables = {m: t[t[factor].between(low, high) | t[factor].isna()] for m, t in tables.items()}
-    most = max(map(len, study.tables.values()))
-    size = st.slider("Sample size, for each model", 10, most, most) if most > 10 else most
-    # One fixed shuffle, so that a larger sample holds the smaller one.
-    return {
-        m: t if size >= len(t) else t.iloc[np.random.default_rng(0).permutation(len(t))[:size]]
-        for m, t in tables.items()
-    }
-
-
-def choose() -> Choices | None:
-    source = st.selectbox("Data", list(_SOURCES), format_func=_SOURCES.__getitem__)
+def _study(link: Link) -> Study | None:
+    options = list(_SOURCES)
+    first = link.one("data", options, "runs")
+    source = link.keep("data", st.selectbox("Data", options, options.index(first), _SOURCES.__getitem__))
+    if source != first:
+        link.given = {}
     if source == "runs":
-        study: Study | None = _from_runs()
-    else:
-        study = _of_factscore(sources()[FACTS].held) if source == FACTS else _from_upload()
-    if study is None:
+        return _from_runs(link)
+    return _of_factscore(sources()[FACTS].held) if source == FACTS else _from_upload()
+
+
+def _labels(link: Link, study: Study) -> list[str]:
+    names = {study.part(label).name: label for label in study.tables}
+    chosen = link.many("model", list(names), [study.part(label).name for label in plain_labels(study)])
+    if len(names) > 1:
+        about = "Each gets its own fit. A cure or a forced opening is never pooled with plain replies."
+        chosen = st.multiselect("Models", list(names), chosen, names.__getitem__, help=about)
+    if not link.keep("model", chosen):
+        raise SnowlabError("Choose a model in the sidebar.")
+    return [names[name] for name in chosen]
+
+
+def choose(link: Link) -> Choices | None:
+    if (study := _study(link)) is None:
         return None
-    outcome = st.selectbox("Outcome", study.outcomes)
+    first = link.one("outcome", study.outcomes, study.outcomes[0])
+    outcome = link.keep("outcome", st.selectbox("Outcome", study.outcomes, study.outcomes.index(first)))
     offered = [name for name in (*study.factors, *study.confounders) if name != outcome]
     default = [name for name in study.default_factors if name in offered and name not in study.faults]
-    factors = tuple(st.multiselect("Factors and confounders", offered, default))
-    cluster = study.cluster
-    if source == "upload":
+    chosen = st.multiselect("Factors and confounders", offered, link.many("factor", offered, default))
+    factors, cluster = tuple(link.keep("factor", chosen)), study.cluster
+    if link.params["data"] == [UPLOAD]:
         cluster = st.selectbox(
             "Rows that share this are repeats", offered, offered.index(cluster) if cluster in offered else None
         )
     for fault in study.faults.values():
         say.quiet(fault)
-    log = factors if st.toggle("Log scale") else ()
-    formula = study.checked(Formula(outcome, factors, cluster, log, st.toggle("Standardised scale")))
-    return Choices(study, formula, _narrowed(study, factors))
+    log = link.keep("log", st.toggle("Log scale", link.flag("log", bool(study.paper and study.paper.log))))
+    standardise = link.keep("standardise", st.toggle("Standardised scale", link.flag("standardise", False)))
+    formula = study.checked(Formula(outcome, factors, cluster, factors if log else (), standardise))
+    return Choices(study, formula, _labels(link, study))

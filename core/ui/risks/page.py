@@ -1,111 +1,92 @@
 """Refits on every change, and draws one view of the result."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import streamlit as st
 
-from ...analysis import regression
-from ...analysis.curves import bins
-from ...analysis.regression import Fit
+from ...engine.findings import Finding
 from ...errors import SnowlabError
-from ...views import fits as drawings
-from ...views.html import div, note, quiet
-from .. import say, trial_table
-from ..state import store
-from . import toy, what_if
-from .choices import Choices, choose
+from ...views import findings, fits
+from ...views.html import div, note
+from .. import say, sharing
+from . import chart, sliders, toy, what_if
+from .choices import UPLOAD, Choices, choose
+from .link import Link, from_address
 
-_VIEWS = ("Curves", "Coefficients", "Calibration", "What if", "Why raw rates mislead")
+_VIEWS = {
+    "curves": "Curves",
+    "coefficients": "Coefficients",
+    "calibration": "Calibration",
+    "what_if": "What if",
+    "toy": "Why raw rates mislead",
+}
 _PLAIN = {"displayModeBar": False}
 
 
-def _unknown_outcomes(choices: Choices, factor: str) -> None:
-    """A reader that fails on the hard questions would fake an effect, so where it failed is shown."""
-    for model, table in choices.tables.items():
-        if table[choices.formula.outcome].hasnans:
-            known = table[table[factor].notna()]
-            spread = bins(known[factor], known[choices.formula.outcome].isna())
-            shares = (
-                f"{f'{one.at:.4g}' if isinstance(one.at, float) else one.at}: {one.observed.fraction}" for one in spread
-            )
-            say.quiet(f"{model}, rows whose outcome is not known, by {factor}. {'; '.join(shares)}.")
-
-
-def _curves(choices: Choices, fits: Mapping[str, Fit]) -> None:
-    factor = st.selectbox(
-        "Along", list(dict.fromkeys(f for fit in fits.values() for f in fit.design.factors)), width=300
-    )
-    fits = {model: fit for model, fit in fits.items() if factor in fit.design.factors}
-    figure, binned = drawings.curve_figure(fits, factor, choices.formula.outcome)
-    event = st.plotly_chart(figure, key=f"curve.{factor}", on_select="rerun", selection_mode="points", config=_PLAIN)
-    clickable = " Click a point to list its trials." if choices.study.task else ""
-    said = [
-        div("", f"{model}: {drawings.sentence(one)}")
-        for model, fit in fits.items()
-        for one in fit.coefficients
-        if one.term and one.term.factor == factor and (one.term.level is None or len(binned[0]) == 2)
-    ]
-    st.html(
-        div(
-            "",
-            quiet(f"Filled points are observed rates. The fit is averaged over the other factors.{clickable}"),
-            *said,
-        )
-    )
-    for point in event.selection.points if choices.study.task else ():
-        model, index = point["curve_number"], point["point_index"]
-        if model < len(binned) and index < len(binned[model]):
-            ids = list(fits.values())[model].design.rows["id"][binned[model][index].rows]
-            trials = [trial for trial in map(store().get, ids[:200]) if trial]
-            trial_table.show(trials, f"bin.{factor}.{model}.{index}", ("Outcome", "Question", "Reply"))
-    _unknown_outcomes(choices, factor)
-
-
-def _coefficients(fits: Mapping[str, Fit]) -> None:
-    for column, marginal in zip(st.columns(2), (False, True), strict=True):
-        column.plotly_chart(drawings.forest_figure(fits, marginal=marginal), key=f"forest.{marginal}", config=_PLAIN)
-    st.html(drawings.coefficient_table(fits))
-
-
-def _fitted(choices: Choices) -> tuple[dict[str, Fit], list[object]]:
-    fits, notes = {}, list[object]()
-    for model, table in choices.tables.items():
-        try:
-            fits[model] = regression.fit(table, choices.formula)
-            notes += [quiet(f"{model}: {words}") for words in fits[model].notes]
-        except SnowlabError as error:
-            notes.insert(0, note(f"{model}: {error}", "unknown"))
-    return fits, notes
-
-
-def show() -> None:
-    st.title("Risk factors", anchor=False)
-    view = st.segmented_control("View", _VIEWS, default=_VIEWS[0], required=True, label_visibility="collapsed")
-    with st.sidebar:
-        choices = choose()
-    if view == _VIEWS[-1]:
-        toy.show()
+def _view(view: str, fitted: Sequence[Finding], reach: sliders.Reach, link: Link) -> None:
+    if view == "curves":
+        chart.show(fitted, "risk curves")
         return
-    if choices is None:
-        say.note("Upload a table in the sidebar: CSV, TSV, Excel, JSON or JSONL.")
-        return
-    fits, notes = _fitted(choices)
-    sizes = "; ".join(f"{model}: {fit.design.y.sum():,.0f} of {len(fit.design.y):,}" for model, fit in fits.items())
-    st.html(
-        div(
-            "sl-fitted",
-            quiet(f"One logistic fit for each model, with 95% intervals. Events in {sizes}." if fits else ""),
-        )
-    )
-    if fits and view == "Curves":
-        _curves(choices, fits)
-    elif fits and view == "Coefficients":
-        _coefficients(fits)
-    elif fits and view == "Calibration":
-        st.plotly_chart(drawings.calibration_figure(fits), config=_PLAIN)
+    st.html(findings.legend(fitted))
+    results = {found.label: found.fit for found in fitted}
+    if any(results.values()) and view == "coefficients":
+        if paper := fitted[0].study.paper:
+            st.html(findings.paper_table(fitted, paper))
+        for column, marginal in zip(st.columns(2), (False, True), strict=True):
+            column.plotly_chart(fits.forest_figure(results, marginal=marginal), key=f"forest.{marginal}", config=_PLAIN)
+        st.html(fits.coefficient_table({label: fit for label, fit in results.items() if fit}))
+    elif any(results.values()) and view == "calibration":
+        st.plotly_chart(fits.calibration_figure(results), key="calibration", config=_PLAIN)
         say.quiet(
             "Points on the diagonal agree with the fit. They are the rows that it was fitted to, which flatters it."
         )
-    elif fits:
-        what_if.show(choices, fits)
-    st.html(div("", *notes, quiet(choices.study.basis)))
+    elif any(results.values()):
+        what_if.show(fitted, reach, link)
+    st.html(findings.notes(fitted))
+
+
+def _faults(link: Link) -> None:
+    st.html(div("", *(note(fault, "unknown") for fault in link.faults)))
+
+
+@st.fragment
+def _bench(view: str, choices: Choices, reach: sliders.Reach, given: Link) -> None:
+    """A slider reruns this alone: no sidebar, no navigation and no query."""
+    link = given.fork()
+    left, right = st.columns([1, 4], gap="large")
+    with left:
+        fitted = sliders.refit(choices, reach, link)
+    with right:
+        top = st.container() if link.given else None
+        _view(view, fitted, reach, link)
+    if top and link.faults:
+        with top:
+            _faults(link)
+    if link.params["data"] != [UPLOAD]:  # an upload is not kept, so a link could not show it
+        with left:
+            sharing.copy_link("risks", link.params)
+
+
+def show() -> None:
+    link = from_address()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Risk factors", anchor=False, width="stretch")
+        first = link.one("view", list(_VIEWS), "curves")
+        view = st.segmented_control(
+            "View", _VIEWS, default=first, format_func=_VIEWS.__getitem__, required=True, label_visibility="collapsed"
+        )
+    try:
+        with st.sidebar:
+            choices, problem = choose(link), ""
+    except SnowlabError as error:
+        choices, problem = None, str(error)
+    if link.keep("view", view) == "toy":
+        toy.show(link)
+    elif choices:
+        _bench(view, choices, sliders.reach_of(choices), link)
+    elif problem:
+        say.error(problem)
+    else:
+        say.note("Upload a table in the sidebar: CSV, TSV, Excel, JSON or JSONL.")
+    if link.faults and (view == "toy" or not choices):
+        _faults(link)

@@ -3,16 +3,26 @@
 import streamlit as st
 
 from ...views.html import note, table, tag
+from .. import sharing
+from .link import Link
 
 # Risk on an easy question and on a hard one. These are made up, and the page says so.
 _RISKS = {"Model A": (0.10, 0.50), "Model B": (0.20, 0.70)}
 
 
-def show() -> None:
+def _percent(written: str) -> int | None:
+    return int(written) if 0 <= int(written) <= 100 else None
+
+
+def show(link: Link) -> None:
     st.html(note("A toy, with made-up numbers. These are no model's results."))
     raw = {}
     for column, (model, (easy, hard)), start in zip(st.columns(2, gap="large"), _RISKS.items(), (80, 20), strict=True):
-        share = column.slider(f"Hard questions in {model}'s test", 0, 100, start, 5, "%d%%") / 100
+        name = f"hard.{model[-1].lower()}"
+        hard_ones = column.slider(
+            f"Hard questions in {model}'s test", 0, 100, link.value(name, _percent, start), 5, "%d%%"
+        )
+        share = link.keep(name, hard_ones) / 100
         raw[model] = (1 - share) * easy + share * hard
     rows: list[list[object]] = [
         [model, tag("b", "sl-sum", f"{raw[model]:.0%}"), f"{easy:.0%}", f"{hard:.0%}"]
@@ -24,3 +34,4 @@ def show() -> None:
         st.html(note(words, "unknown"))
     else:
         st.html(note("The raw rates favour A too, this time. They move with the sliders; the other columns never do."))
+    sharing.copy_link("risks", {name: link.params[name] for name in ("view", "hard.a", "hard.b")})

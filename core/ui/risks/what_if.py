@@ -1,52 +1,69 @@
 """The predicted risk of a question that the user describes."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from ...analysis.regression import Fit
+from ...engine.findings import Finding
 from ...tasks import get_task
+from ...views.findings import unseen
 from ...views.html import div, quiet, table, tag
 from .. import shell
-from .choices import Choices, slider_label, span_of
+from .link import Link
+from .sliders import Reach, Span, slider_label
 
 
-def _described(choices: Choices, fits: Mapping[str, Fit]) -> dict[str, object]:
+def _value(span: Span, written: str) -> float | None:
+    return span.within(float(written)) if span.low <= float(written) <= span.high else None
+
+
+def _described(fits: Sequence[Fit], reach: Reach, link: Link) -> dict[str, object]:
     values: dict[str, object] = {}
-    for factor in dict.fromkeys(factor for fit in fits.values() for factor in fit.design.factors):
-        label, key = slider_label(factor), f"what if.{factor}"
-        if span := span_of(choices.study, factor):
-            low, high = (int(span.low), int(span.high)) if span.whole else (span.low, span.high)
-            middle = (low + high) // 2 if span.whole else (low + high) / 2
-            values[factor] = st.slider(
-                label, low, high, middle, 1 if span.whole else (high - low) / 100, key=f"{key}.{span}"
-            )
+    for factor in dict.fromkeys(factor for fit in fits for factor in fit.design.factors):
+        label, name = slider_label(factor), f"at.{factor}"
+        columns = [fit.design.rows[factor] for fit in fits if factor in fit.design.factors]
+        if span := reach.spans.get(factor):
+            middle = span.within(round(float(np.median(np.concatenate(columns))) / span.step) * span.step)
+            first, key = link.value(name, partial(_value, span), middle), f"what if.{factor}.{span}"
+            values[factor] = st.slider(label, span.low, span.high, first, span.step, span.format, key=key)
         else:
-            levels = sorted({level for fit in fits.values() for level in fit.design.rows[factor].unique()})
-            values[factor] = st.selectbox(label, levels, key=key)
+            levels = sorted({level for column in columns for level in column.unique()})
+            index = levels.index(link.one(name, levels, levels[0]))
+            values[factor] = st.selectbox(label, levels, index, key=f"what if.{factor}")
+        link.keep(name, values[factor])
     return values
 
 
 def _risk(fit: Fit, values: dict[str, object]) -> object:
-    for factor in fit.design.factors:
-        column, value = fit.design.rows[factor], values[factor]
-        if not (value in set(column.unique()) if isinstance(value, str) else column.min() <= value <= column.max()):
-            return quiet(f"Its fit has seen no such {factor}.")
+    if factor := unseen(fit, values):
+        return quiet(f"Its fit has seen no such {factor}.")
     risk = fit.risk(fit.design.at(values))
     return div("", tag("b", "sl-sum", f"{risk.value:.0%}"), quiet(f"95% interval: {risk.low:.0%} to {risk.high:.0%}"))
 
 
-def show(choices: Choices, fits: Mapping[str, Fit]) -> None:
-    left, right = st.columns(2, gap="large")
-    with left:
-        values = _described(choices, fits)
-    rows = [[model, _risk(fit, values)] for model, fit in fits.items()]
-    right.html(table(["Model", f"Predicted risk: {choices.formula.outcome}"], rows))
-    name = choices.study.task
-    if name and right.button("Make one like this", help="As near as the generator's settings allow."):
-        task = get_task(name)
-        for dial, value in task.dials_like(values).items():
-            st.session_state[f"{name}.{dial}"] = value
+def _make(name: str, values: dict[str, object]) -> None:
+    task = get_task(name)
+    if name == "counterfactuals":  # the fit is of the counterfactual items, unless the user says otherwise
+        values = {"premises": "counterfactual", **values}
+    for dial, value in task.dials_like(values).items():
+        st.session_state[f"{name}.{dial}"] = value
+    if task.paper_truth:
         st.session_state[f"{name}.opposite"] = values.get("label", task.paper_truth) != task.paper_truth
-        st.session_state["generate on arrival"] = values
-        st.switch_page(shell.page(name))
+    st.session_state["generate on arrival"] = values
+    st.switch_page(shell.page(name))
+
+
+def show(fitted: Sequence[Finding], reach: Reach, link: Link) -> None:
+    fits = {found.label: found.fit for found in fitted if found.fit}
+    left, right = st.columns(2, gap="large")
+    with left.container(border=True):
+        st.html(tag("b", "", "Describe a question"))
+        values = _described(list(fits.values()), reach, link)
+    rows = [[label, _risk(fit, values)] for label, fit in fits.items()]
+    right.html(table(["Model", f"Predicted risk: {fitted[0].formula.outcome}"], rows))
+    name = fitted[0].study.task
+    if name and right.button("Make one like this", help="As near as the generator's settings allow."):
+        _make(name, values)

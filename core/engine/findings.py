@@ -1,0 +1,134 @@
+"""A fit with all that must be said beside it: what it rests on, where outcomes are unknown, and its baseline."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..analysis import regression
+from ..analysis.curves import Bin, unknowns
+from ..analysis.design import Formula
+from ..analysis.estimates import Estimate, rate
+from ..analysis.paired import Comparison, compare
+from ..analysis.regression import Fit
+from ..errors import SnowlabError
+from ..tasks import get_task
+from .studies import Study
+
+Ranges = Mapping[str, tuple[float, float]]
+_BASES = {"truth": "ground truth", "model": "a model's labels", "people": "people's labels"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    study: Study
+    label: str
+    formula: Formula
+    table: pd.DataFrame  # within the ranges, and sampled
+    fit: Fit | None = None
+    error: str | None = None  # why there is no fit
+
+    @property
+    def result(self) -> Fit:
+        assert self.fit is not None
+        return self.fit
+
+    @cached_property
+    def rests_on(self) -> dict[str, int]:
+        """How many of the outcomes rest on truth, on a model's labels and on people's. Empty for a user's table."""
+        rows = self.result.design.rows
+        if self.study.task is None:
+            return {self.study.judged_by: len(rows)} if self.study.judged_by else {}
+        if self.formula.outcome != "hallucinated" and get_task(self.study.task).answers:  # labels change no answer
+            return {"truth": len(rows)}
+        return {str(basis): int(count) for basis, count in rows["judged_by"].value_counts().items() if count}
+
+    @property
+    def basis(self) -> str:
+        if self.study.task is None:
+            return self.study.basis
+        words = dict(_BASES)
+        if self.study.task == "counterfactuals":
+            words["truth"] = "the items' own answers, which a model wrote for the shipped items"
+        several = len(self.rests_on) > 1
+        parts = [words[basis] + f" ({count:,})" * several for basis, count in self.rests_on.items()]
+        return f"Rests on {' and '.join(parts)}." if parts else ""
+
+    @cached_property
+    def unknown(self) -> dict[str, list[Bin]]:
+        outcome = self.formula.outcome
+        if outcome not in self.table or not self.table[outcome].hasnans:
+            return {}
+        spread = {name: unknowns(self.table, outcome, name) for name in self.formula.factors if name in self.table}
+        return {name: found for name, found in spread.items() if 0 < len(found) <= 20}
+
+    @property
+    def unknown_notes(self) -> list[str]:
+        def share(one: Bin) -> str:
+            return f"{one.observed.fraction} at {one.at if isinstance(one.at, str) else f'{one.at:,.4g}'}"
+
+        return [f"Unknown outcomes by {name}: {', '.join(map(share, found))}." for name, found in self.unknown.items()]
+
+    @cached_property
+    def baseline(self) -> tuple[Estimate, Comparison] | None:
+        """The rate on the factual twins of these rows, and the two compared pair by pair."""
+        outcome, whole = self.formula.outcome, self.study.tables[self.label]
+        if (
+            self.study.task != "counterfactuals"
+            or "premises" in self.formula.factors
+            or outcome not in self.study.outcomes
+        ):
+            return None
+        ours = self.fit.design.rows if self.fit else self.table
+        twins = whole[
+            (whole["premises"] == "factual") & whole["question"].isin(ours["question"]) & whole[outcome].notna()
+        ]
+        if twins.empty:
+            return None
+
+        def paired(rows: pd.DataFrame) -> list[dict[str, object]]:
+            columns = (rows[name].tolist() for name in ("id", "question", "condition", outcome))
+            return [
+                {"id": id_, "key": (question, condition), "outcome": {0: "correct", 1: "wrong"}.get(event)}
+                for id_, question, condition, event in zip(*columns, strict=True)
+            ]
+
+        return rate(int(twins[outcome].sum()), len(twins)), compare(paired(twins), paired(ours))
+
+    @property
+    def baseline_note(self) -> str:
+        if self.baseline is None:
+            return ""
+        twins, pairs = self.baseline
+        if not pairs.pairs:
+            return f"Baseline, on the factual twins: {twins}."
+        change, low, high = (100 * value for value in pairs.change)
+        p = "p < 0.001" if pairs.p_value < 0.001 else f"p = {pairs.p_value:.3f}"
+        return (
+            f"Baseline, on the factual twins: {twins}. On {pairs.pairs:,} pairs, counterfactual premises move the "
+            f"rate by {change:+.1f} points ({low:+.0f} to {high:+.0f}; McNemar's {p})."
+        )
+
+
+@lru_cache(maxsize=16)
+def _shuffle(count: int) -> NDArray[np.int64]:
+    """One fixed shuffle, so that a larger sample holds the smaller one."""
+    return np.random.default_rng(0).permutation(count)
+
+
+def find(study: Study, label: str, formula: Formula, ranges: Ranges | None = None, size: int | None = None) -> Finding:
+    """A row with no value for a factor stays within its range, so that it is counted as missing."""
+    table = study.rows(label, formula)
+    for factor, (low, high) in (ranges or {}).items():
+        values = table[factor].to_numpy(dtype=float)
+        if (outside := (values < low) | (values > high)).any():
+            table = table[~outside]
+    if size is not None and size < len(table):
+        table = table[_shuffle(len(table)) < size]
+    try:
+        return Finding(study, label, formula, table, regression.fit(table, formula))
+    except SnowlabError as error:
+        return Finding(study, label, formula, table, error=str(error))

@@ -1,0 +1,48 @@
+"""The curves, and the trials of the point that was clicked."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+from markupsafe import Markup
+
+from ...analysis.curves import observed
+from ...engine.findings import Finding
+from ...views import curves, findings
+from ...views.html import div
+from .. import say, trial_table
+from ..state import store
+
+_MOST_LISTED = 200
+# st.html drops SVG and hears no clicks. All that is set here has been escaped by core/views.
+_SCRIPT = """export default function ({ data, parentElement, setStateValue }) {
+  const root = parentElement.querySelector(".sl-chart");
+  const focused = root.contains(document.activeElement) && document.activeElement.dataset.bin;
+  root.innerHTML = data.html;
+  if (focused) [...root.querySelectorAll("[data-bin]")].find((point) => point.dataset.bin === focused)?.focus();
+  root.onclick = ({ target }) => {
+    if (target.dataset.bin) setStateValue("bin", target.ariaPressed === "true" ? null : target.dataset.bin);
+  };
+}"""
+
+
+def _trials(found: Finding, factor: str, chosen: str) -> None:
+    for one in observed(found.result, factor):
+        if curves.bin_name(found.label, factor, one) == chosen:
+            ids = found.result.design.rows["id"][one.rows]
+            more = f" The first {_MOST_LISTED} are listed." * (len(ids) > _MOST_LISTED)
+            say.note(f"{curves.bin_words(found.label, factor, one)}. Click a row to open its trial.{more}")
+            trials = [trial for trial in map(store().get, ids[:_MOST_LISTED]) if trial]
+            trial_table.show(trials, f"bin.{chosen}", ("Outcome", "Question", "Reply"), height=280)
+
+
+def show(fitted: Sequence[Finding], key: str, here: Mapping[str, object] | None = None) -> None:
+    """One element for all that a slider changes, since each element costs the browser time."""
+    chosen = st.session_state.get(key, {}).get("bin")
+    predicted = Markup() if here is None else findings.predicted(fitted, here)
+    drawn = [findings.legend(fitted), predicted, curves.panels(fitted, here, chosen)]
+    drawn += [findings.notes(fitted), findings.reported(fitted[0].study.paper)]
+    mount = st.components.v2.component("curves", html='<div class="sl-chart"></div>', js=_SCRIPT, isolate_styles=False)
+    mount(key=key, data={"html": str(div("" if here is None else "sl-compact", *drawn))}, on_bin_change=lambda: None)
+    for found in fitted if chosen and fitted[0].study.task else ():
+        for factor in found.fit.design.factors if found.fit else ():
+            _trials(found, factor, chosen)

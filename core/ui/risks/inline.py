@@ -1,0 +1,34 @@
+"""A dataset page's own fit: the shipped recordings, with the example on the stage marked."""
+
+import streamlit as st
+
+from ...analysis.design import Formula
+from ...engine.studies import factors_of
+from ...records import Example
+from .. import say, shell
+from . import chart, sliders
+from .choices import Choices, plain_labels, shipped_runs, study_of
+from .link import Link
+
+
+@st.fragment
+def _bench(task: str, choices: Choices, reach: sliders.Reach, example: Example) -> None:
+    link = Link(params={"task": [task]})
+    left, right = st.columns([1, 4], gap="large")
+    with left:
+        say.quiet("Narrow a range, and the fit follows.")
+        fitted = sliders.refit(choices, reach, link)
+        st.page_link(shell.page("risks"), label="The full fit", icon=":material/tune:", query_params=link.params)
+    with right:
+        chart.show(fitted, f"{task} curves", factors_of(example))
+
+
+def show(task: str, example: Example) -> None:
+    st.subheader("What raises the risk?", anchor=False)
+    if (study := study_of(task, tuple(shipped_runs()))) is None:
+        say.quiet("There is no recording of this task to fit. Start a run, and choose it on the Risk factors page.")
+        return
+    factors = study.default_factors
+    formula = Formula("hallucinated", factors, study.cluster, factors if study.paper and study.paper.log else ())
+    choices = Choices(study, formula, plain_labels(study))
+    _bench(task, choices, sliders.reach_of(choices), example)
