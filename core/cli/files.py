@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import SnowlabError
-from .common import full_store, progress, show
+from .common import full_store, progress, show, write_file
 from .studies import RunName
 
 if TYPE_CHECKING:
@@ -23,7 +22,11 @@ def _report(intake: "Intake") -> None:
 
 def fetch(
     source: Annotated[
-        str, typer.Argument(help="snowball (paper 1's questions), llmdrift, sac3, halogen or factscore.")
+        str,
+        typer.Argument(
+            help="snowball (paper 1's questions), llmdrift, sac3, halogen, proofwriter, "
+            "proofwriter-replies, eqasc or factscore."
+        ),
     ],
     folder: Annotated[Path | None, typer.Option("--from", help="Take the files from this folder, offline.")] = None,
 ) -> None:
@@ -58,14 +61,5 @@ def export(name: RunName, file: Annotated[Path, typer.Argument(help="Ends in .js
     from ..views import exports
 
     parts = exports.export(full_store(), name, file.suffix.lower().lstrip("."))
-    draft = file.with_name(f"{file.name}.part")  # an earlier export outlives a failed one
-    try:
-        with draft.open("w", encoding="utf-8", newline="") as out:
-            out.writelines(parts)
-        draft.replace(file)
-    except OSError as error:
-        raise SnowlabError(f"Could not write {file}: {error.strerror}.") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
+    write_file(file, parts)
     show(f"Wrote {file}.", err=True)

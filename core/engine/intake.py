@@ -19,7 +19,7 @@ from ..tasks.grading import regraded
 
 SHIPPED_PREFIX = "recorded-"
 RECORDINGS = DATA / "recordings"
-_ON_RELEASED_QUESTIONS = ("halogen", "sac3")
+_ON_RELEASED_QUESTIONS = ("halogen", "sac3", "proofwriter-replies")
 
 
 def check_run_name(name: str) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from functools import cache
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel
@@ -10,13 +11,17 @@ from pydantic import BaseModel
 from ..errors import SnowlabError
 from ..records import Example
 from ..settings import DATA, Settings
+from ..tasks import get_task
 from ..tasks.examples import recognise
+from .proofwriter import question_of
 
-QUESTIONS, FACTS = "snowball", "factscore"
-# These two hold no trials, and are only kept. Each has the words that say what to do with it.
+QUESTIONS, FACTS, THEORIES = "snowball", "factscore", "proofwriter"
+# These hold no trials, and are only kept. Each has the words that say what to do with it.
 KEPT = {
     QUESTIONS: "Paper 1's questions are ready: choose the released questions when you start a run.",
     FACTS: "FActScore is ready: choose it on the Risk factors page, or run `snowlab fit factscore`.",
+    THEORIES: "ProofWriter's questions are ready: choose the released questions when you start a run of rules.",
+    "eqasc": "eQASC is ready: rewrite its chains under “Make more” on the Counterfactuals page.",
 }
 _QUESTION_FILES = {"flights": "graph_connectivity", "primes": "primality_testing", "senators": "senator_search"}
 
@@ -85,8 +90,12 @@ def _copy(source: Source, file: Pinned, folder: Path) -> Path:
     if not folder.is_dir():
         raise SnowlabError(f"{folder} is not a folder.")
     candidates = list(folder.rglob(file.name))
-    for path in candidates:
-        if path.stat().st_size == file.size and identify(content := path.read_bytes()) == (source, file):
+    for path in chain(candidates, folder.rglob(f"*{PurePosixPath(file.path).suffix}")):  # it may have been renamed
+        if (
+            path.is_file()
+            and path.stat().st_size == file.size
+            and identify(content := path.read_bytes()) == (source, file)
+        ):
             return source.keep(file, content)
     fault = "differs from the pinned file (its SHA-256 is another)" if candidates else "is missing"
     raise SnowlabError(
@@ -112,7 +121,20 @@ def fetch(source: Source, file: Pinned, folder: Path | None = None) -> Path:
         raise SnowlabError(f"{url} is not the pinned file: its SHA-256 differs. Nothing was kept.") from None
 
 
+def _proofwriter_questions() -> list[Example]:
+    """The 600 development items come first: they are those that the recorded replies answer."""
+    source, usual, found = sources()[THEORIES], get_task("rules").usual, []
+    for file in source.files:
+        path = source.folder / file.name
+        if not path.exists() or not identify(content := path.read_bytes()):
+            raise SnowlabError(f"ProofWriter's questions are not here yet. Run: snowlab fetch {THEORIES}")
+        found += [recognise(question_of(item) or "", "released") for item in json.loads(content)]
+    return [example.model_copy(update={"factors": {**example.factors, **usual}}) for example in found]
+
+
 def released_questions(task: str) -> list[Example]:
+    if task == "rules":
+        return _proofwriter_questions()
     if task not in _QUESTION_FILES:
         raise SnowlabError(f"Paper 2 released no questions, so {task} has none. Use our generator's.")
     path = sources()[QUESTIONS].folder / f"{_QUESTION_FILES[task]}.json"

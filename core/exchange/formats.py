@@ -12,7 +12,7 @@ from ..errors import SnowlabError
 from ..records import FORMAT_VERSION, Recipe, Run, Trial, valid_text
 from ..tasks.examples import recognise
 from ..tasks.grading import grade_reply, regraded
-from . import garak_report
+from . import garak_report, proofwriter
 from .entries import Entry, temperature_of
 from .export import RUN_KEY, from_cell
 from .files import NO_COLUMNS, QUESTION_NAMES, RESPONSE_NAMES, Rejected, Row, column_name, read_rows
@@ -33,6 +33,7 @@ def _plain(number: int, written: dict[str, Any]) -> Iterator[Entry | Rejected]:
     record = {column_name(name): value for name, value in written.items()}
     if "controlled_snowball" in record:  # our own CSV, whose cells may be guarded
         record = {name: from_cell(value) if isinstance(value, str) else value for name, value in record.items()}
+    record = proofwriter.as_plain(record)
     question = _first(record, QUESTION_NAMES)
     replies = record.get("self_evaluations", _first(record, RESPONSE_NAMES))  # SAC3 has ten for each question
     if not isinstance(question, str) or not question.strip():
@@ -91,6 +92,7 @@ def read_trials(
     """A trial or a reason for each row, in order. `model` stands in where the file names none."""
     if halogen := re.match(r"(.+)_yesno_response_AU\b", name):
         model = model or halogen[1]
+    model = model or proofwriter.model_of(name)
     repeats: Counter[tuple[Any, ...]] = Counter()
     empty = True
     for entry in _entries(read_rows(name, content)):

@@ -44,7 +44,7 @@ _LOCAL = re.compile(
 _RAISED = re.compile(
     r"\b(?:whether|if|unless|suppos\w+|assum\w+|in order|needs?|needed|requires?|required|asks?|asked|asking|question"
     r"|to (?:determine|check|find|see|verify|know|decide|evaluate|prove|show|conclude|be true)|possible|possibility"
-    r"|check\w*|look(?:ing)? for|would have|conditions? (?:for|of|that(?= @))|even|for(?= @+$))\b"
+    r"|check\w*|look(?:ing)? for|would have|conditions? (?:for|of|that(?= $))|even|for(?= $))\b"
 )
 # "For Ivy to be calm, she must be tall" and "it could be because she is tall" assert nothing of Ivy.
 _PURPOSE = re.compile(r"\bfor @+(?: to be true)?,[^;]{0,80}$|\b(?:could|might|may) be because[^,;]{0,80}$")

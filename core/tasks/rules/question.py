@@ -15,6 +15,7 @@ _ASKED = re.compile(
 _HEADING = re.compile(r"\b(?:context|theory)[*_]*:[*_]*", re.IGNORECASE)
 _SECTION = re.compile(r"[#*_]*[ \t]?\b(?:question|q|facts|rules|statement)[*_]*:[*_]*", re.IGNORECASE)
 _ANSWERED = re.compile(r"^.*\b(?:answer|option)\b.*$", re.IGNORECASE | re.MULTILINE)
+_INSTRUCTION = re.compile(r"\b(?:solve|answer|read|decide|consider|following|explain|please|you)\b", re.IGNORECASE)
 _FORMS = (
     "Write facts as “Ivy is tall” or “The fox helps the owl”, and rules as “If someone is tall then they are calm”."
 )
@@ -56,6 +57,9 @@ def _theory(before: str) -> list[str]:
     """What stands before the question, less any instruction and worked examples."""
     if headings := list(_HEADING.finditer(before)):
         return _sentences(_SECTION.sub("\n", before[headings[-1].end() :]))
+    first, _, rest = before.strip().partition("\n")
+    if _INSTRUCTION.search(first) and not any(map(parse_sentence, _sentences(first))):
+        before = rest
     paragraphs = [found for part in re.split(r"\n\s*\n", _SECTION.sub("\n", before)) if (found := _sentences(part))]
     while len(paragraphs) > 1 and not any(map(parse_sentence, paragraphs[0])):
         del paragraphs[0]
