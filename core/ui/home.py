@@ -10,11 +10,24 @@ from .showcase import showcase
 from .stage.scene import picture
 
 _DOORS = {
-    "flights": "Twelve flights, and a journey that cannot be made. The model invents the missing leg.",
-    "primes": "A prime number. The model calls it composite, and makes up a factor.",
-    "senators": "A state and a college that no senator shares. The model names one anyway.",
-    "risks": "Which questions raise the odds? Drag a slider, and the regression is refitted.",
-    "results": "How often does it happen, and does the model really know? Our runs beside the paper's.",
+    "Watch it snowball": {
+        "flights": "It invents the missing leg of a journey.",
+        "primes": "It makes up a factor of a prime.",
+        "senators": "It names a senator who does not fit.",
+        "interventions": "Force the first word, search, backtrack.",
+    },
+    "Ask why": {
+        "terms": "Does it invent more about rare things?",
+        "rules": "Every step of a deduction, checked.",
+        "counterfactuals": "Can it reason from premises it knows are false?",
+        "risks": "Drag a slider, and the regression is refitted.",
+    },
+    "Study it": {
+        "results": "How often? Our runs beside the papers'.",
+        "failures": "Search every stored reply.",
+        "runs": "Ask a model hundreds of questions.",
+        "labelling": "Judge replies blind, as paper 2 does.",
+    },
 }
 
 
@@ -30,13 +43,22 @@ def show() -> None:
         with left.container(gap="xsmall"):
             st.html(steps.question_step(trial))
             picture(trial, trial.claims)
-            if st.button("Watch it happen", type="primary", icon=":material/play_arrow:"):
+        with right.container(gap="xsmall"):
+            st.html(steps.answer_step(Scene(trial)) + steps.asked_step(Scene(trial), number=3))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button("Take the ten-minute tour", type="primary", icon=":material/school:"):
+                st.switch_page(shell.page("tour"))
+            if st.button("Watch it happen", icon=":material/play_arrow:"):
                 st.session_state["replay on arrival"] = True
                 links.open_trial(trial)
-        right.html(steps.answer_step(Scene(trial)))
-        right.html(steps.asked_step(Scene(trial), number=3))
-        say.quiet("A real reply, picked for being clear. Results has the rates over all of them.")
-    for column, (name, words) in zip(st.columns(len(_DOORS)), _DOORS.items(), strict=True):
-        with column.container(border=True, height="stretch"):
-            st.page_link(shell.page(name), label=f"**{shell.page(name).title} →**")
-            st.markdown(words)
+            say.quiet("A real reply, picked for being clear. Results has the rates over all of them.")
+    for column, (title, doors) in zip(st.columns(len(_DOORS)), _DOORS.items(), strict=True):
+        with column.container(border=True, height="stretch", gap="xxsmall"):
+            st.subheader(title, anchor=False)
+            for name, words in doors.items():
+                st.page_link(shell.page(name), label=f"**{shell.PAGES[name]}** · {words}")
+    st.caption(
+        "**Paper 1** is Zhang et al. (2023), *How Language Model Hallucinations Can Snowball*. **Paper 2** is "
+        "[Du et al. (2023)](https://arxiv.org/abs/2309.05217), *Quantifying and Attributing the Hallucination of "
+        "Large Language Models via Association Analysis*."
+    )

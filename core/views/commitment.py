@@ -64,7 +64,8 @@ def lesson(token: Token, truth: str | None, temperature: float, top_k: int | Non
         return f"{word} is right, and leads. Heat can only take from it. The reply may still go wrong after this word."
     said = f"{word} is right, and “{leader.strip()}” leads."
     if top_k or top_p < 1:
-        return f"{said} The cuts take {word} from {percent(uncut)} to {percent(cut)}: they drop the unlikely, never the leader."
+        moved = f"The cuts take {word} from {percent(uncut)} to {percent(cut)}"
+        return f"{said} {moved}: they drop the unlikely, and never the leader."
     return f"{said} Temperature narrows the gap, and never changes the order. Now try top-k or top-p."
 
 

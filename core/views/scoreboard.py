@@ -50,7 +50,7 @@ def in_words(score: Score) -> dict[str, Cell]:
     }
 
 
-def _interval(result: Comparison) -> Markup | None:
+def interval(result: Comparison) -> Markup | None:
     """The change in errors on a line from -100 to +100 points. It takes a colour only where the test is clear."""
     if not result.pairs:
         return None
@@ -67,7 +67,7 @@ def scoreboard(scores: Sequence[Score]) -> Markup:
     for score in scores:
         row: list[object] = [condition_label(score.sample)]
         for heading, (figure, detail) in in_words(score).items():
-            line = _interval(score.answers) if heading == "Change in errors" and figure else None
+            line = interval(score.answers) if heading == "Change in errors" and figure else None
             row.append(div("", span("sl-figure", figure), quiet(detail.strip("()")) if detail else None, line))
         rows.append(row)
     return div("sl-board", table(["Condition", *in_words(scores[0])], rows))
@@ -79,9 +79,9 @@ def beam_summary(score: Score) -> str | None:
     behind = [one for one in races if not one.led_at_first]
     if not behind:
         return None
-    alive = sum(one.steps_alive > 0 for one in behind)
+    alive, led = sum(one.steps_alive > 0 for one in behind), sum(one.overtook for one in behind)
     return (
         f"In {len(behind)} of {len(races)} searches, the likeliest first word was not the right one. "
-        f"The right word was in the beam in {alive} of those, led at some step in {sum(one.overtook for one in behind)}, "
+        f"The right word was in the beam in {alive} of those, led at some step in {led}, "
         f"and won in {rate(sum(one.won for one in behind), len(behind))}."
     )

@@ -42,11 +42,12 @@ def test_the_converted_model_keeps_the_logits(repo):
         with torch.no_grad():
             expected = reference(torch.tensor([tokens])).logits[0, -1]
         # In three parts, so that a reused prefix and a decoding step are held to it too.
-        decoder.prefill(0, 0, tokens[:20])
-        decoder.prefill(0, 20, tokens[20:-1])
+        opening, exact = decoder.opening
+        decoder.restore(0, exact)
+        decoder.prefill(0, len(opening), tokens[len(opening) : -1])
         ours = torch.from_numpy(decoder.step(tokens[-1:], [len(tokens)])[0])
         errors.append(abs(float(ours[yes] - ours[no] - expected[yes] + expected[no])))
         divergences.append(float((expected.softmax(0) * (expected.log_softmax(0) - ours.log_softmax(0))).sum()))
     print(f"{repo}: error in Yes/No log-odds {np.mean(errors):.3f}, KL {np.mean(divergences):.4f}")
-    assert np.mean(errors) < (0.3 if repo == install.DEFAULT else 0.2)  # 4-bit weights give about 2
+    assert np.mean(errors) < 0.2  # 4-bit weights give about 2
     assert np.mean(divergences) < 0.02

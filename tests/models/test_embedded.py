@@ -1,12 +1,15 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from math import exp
 
+import numpy as np
 import pytest
 
 from core import ask, generate
+from core.analysis.commitment import paths
 from core.errors import Stopped
 from core.models.base import ModelError, Request
-from core.models.embedded import install
+from core.models.embedded import install, scheduler
 from core.models.embedded.chat import Chat
 from core.models.embedded.decoder import Decoder
 from core.models.embedded.model import EmbeddedModel
@@ -109,3 +112,62 @@ def test_a_whole_trial_is_saved(model, store):
     trial = ask(generate("senators", seed=3)[0], model.name)
     assert trial.answered
     assert store.get(trial.id) == trial
+
+
+STORY = "Repeat three times: the cat sat on the mat."
+
+
+def test_guessing_ahead_saves_steps_and_changes_nothing(model, monkeypatch):
+    runs, run = [], Decoder._run
+    monkeypatch.setattr(Decoder, "_run", lambda *args: (runs.append(1), run(*args))[1])
+    guessed = model.stream(Request(STORY, max_tokens=24, prefill="The cat sat on the mat. The cat sat"))
+    assert len(runs) < guessed.tokens_out
+    monkeypatch.setattr(scheduler, "guess", lambda _: [])
+    assert model.stream(Request(STORY, max_tokens=24, prefill=guessed.prefill)).response == guessed.response
+
+
+def test_a_forced_opening_is_gone_on_from_and_marked(model):
+    pieces = []
+    exchange = model.stream(Request("Name a capital.", prefill="The capital of Japan is", logprobs=True), pieces.append)
+    assert exchange.response.startswith("The capital of Japan is Tokyo")
+    assert (exchange.tokens[0].text, exchange.tokens[0].logprob) == (exchange.prefill, None)
+    assert "".join(t.text for t in exchange.tokens) == "".join(p.text for p in pieces) == exchange.response
+
+
+def test_the_first_token_accounts_for_all_the_probability(model):
+    (token,) = model.stream(Request("Is the sea salty?", max_tokens=1, logprobs=True)).tokens
+    assert token.top[0] == (token.text, token.logprob)
+    assert sum(exp(p) for _, p in token.top) + sum(exp(p) * n for p, n in token.tail) == pytest.approx(1, abs=0.02)
+
+
+def test_earlier_turns_are_in_the_context(model):
+    turns = ("My dog is called Biscuit.", "That is a nice name.")
+    assert "Biscuit" in model.stream(Request("What is my dog called?", history=turns, max_tokens=20)).response
+
+
+def test_one_beam_is_greedy_and_more_keep_their_caches_apart_in_a_batch(model):
+    asked = [Request("Describe the sea.", max_tokens=8, beams=width, logprobs=True) for width in (None, 1, 4, 4, 3)]
+    with ThreadPoolExecutor(5) as pool:
+        plain, one, four, again, _ = pool.map(model.stream, asked)
+    assert (one.response, four.response) == (plain.response, again.response)
+    assert one.beams[-1][0].logprob == pytest.approx(sum(token.logprob for token in plain.tokens), abs=0.1)
+    # The last beam's last step, scored again from its words alone.
+    *_, before, last = paths(four.beams)
+    parent = before[last[-1].parent]
+    alone = model.stream(Request("Describe the sea.", max_tokens=1, prefill=parent.text, logprobs=True))
+    step = dict(alone.tokens[1].top)[four.beams[-1][-1].text]
+    assert last[-1].logprob - parent.logprob == pytest.approx(step, abs=0.3)
+
+
+def test_plain_text_is_scored_token_by_token(model):
+    true, false = (model.score(f"The capital of France is {city}") for city in ("Paris", "Rome"))
+    assert "".join(token.text for token in true) == "The capital of France is Paris"
+    assert true[:-1] == false[:-1]
+    assert true[-1].logprob > false[-1].logprob + 1
+
+
+def test_the_exact_opening_agrees_with_the_graph(model):
+    decoder = Decoder(model._shape, model._folder)
+    tokens, exact = decoder.opening
+    decoder.prefill(0, 0, tokens)
+    assert np.corrcoef(exact.ravel(), decoder.state(0, len(tokens)).ravel())[0, 1] > 0.99

@@ -1,12 +1,14 @@
 import subprocess
 
+import pytest
+
+from benchmarks.gguf_model import write_gguf
 from core import ask, generate
 from core.models.base import Request
 from core.models.endpoint import list_models
 from core.models.presets import endpoints
 from core.models.registry import open_model
 from tests.support import needs
-from tests.support.gguf_model import write_gguf
 from tests.support.servers import free_port, serving
 
 
@@ -23,6 +25,11 @@ def test_a_real_compatible_server(small_model, tmp_path, monkeypatch):
         assert "Paris" in exchange.response
         assert (len(pieces) > 2, exchange.finish, exchange.tokens_in) == (True, "stop", 37)
         assert model.stream(Request("Count to a hundred.", max_tokens=3)).finish == "length"
+        forced = model.stream(
+            Request("Name a capital.", max_tokens=4, prefill="The capital of Japan is", logprobs=True)
+        )
+        assert forced.response.startswith("The capital of Japan is Tokyo")
+        assert forced.tokens[1].top[0] == (" Tokyo", pytest.approx(forced.tokens[1].logprob, abs=0.001))
         trial = ask(generate("senators")[0], "llamacpp:smol")
         assert trial.answered
         assert "senator" in trial.response.lower()

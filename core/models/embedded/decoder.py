@@ -10,7 +10,8 @@ import onnxruntime as ort
 from .architecture import Architecture
 from .weights import Floats
 
-ROWS = 8
+ROWS = 8  # the usual batch
+MOST_ROWS = 32  # a third faster a token, for those who have the memory and ask with --concurrency
 _FIRST_CAPACITY = 2048
 
 
@@ -30,20 +31,27 @@ class Decoder:
                 self.opening = stored["tokens"].tolist(), stored["state"]
         self.release()
 
-    def _allocate(self, capacity: int) -> Floats:
+    def _allocate(self, rows: int, capacity: int) -> Floats:
         # An anonymous map takes memory only where it is written; numpy's own would take huge pages.
-        dims = (len(self._names), ROWS, self.shape.kv_heads, capacity, self.shape.head_size)
+        dims = (len(self._names), rows, self.shape.kv_heads, capacity, self.shape.head_size)
         return np.frombuffer(mmap.mmap(-1, 4 * math.prod(dims)), np.float32).reshape(dims)
 
     def release(self) -> None:
         """Gives back the memory of every row."""
-        self._cache = self._allocate(min(_FIRST_CAPACITY, self.shape.context))
+        self._cache = self._allocate(ROWS, min(_FIRST_CAPACITY, self.shape.context))
 
-    def reserve(self, length: int, rows_in_use: int) -> None:
-        held = self._cache.shape[3]
-        if length > held:
-            old, self._cache = self._cache, self._allocate(min(2 * length, self.shape.context))
-            self._cache[:, :rows_in_use, :, :held] = old[:, :rows_in_use]
+    @property
+    def rows(self) -> int:
+        return int(self._cache.shape[1])
+
+    def reserve(self, rows: int, length: int, in_use: list[int]) -> None:
+        """Makes room, keeping the first rows up to the lengths in use."""
+        capacity = self._cache.shape[3]
+        if length > capacity or rows > self.rows:
+            capacity = min(2 * length, self.shape.context) if length > capacity else capacity
+            old, self._cache = self._cache, self._allocate(MOST_ROWS if rows > self.rows else self.rows, capacity)
+            for row, used in enumerate(in_use):
+                self.restore(row, old[:, row, :, :used])
 
     def state(self, row: int, length: int) -> Floats:
         """A view of a row's cache: layers, heads, positions, values."""

@@ -2,7 +2,7 @@
 
 from .weights import Floats
 
-_BUDGET_BYTES = 500_000_000
+_BYTES_A_ROW = 64_000_000
 _WORTH_KEEPING = 48  # a prompt that adds fewer tokens to a held one is not held too
 
 
@@ -15,6 +15,7 @@ class Prefixes:
     def __init__(self, opening: tuple[list[int], Floats] | None = None) -> None:
         # Least recently used first. All that comes later is built on the opening, and so keeps it.
         self._held: list[tuple[list[int], Floats]] = [opening] if opening else []
+        self.rows = 8  # of the batch: a larger one has more prompts in play
 
     def longest(self, tokens: list[int]) -> Floats | None:
         """The cache of as many opening tokens as are held, short of the last: its logits are needed."""
@@ -30,5 +31,5 @@ class Prefixes:
             return
         self._held = [(held, cache) for held, cache in self._held if held != tokens[: len(held)]]
         self._held.append((tokens, state.copy()))
-        while len(self._held) > 1 and sum(state.nbytes for _, state in self._held) > _BUDGET_BYTES:
+        while len(self._held) > 1 and sum(state.nbytes for _, state in self._held) > self.rows * _BYTES_A_ROW:
             self._held.pop(0)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..base import ModelError
 from .choosing import guess
-from .decoder import ROWS, Decoder
+from .decoder import MOST_ROWS, Decoder
 from .prefixes import Prefixes
 from .weights import Floats
 from .work import Growth, Work
@@ -56,7 +56,7 @@ class Scheduler:
             return self._running
 
     def _turn(self) -> None:
-        while self._waiting and sum(work.width for work in self._open) + self._waiting[0].width <= ROWS:
+        while self._waiting and sum(work.width for work in self._open) + self._waiting[0].width <= MOST_ROWS:
             self._admit(self._waiting.popleft())
         if len(self._rows) == 1 and self._rows[0].work.width == 1:
             self._step_alone(self._rows[0])
@@ -67,7 +67,9 @@ class Scheduler:
     def _admit(self, work: Work) -> None:
         place, prompt, start = len(self._rows), work.prompt, 0
         self._open.append(work)
-        self._decoder.reserve(len(prompt) + work.limit, place)
+        rows = sum(one.width for one in self._open)
+        self._decoder.reserve(rows, len(prompt) + work.limit, [len(row.tokens) for row in self._rows])
+        self._prefixes.rows = self._decoder.rows
         if not work.reads_all and (state := self._prefixes.longest(prompt)) is not None:
             self._decoder.restore(place, state)
             start = state.shape[2]
@@ -84,7 +86,7 @@ class Scheduler:
             if not work.reads_all:
                 self._prefixes.offer(prompt, self._decoder.state(place, len(prompt)))
                 growth = work.advance(logits[None])
-        kept = [(i, row) for i, row in enumerate(self._rows)]
+        kept = list(enumerate(self._rows))
         self._arrange(kept + [(place, _Row(work, [*prompt, token], rank)) for rank, (_, token) in enumerate(growth)])
 
     def _step_alone(self, row: _Row) -> None:

@@ -45,7 +45,7 @@ def show() -> None:
                 lambda: "".join(backtracking_lines(trials)),
                 "backtracking.jsonl",
                 "application/jsonl",
-                help="Chat-format JSON Lines: the model's wrong start, a retraction, and the solution from ground truth.",
+                help="Chat-format JSON Lines: the model's wrong start, a retraction, and the true solution.",
                 icon=":material/download:",
                 on_click="ignore",
             )

@@ -12,7 +12,7 @@ def show(bench: Bench) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         told = st.toggle(
             "Only tell it how to begin",
-            help="An instruction in the prompt, which the model may ignore. It is another condition, and counted apart.",
+            help="An instruction in the prompt, which the model may ignore. It is counted apart from forcing.",
         )
         styles = ["begin_yes", "begin_no"] if told else ["force_yes", "force_no"]
         why = cards.button(bench, "Tell it each" if told else "Force Yes and No", styles, key="force", primary=True)

@@ -12,7 +12,8 @@ _HTML = '<div class="reply" tabindex="0" role="group" aria-label="The reply. Arr
 _CSS = """
 .reply { white-space: pre-wrap; overflow-wrap: anywhere; font-size: 1.05rem; line-height: 1.65; max-height: 15rem;
   overflow-y: auto; padding: .6rem .9rem; border-radius: .7rem; border: 1px solid var(--st-border-color); }
-.reply span { cursor: pointer; border-radius: .2rem; background: color-mix(in srgb, #f59e0b var(--doubt), transparent); }
+.reply span { cursor: pointer; border-radius: .2rem;
+  background: color-mix(in srgb, #f59e0b var(--doubt), transparent); }
 .reply .doubt { text-decoration: underline dotted; text-underline-offset: .25em; }
 .reply .forced { border: 1px dashed; }
 .reply span:hover, .reply .picked { outline: 2px solid var(--st-primary-color); }
