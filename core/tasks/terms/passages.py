@@ -22,7 +22,9 @@ def telling_words(text: str) -> list[str]:
 def _passages(article: str) -> Iterator[str]:
     """A line that is wrapped goes on in lower case. Headings and captions are too short to settle anything."""
     for paragraph in re.split(r"\n(?![a-z])", article):
-        yield from (piece for piece in _PIECE.findall(" ".join(paragraph.split())) if len(piece) > 30)
+        for piece in _PIECE.findall(" ".join(paragraph.split())):
+            if len(piece) > (15 if piece.endswith(".") else 60):
+                yield piece
 
 
 def _lead(title: str, passages: Sequence[str]) -> str:

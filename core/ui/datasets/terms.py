@@ -85,6 +85,8 @@ def _judging(stage: "Stage", trial: Trial, found: Reference | None, choices: "Ch
             "Judge model",
             models.offered(choices.model),
             accept_new_options=access.is_owner(),
+            key=f"terms.judge.{choices.model}",
+            persist_state="session",
             width=380,
             help="It gets each statement with its passages. Choose a strong model: a 2B one is a poor judge.",
         )
