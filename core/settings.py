@@ -1,7 +1,8 @@
 """Where things are kept. Read from the environment, which the launcher and the app share."""
 
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import platformdirs
 from pydantic import Field, ValidationError, ValidationInfo, field_validator
@@ -11,15 +12,18 @@ from .errors import SnowlabError
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "data"
+_BEARING = ("SNOWLAB_", "XDG_", "HOME", "USERPROFILE", "LOCALAPPDATA")
+_read: dict[tuple[tuple[str, str], ...], dict[Any, Any]] = {}  # pydantic takes milliseconds, and a page asks often
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="SNOWLAB_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(env_prefix="SNOWLAB_", env_ignore_empty=True, frozen=True)
 
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("snowlab"))
     cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("snowlab"))
     database_url: str | None = Field(None, repr=False)
     threads: int = Field(0, ge=0)  # of the embedded model; 0 lets onnxruntime choose
+    warm: bool = False  # load the owner's embedded model before the first question
     endpoints: dict[str, str] = {}  # further named endpoints, and their addresses
     upstream: str = "https://raw.githubusercontent.com"  # where `fetch` looks; a mirror must match the checksums
 
@@ -38,8 +42,13 @@ class Settings(BaseSettings):
     queue_length: int = Field(20, ge=0)  # visitors who may wait for the embedded model
 
     def __init__(self) -> None:
+        environment = tuple((name, os.environ[name]) for name in os.environ if name.upper().startswith(_BEARING))
+        if known := _read.get(environment):
+            self.__setstate__(known)
+            return
         try:
             super().__init__()
+            _read[environment] = self.__getstate__()
         except ValidationError as error:
             first = error.errors()[0]
             raise SnowlabError(

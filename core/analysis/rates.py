@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, get_args
 
-from ..conditions import label_of
+from ..conditions import CONDITIONS, label_of, name_of
 from ..records import Outcome, condition_name
 from .estimates import Estimate, difference, mean_of_two, rate
 from .paper import TASKS
@@ -29,6 +29,7 @@ _OF_PAPER_2 = {
     "clean_rate": "Answer and reasoning right",
     "hallucination_rate": "Hallucinated",
 }
+_OF_OPENINGS = ("initial_committal", "paper_error_rate")
 _OF_PROBES = ("snowball_rate", "controlled_snowball_rate", "rejects_all_rate", "discernment")
 BASES = {"truth": "ground truth", "model": "a model's labels", "people": "people's labels"}
 _CONTROLS_WORTH_A_WARNING = 0.2
@@ -55,6 +56,12 @@ class Series(NamedTuple):
     @property
     def condition(self) -> str:
         return condition_name(self.style, self.temperature)
+
+    @property
+    def forced(self) -> bool:
+        """The reply's opening was given to the model, and so says nothing of what it commits to."""
+        condition = CONDITIONS.get(name_of(self.style))
+        return condition is not None and condition.needs == "prefill"
 
     @property
     def label(self) -> str:
@@ -134,7 +141,7 @@ class Cell:
     def titles(self) -> dict[str, str]:
         """The rates that mean something for this task, in the order to show them."""
         if self.in_paper_1:
-            return RATES | _OF_PAPER_2
+            return {n: t for n, t in (RATES | _OF_PAPER_2).items() if not (self.series.forced and n in _OF_OPENINGS)}
         probed = {name: RATES[name] for name in _OF_PROBES if self.total("false_probed")}
         if not self.has_answers:
             return {"clean_rate": "No false statement", "hallucination_rate": "Hallucinated", **probed}
@@ -154,7 +161,7 @@ class Cell:
 
     def _as_in_paper(self) -> Estimate:
         """A direct reply is graded by its first word, where that is Yes or No."""
-        if not self.in_paper_1:
+        if self.series.forced or not self.in_paper_1:
             return Estimate()
         said = [(row, (self.series.style == "direct" and row["opening"]) or row["answer"]) for row in self.rows]
         judged = [(row["n"], word != row["truth"]) for row, word in said if word and row["truth"]]
@@ -174,9 +181,10 @@ class Cell:
         known = snowball.counts and not self.unprobed
         clean, faulty = self.count(hallucinated=False), self.count(hallucinated=True)
         answers = sum(row["n"] for row in self.rows if row["answer"])
+        committed = self.count(opening="yes") + self.count(opening="no")
         two_labels = not self.count(truth="unknown")
         return {
-            "initial_committal": rate(self.count(opening="yes") + self.count(opening="no"), replies),
+            "initial_committal": Estimate() if self.series.forced else rate(committed, replies),
             "paper_error_rate": self._as_in_paper(),
             "error_rate": rate(wrong, correct + wrong),
             "snowball_rate": snowball,

@@ -30,6 +30,10 @@ def serve(
     hosted: Annotated[
         bool, typer.Option("--hosted", help="Treat everyone as a visitor, on this computer too, until they sign in.")
     ] = False,
+    warm: Annotated[
+        bool,
+        typer.Option("--warm", help="Load the chosen embedded model when a dataset page opens, before any question."),
+    ] = False,
 ) -> None:
     """Serve the app."""
     try:
@@ -37,16 +41,17 @@ def serve(
     except OSError as error:
         cause = (error.strerror or "").partition(" (")[0]
         raise SnowlabError(f"Cannot listen on {host}:{port} ({cause}). Choose another --port or --host.") from None
-    if hosted:
-        os.environ["SNOWLAB_HOSTED"] = "true"
+    os.environ.update({name: "true" for name, given in (("SNOWLAB_HOSTED", hosted), ("SNOWLAB_WARM", warm)) if given})
     settings = Settings()
     if settings.hosted or not identity.is_loopback(host):
         show("Everyone is a visitor until they sign in, under This site.", err=True)
     if not settings.passcode and not _passcode_in_secrets():
         os.environ["SNOWLAB_PASSCODE"] = identity.new_passcode()
         show(identity.ANNOUNCEMENT.format(os.environ["SNOWLAB_PASSCODE"]), err=True)
+    from streamlit.runtime.pages_manager import PagesManager
     from streamlit.web.cli import main
 
+    PagesManager.uses_pages_directory = False  # so that a cold deep link is greeted before its page is imported
     options = {"server.address": host, "server.port": port, "browser.gatherUsageStats": "false"}
     main(
         ["run", str(ROOT / "app.py"), *(f"--{name}={value}" for name, value in options.items())], standalone_mode=False

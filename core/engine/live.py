@@ -19,6 +19,7 @@ from .trial import Aside, Began, Conductor, Event
 
 _REPLAY_WORD_SECONDS = 0.05
 _REPLAY_LONGEST = 8.0
+_THREAD = "live trial"
 
 
 class Scene(NamedTuple):
@@ -60,6 +61,9 @@ class Live:
         self.stop = threading.Event()
         self._thread: threading.Thread | None = None
         self._hearing = threading.Lock()
+        # The more that are being watched on this server, the less often each is drawn.
+        watched = sum(thread.name == _THREAD for thread in threading.enumerate())
+        self.frame_seconds = min(1.0, 0.15 * (1 + watched))
 
     @property
     def running(self) -> bool:
@@ -91,7 +95,7 @@ class Live:
                 logging.getLogger(__name__).exception("A trial failed")
                 self.error = f"Snowball Lab itself failed ({type(error).__name__}). The terminal has the details."
 
-        self._thread = threading.Thread(target=guarded, name="live trial", daemon=True)
+        self._thread = threading.Thread(target=guarded, name=_THREAD, daemon=True)
         self._thread.start()
         return self
 

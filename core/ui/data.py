@@ -20,7 +20,7 @@ _SOURCE_NAMES = {
     "halogen": "HALoGEN",
     "factscore": "FActScore",
     "eqasc": "eQASC",
-    "ruletaker": "RuleTaker",
+    "proofwriter-replies": "ProofWriter replies",
     "proofwriter": "ProofWriter",
 }
 _KIND_LABELS = {"jsonl": "JSONL, whole", "csv": "CSV", "html": "HTML report"}

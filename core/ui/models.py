@@ -3,6 +3,9 @@
 Every function here knows who is asking: a visitor gets only what `visiting` allows.
 """
 
+import threading
+from contextlib import suppress
+
 import streamlit as st
 
 from ..errors import SnowlabError
@@ -43,6 +46,21 @@ def missing(name: str) -> str | None:
     """The embedded model that has to be installed before this name can be asked. Visitors are offered none."""
     source = embedded_source(name) if access.is_owner() else None
     return source if source and not install.is_installed(source) else None
+
+
+@st.cache_resource(show_spinner=False)
+def _warm_once(name: str) -> None:
+    def work() -> None:
+        with suppress(SnowlabError):  # the first question will report it
+            getattr(open_model(name), "warm", lambda: None)()
+
+    threading.Thread(target=work, name="warming", daemon=True).start()
+
+
+def warm(name: str | None) -> None:
+    """With SNOWLAB_WARM, loads the owner's embedded model in the background, if it is installed."""
+    if name and server.settings().warm and access.is_owner() and embedded_source(name) and not missing(name):
+        _warm_once(name)
 
 
 def embedded_choices() -> list[str]:

@@ -33,7 +33,7 @@ def _take_secrets() -> None:
 
 
 def settings() -> Settings:
-    """Read once a visit: that takes milliseconds, and a page asks many times."""
+    """Read once a visit, so that its rules do not change under it."""
     if "server.settings" not in st.session_state:
         _take_secrets()
         st.session_state["server.settings"] = read = Settings()

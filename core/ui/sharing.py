@@ -96,6 +96,11 @@ def copy_link(
         cautions = [html.note(words, "unknown") for words in _cautions(url, params, trial)]
         if trial or cautions:
             st.html(html.div("sl-small", about if trial else None, *cautions))
+        if trial and page == trial.task:
+            label, slide = "Present it, with a QR code", {"trial": trial.id}
+        else:
+            label, slide = "Show as a QR code", {"page": page, "query": urlencode(params, doseq=True)}
+        st.page_link(shell.page("present"), label=label, icon=":material/qr_code_2:", query_params=slide)
         if trial:
             st.download_button(
                 "Download as one HTML file",

@@ -7,7 +7,7 @@ import streamlit as st
 from ..errors import SnowlabError
 from ..settings import ROOT
 from ..views.html import stylesheet
-from . import access, say, server, waiting
+from . import access, say, server, waiting, warming
 
 _GROUPS = {
     "": {"home": "Snowball Lab", "tour": "Tour"},
@@ -34,6 +34,8 @@ def page(name: str) -> "st.Page":
 
 
 def _admit(chosen: "st.Page") -> None:
+    with st.container(key="greeting"):
+        warming.greeting()
     with st.container(key="unseen"):
         access.recognise()
     if server.settings().install_models:
@@ -41,7 +43,8 @@ def _admit(chosen: "st.Page") -> None:
 
         install_listed(server.settings().visitor_models)
     if access.is_admitted():
-        chosen.run()
+        with warming.turn(shared=not access.is_local(), light=chosen.url_path == ""):
+            chosen.run()
         waiting.show()
     else:
         st.title("Snowball Lab", anchor=False)

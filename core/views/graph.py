@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import networkx as nx
-from jinja2 import FileSystemLoader
+from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from ..records import Claim
@@ -25,10 +25,19 @@ def _script() -> str:
     return (folder / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text("utf-8")
 
 
+@cache
+def _templates() -> Environment:
+    """One for all drawings, so that the template is compiled once."""
+    templates = Environment(loader=FileSystemLoader(Path(__file__).parent))
+    templates.globals["vis_network"] = _script()
+    return templates
+
+
 def _step(network: Network) -> int:
     return 70 + 10 * min(20, max(3, *map(len, network.cities)))
 
 
+@lru_cache(maxsize=256)
 def _layout(network: Network) -> dict[str, tuple[float, float]]:
     """Trees side by side, from the listed flights alone, so that an invented leg never reshapes them."""
     graph, places, left = network.graph, dict[str, tuple[float, float]](), 0.0
@@ -87,7 +96,7 @@ def drawing(network: Network, claims: tuple[Claim, ...]) -> "nx.DiGraph[str]":
     claims = claims[:_MOST_CLAIMED]
     floor = max(y for _, y in places.values()) + _ROW
     strays = dict.fromkeys(city for claim in claims for city in claim.about if city not in places)
-    places |= {city: (130 * (i + 1), floor) for i, city in enumerate(strays)}
+    places = places | {city: (130 * (i + 1), floor) for i, city in enumerate(strays)}
     for city, (x, y) in places.items():
         graph.add_node(city, **_node(network, city, x, y))
     for origin, to in network.flights:
@@ -104,13 +113,12 @@ def drawing(network: Network, claims: tuple[Claim, ...]) -> "nx.DiGraph[str]":
     return graph
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=48)
 def graph_page(network: Network, claims: tuple[Claim, ...]) -> str:
     from pyvis.network import Network as Drawing
 
     page = Drawing(directed=True, cdn_resources="in_line", font_color=False)
-    page.templateEnv.loader, page.path = FileSystemLoader(Path(__file__).parent), "graph.html"
-    page.templateEnv.globals["vis_network"] = _script()
+    page.templateEnv, page.path = _templates(), "graph.html"
     graph = drawing(network, claims)
     for city, attributes in graph.nodes(data=True):  # `from_nx` would drop the widths and change the graph
         page.add_node(city, **attributes)

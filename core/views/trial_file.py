@@ -6,6 +6,7 @@ from ..engine.live import Scene
 from ..records import Comment, Trial, now
 from ..tasks.examples import parse
 from . import steps
+from .cures import way_there
 from .document import document
 from .html import div, quiet, tag
 from .words import verdict
@@ -40,7 +41,7 @@ def trial_file(trial: Trial, picture: Markup | None = None, credit: object = Non
         div(
             "sl-columns",
             div("", steps.question_step(trial), picture or _picture(trial)),
-            div("", steps.answer_step(scene)),
+            div("", steps.answer_step(scene), way_there(trial)),
         ),
         div("sl-columns", div("", steps.claims_step(trial)), div("", steps.asked_step(scene))),
         div("", tag("h3", "", "Notes"), *notes) if notes else None,

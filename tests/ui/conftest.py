@@ -1,12 +1,30 @@
 import html
 import re
+import shutil
 
 import pytest
 from streamlit import config
 from streamlit.testing.v1 import AppTest
 
+from core.engine.recordings import load_recordings
+from core.store.store import Store
 from core.ui import access
 from tests.support.needs import ROOT
+
+
+@pytest.fixture(scope="session")
+def loaded_database(tmp_path_factory):
+    path = tmp_path_factory.mktemp("recordings") / "snowlab.db"
+    load_recordings(store := Store(f"sqlite:///{path}"))
+    store.close()
+    return path
+
+
+@pytest.fixture(autouse=True)
+def recordings_loaded(home, loaded_database):
+    """Any page would load them, and a copy is quicker."""
+    home.mkdir(exist_ok=True)
+    shutil.copyfile(loaded_database, home / "snowlab.db")
 
 
 @pytest.fixture(autouse=True)

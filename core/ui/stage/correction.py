@@ -10,7 +10,7 @@ from ...tasks.grading import corrected, graded, reading_of
 from ...views.html import div, quiet
 from ...views.reply import MOST_CLAIMS
 from ...views.words import wording
-from .. import say
+from .. import access, say
 from ..state import store
 from . import actions
 from .sidebar import Choices
@@ -77,6 +77,8 @@ def panel(stage: Stage, trial: Trial, choices: Choices) -> None:
     if not trial.answered:
         say.quiet("There is no finished reply to correct.")
         return
+    if not access.is_owner() and trial.owner != access.viewer():
+        say.quiet("This trial is not yours, so a correction is made to a copy of your own.")
     _form(stage, trial)
     if trial.original:
         claims = "; ".join(wording(trial, claim).label for claim in trial.original.assertions[:MOST_CLAIMS]) or "none"

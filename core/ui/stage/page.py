@@ -8,7 +8,7 @@ from ...records import Trial
 from ...store.filters import Filter
 from ...tasks import get_task
 from ...tasks.grading import pending
-from .. import download, links, say, sharing, shell
+from .. import download, links, models, say, sharing, shell
 from ..datasets import parts_of
 from ..state import store
 from . import actions, dialogs, panels, scene, sidebar
@@ -75,7 +75,7 @@ def _browser(stage: Stage, trial: Trial, among: Filter) -> None:
 
 def _onward(stage: Stage, trial: Trial, choices: Choices) -> None:
     this = {"trial": trial.id}
-    if get_task(stage.task).paper_truth and (shell.ROOT / "pages" / "interventions.py").exists():
+    if get_task(stage.task).paper_truth:
         st.page_link(shell.page("interventions"), label="Try to stop it", icon=":material/science:", query_params=this)
     if get_task(stage.task).answers:  # where there is no answer to grade, the dataset's own panel has this
         st.page_link(shell.page("labelling"), label="Label it", icon=":material/edit:", query_params=this)
@@ -95,6 +95,7 @@ def show(task: str) -> None:
     if factors := st.session_state.pop("generate on arrival", None):
         sidebar.example_like(stage, factors)
     choices = sidebar.settings(stage)
+    models.warm(choices.model)
     _toolbar(stage, choices)
     with st.container():  # one place for all that comes and goes, so that the graph below is never remounted
         if stage.trial and stage.among is not None:
@@ -114,3 +115,7 @@ def show(task: str) -> None:
     if below := getattr(parts_of(task), "below", None):
         below(stage, choices)
     panels.show(stage, choices)
+    if not get_task(task).paper_truth:  # last, since it takes longest
+        from ..risks import inline
+
+        inline.show(task, stage.question)

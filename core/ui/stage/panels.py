@@ -1,6 +1,8 @@
 """Below the stage: other replies, notes, earlier trials, and what was sent."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -77,17 +79,19 @@ def _history(stage: Stage) -> None:
 
 
 def show(stage: Stage, choices: Choices) -> None:
-    trial = stage.trial
-    names = ["Your trials", *(["Correct the extraction", "Other models", "Notes", "What was sent"] if trial else [])]
-    history, *tabs = st.tabs(names)
-    with history:
-        _history(stage)
-    if trial:
-        with tabs[0]:
-            correction.panel(stage, trial, choices)
-        with tabs[1]:
-            _others(stage, trial, choices)
-        with tabs[2]:
-            notes.panel(stage, trial)
-        with tabs[3]:
-            _sent(trial)
+    panels: dict[str, Callable[[], None]] = {"Your trials": partial(_history, stage)}
+    if trial := stage.trial:
+        panels |= {
+            "Correct the extraction": partial(correction.panel, stage, trial, choices),
+            "Other models": partial(_others, stage, trial, choices),
+            "Notes": partial(notes.panel, stage, trial),
+            "What was sent": partial(_sent, trial),
+        }
+    if trial and trial.comments:
+        say.quiet(f"Notes from people on this trial: {len(trial.comments):,}. They are under Notes.")
+    # The closed tabs are nearly half of this page's work. With many visitors, each is drawn when it is opened.
+    tabs = st.tabs(list(panels), key=f"panels.{bool(trial)}", on_change="ignore" if access.is_owner() else "rerun")
+    for tab, draw in zip(tabs, panels.values(), strict=True):
+        if tab.open is not False:
+            with tab:
+                draw()

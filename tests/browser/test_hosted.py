@@ -1,0 +1,101 @@
+import re
+import sys
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from core.hosting.identity import new_token, visitor_id
+from core.store.filters import Filter
+from tests.support import needs
+from tests.support.servers import free_port, serving
+
+
+@pytest.fixture
+def port():
+    return free_port()
+
+
+@pytest.fixture
+def server(port, endpoint, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_HEADLESS", "true")
+    monkeypatch.setenv("SNOWLAB_VISITOR_MODELS", "openai:small")
+    monkeypatch.setenv("SNOWLAB_PASSCODE", "the owner's")
+
+    def start(*arguments):
+        return serving([sys.executable, "-m", *arguments], f"http://127.0.0.1:{port}/_stcore/health", cwd=needs.ROOT)
+
+    return start
+
+
+@contextmanager
+def new_browser(browser, port, host="127.0.0.1"):
+    permissions = ["clipboard-read", "clipboard-write"]
+    with browser.new_context(base_url=f"http://{host}:{port}", permissions=permissions) as context:
+        context.set_default_timeout(60_000)
+        yield context.new_page()
+
+
+def button(tab, name):
+    return tab.get_by_role("button", name=re.compile(f"(^| ){name}( expand_more)?$"))
+
+
+def sign_in(tab, passcode):
+    tab.locator("input[type=password]").fill(passcode)
+    button(tab, "Sign in").click()
+
+
+def test_a_cold_deep_link_meets_the_gate_and_a_pass_outlives_a_reload(browser, server, port, monkeypatch):
+    """Under `streamlit run`, as on Community Cloud. The server is on loopback, and the Host is not."""
+    monkeypatch.setenv("SNOWLAB_CLASS_PASSCODE", "snow")
+    with server("streamlit", "run", "app.py", f"--server.port={port}"):
+        with new_browser(browser, port, "lab.localhost") as tab:
+            tab.goto("/runs")
+            expect(tab.get_by_text("This site is for a class")).to_be_visible()
+            sign_in(tab, "snow")
+            expect(tab.get_by_text("Only the owner can start a run")).to_be_visible()
+            tab.goto("/access")
+            expect(tab.get_by_text("You are a visitor")).to_be_visible()
+            before = tab.evaluate("document.cookie")
+            sign_in(tab, "the owner's")
+            tab.wait_for_function("(before) => document.cookie !== before", arg=before)
+            tab.reload()
+            expect(tab.get_by_text("You are the owner")).to_be_visible()
+        with new_browser(browser, port) as tab:
+            tab.goto("/access")
+            expect(tab.get_by_text("you need no passcode")).to_be_visible()
+
+
+def test_a_visitors_link_shows_that_reply_after_a_restart_and_as_a_file(
+    browser, server, port, endpoint, store, tmp_path
+):
+    hosted, token = ("core.cli", "serve", "--hosted", "--port", str(port)), new_token()
+    with server(*hosted), new_browser(browser, port) as tab:
+        # A cookie that the page can read and the server never gets, as behind Community Cloud's proxy.
+        tab.context.add_cookies(
+            [{"name": "snowlab_visitor", "value": token, "domain": "127.0.0.1", "path": "/flights"}]
+        )
+        tab.goto("/flights")
+        expect(tab.locator(".sl-verdict")).to_be_visible()
+        tab.wait_for_timeout(1000)
+        tab.wait_for_selector("[data-test-script-state=notRunning]")
+        button(tab, "Ask").click()
+        expect(tab.locator(".sl-source")).to_have_text("Live")
+        expect(tab.locator(".sl-verdict")).to_contain_text("Snowballed")
+        button(tab, "Copy link").click()
+        expect(tab.get_by_text("no lasting database")).to_be_visible()
+        button(tab, "Copy").click()
+        expect(button(tab, "Copied ✓")).to_be_visible()
+        link = tab.evaluate("navigator.clipboard.readText()")
+        with tab.expect_download() as download:
+            button(tab, "Download as one HTML file").click()
+        download.value.save_as(tmp_path / "trial.html")
+    (trial,), calls = store.find(Filter(run=(None,))), len(endpoint.requests)
+    assert (link, trial.owner) == (f"http://127.0.0.1:{port}/flights?trial={trial.id}", visitor_id(token))
+
+    with server(*hosted), new_browser(browser, port) as tab:
+        for address in link, (tmp_path / "trial.html").as_uri():
+            tab.goto(address)
+            expect(tab.locator(".sl-reply").first).to_have_text(trial.response)
+            expect(tab.frame_locator("iframe").first.locator("canvas")).to_be_visible()
+    assert len(endpoint.requests) == calls

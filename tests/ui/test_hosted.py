@@ -1,0 +1,155 @@
+import pytest
+
+from core import grade
+from core.hosting import identity
+from core.records import Run
+from core.store.filters import Filter
+from core.ui import access, shell
+from tests.support.needs import ROOT
+
+pytestmark = pytest.mark.usefixtures("hosted")
+PAGES = [path.stem for path in sorted((ROOT / "pages").glob("*.py"))]
+OWN = Filter(run=(None,))
+
+
+def everything(shown):
+    """All that the page sends, in any element."""
+    nodes = [node for node in shown.app if getattr(node, "proto", None) is not None]
+    return "\n".join([*(str(node.proto) for node in nodes), *(table.value.to_csv() for table in shown.app.dataframe)])
+
+
+def sign_in(shown, passcode):
+    shown.app.text_input[0].set_value(passcode)
+    return shown.click("Sign in")
+
+
+def open_tab(shown, name):
+    shown.app.session_state["panels.True"] = name
+    return shown.run()
+
+
+@pytest.fixture
+def owners(store, endpoint, monkeypatch):
+    """A site with a model on offer, and with things of the owner's that say PRIVATE."""
+    listed = {"SNOWLAB_VISITOR_MODELS": "openai:small", "SNOWLAB_VISITOR_PROVIDERS": "openai"}
+    for name, value in {**listed, "OPENAI_API_KEY": "PRIVATE-key", "SNOWLAB_PASSCODE": "PRIVATE-code"}.items():
+        monkeypatch.setenv(name, value)
+    store.open_run(Run(name="PRIVATE-run", origin="imported"))
+    reply = grade("Is 1147 a prime number?", "No, PRIVATE.").model_copy(update={"model": "PRIVATE-model"})
+    store.add([reply, in_run := reply.model_copy(update={"id": "1" * 24, "run": "PRIVATE-run"})])
+    return in_run
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_no_page_shows_a_visitor_what_is_the_owners(page, owners, endpoint, name):
+    shown = page(name)
+    sent = everything(shown)
+    assert ("PRIVATE" in sent, endpoint.url in sent, 'role=\\"alert\\"' in sent) == (False, False, False)
+    assert not {"Address", "Into the run"} & {field.label for field in shown.app.text_input}
+    acts = ("Fetch", "Start", "Resume", "Regrade", "Delete this run", "Download it", "Import")
+    assert not set(acts) & {button.label for button in shown.app.button}
+
+
+@pytest.mark.parametrize("name", ["failures", "results", "risks", "labelling"])
+def test_a_link_cannot_name_its_way_into_an_unlisted_run(page, owners, store, name):
+    assert "PRIVATE-model" not in everything(page(name, run="PRIVATE-run", view="rates" * (name == "results")))
+    store.list_run("PRIVATE-run", True)
+    assert "PRIVATE-run" in everything(page(name, run="PRIVATE-run", task="primes"))
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_page_is_behind_the_class_passcode(page, monkeypatch, name):
+    monkeypatch.setenv("SNOWLAB_CLASS_PASSCODE", "snow")
+    shown = page(name)
+    assert ([button.label for button in shown.app.button], "Recorded" in shown.text) == (["Sign in"], False)
+    assert "shell.guard()" in (ROOT / "pages" / f"{name}.py").read_text() and name in shell.PAGES
+
+
+def test_the_class_passcode_opens_the_link_that_was_followed(page, owners, monkeypatch):
+    monkeypatch.setenv("SNOWLAB_CLASS_PASSCODE", "snow")
+    shown = page("primes", trial=owners.id)
+    assert "not the passcode" in sign_in(shown, "rain").text and "1147" not in shown.text
+    assert "Is 1147 a prime" in sign_in(shown, "snow").text
+    assert "Address" not in [field.label for field in shown.app.text_input]
+
+
+def test_the_owner_signs_in_lists_a_run_and_signs_out(page, owners):
+    shown = sign_in(page("access"), "PRIVATE-code")
+    assert "You are the owner" in shown.text
+    shown.app.switch_page("pages/runs.py")
+    shown.run().widget("toggle", "Visitors see it").set_value(True)
+    shown.run().app.switch_page("pages/access.py")
+    assert "PRIVATE-run" in page("runs").text
+    assert "You are a visitor" in shown.run().click("Sign out").text
+
+
+def test_a_passcode_is_made_up_and_printed_once(page, capsys):
+    page("access"), page("access")
+    (line,) = (line for line in capsys.readouterr().err.splitlines() if "owner's passcode" in line)
+    assert "You are the owner" in sign_in(page("access"), line.rpartition(" ")[2]).text
+
+
+def test_a_visitors_trial_is_theirs_after_a_reload_and_others_need_its_link(page, owners, store, endpoint, monkeypatch):
+    token = identity.new_token()
+    monkeypatch.setattr(access, "request_token", lambda: token)
+    monkeypatch.setenv("SNOWLAB_VISITOR_CALLS", "3")
+    shown = page("primes").click("Ask").finish("primes")
+    trial = list(store.find(OWN))[-1]
+    assert (trial.owner[:8], trial.snowballed, "Calls left today: 0" in shown.text) == ("visitor-", True, True)
+
+    reloaded = page("primes")
+    assert reloaded.app.dataframe[0].value["Model"].tolist() == ["openai:small"]
+    assert "budget of 3 calls for today is spent" in reloaded.click("Ask").text + reloaded.finish("primes").text
+    assert "Snowballed" in reloaded.click("Next recording").text
+
+    monkeypatch.setattr(access, "request_token", lambda: None)
+    assert "No trial fits" in page("failures", run="").text
+    assert trial.response in page("primes", trial=trial.id).text
+    assert len(endpoint.requests) == 3
+
+
+def test_their_own_key_is_used_and_never_stored(page, owners, endpoint, home):
+    shown = page("primes")
+    shown.app.selectbox(key="provider").set_value("openai")
+    assert "Enter your key first" in shown.run().click("List its models").text
+    shown.app.text_input(key="key.openai").set_value("their-key")
+    shown.click("List its models").app.selectbox(key="model.openai").set_value("large")
+    assert "Live" in shown.click("Ask").finish("primes").text
+    assert {headers["Authorization"] for headers in endpoint.headers} == {"Bearer their-key"}
+    assert not any(b"their-key" in file.read_bytes() for file in home.glob("*.db*"))
+
+
+def test_a_collaborator_stars_leaves_a_note_and_corrects_a_copy(page, owners, store):
+    shown = open_tab(page("primes", trial=owners.id).click("☆"), "Notes")
+    assert "no lasting database" in shown.text
+    shown.widget("text_area", "Leave a note for others").set_value("<b>*Look*</b>")
+    shown.app.session_state["panels.True"] = "Notes"
+    assert "<b>*Look*</b>" in shown.click("Add the note").text
+    open_tab(shown, "Correct the extraction").app.radio[0].set_value("Yes")
+    shown.app.session_state["panels.True"] = "Correct the extraction"
+    assert "corrected by a person" in shown.click("Save the correction").text
+    held = store.get(owners.id)
+    assert (held.starred, len(held.comments), held.correction) == (True, 1, None)
+    assert shown.app.session_state["stage.primes"].trial.id != owners.id
+
+
+def test_a_secrets_file_sets_the_rules_or_shuts_the_site(page, tmp_path, monkeypatch):
+    import streamlit as st
+    from streamlit import config
+
+    monkeypatch.setenv("SNOWLAB_HOSTED", "")
+    monkeypatch.setenv("SNOWLAB_VISITOR_MODELS", "")
+    file, before = tmp_path / "secrets.toml", config.get_option("secrets.files")
+    config.set_option("secrets.files", [str(file)])
+    try:
+        for content, words in (
+            ("SNOWLAB_HOSTED = yes", ["stays shut"]),
+            ('SNOWLAB_HOSTED = true\nSNOWLAB_VISITOR_MODELS = ["lab:a", "lab:b"]', ["are a visitor", "lab:a, lab:b"]),
+        ):
+            file.write_text(content)
+            st.secrets._reset()
+            text = page("access").text
+            assert all(phrase in text for phrase in words)
+    finally:
+        config.set_option("secrets.files", before)
+        st.secrets._reset()
