@@ -98,6 +98,7 @@ def test_the_worked_examples_share_no_word_with_the_generator():
     [
         (f"{THEORY} Mia is swift?", "yes", 1),
         (f"{THEORY} Mia is late?", "no", 2),
+        ("1. **Mia** is keen.\n- Keen people are late.\nMia is late?", "yes", 1),
         (f"{THEORY} Mia is not keen?", "no", 0),
         (f"{THEORY} Zoe is late?", "unknown", 0),
         (f"Zoe is old. {THEORY} Zoe is late?", "unknown", 2),

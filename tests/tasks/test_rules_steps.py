@@ -66,6 +66,7 @@ def found(reply, **fields):
         ('So the statement "Mia is late" is false.', [("conclusion", "Mia is not late", True)]),
         ("We don't know if Mia is swift. So Mia is swift.", [("conclusion", "Mia is swift", True)]),
         ("Zoe is old. Wait, that is wrong. Mia is old.", [("fact", "Mia is old", True)]),
+        ("If something hums then it naps.", [("unread", "If something hums then it naps", None)]),
         ("Swift goes with keen.", [("unread", "Swift goes with keen", None)]),
         ("Mia is either keen or late.", [("unread", "Mia is either keen or late", None)]),
         ('To determine whether "Mia is late" is true, false, or unknown, we need to look.', []),

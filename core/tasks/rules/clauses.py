@@ -17,6 +17,7 @@ _BARE_TRAITS = re.compile(rf"{_TRAITS}(?![BV])")  # "which makes her kind"
 _SUBJECTS = re.compile(r"E(?:[,&|]{1,2}E){0,6}(?:,?T(?=[B!V])|,(?=B))?|ST?|P")
 _JOINT = re.compile(r"[,&|]{1,2}|(?=O)")
 _KIND = re.compile(r"(?P<traits>!?A(?:[,&]{0,2}!?A){0,4})N|[NS](?=T)|S(?P<after>A(?:[,&]{1,2}A){0,4})")
+_CLOSED_BY_THEN = re.compile(r"I[^.Iw]{3,30}O[EP]")
 _ASKS_WHETHER = re.compile(
     r"or$|determin|know|check|see|say|tell|stat|sure|clear|certain|about|on$|information|conclude|infer|mention|specif|"
     r"verify|confirm|out$|unknown|indicat|decide|deduce|establish|ask|us$|even|as$|evaluat|ascertain"
@@ -140,7 +141,7 @@ class Parser:
         if all(token.value != "then" for token in between) and "," in gaps[:joined]:
             joined = gaps.index(",") + 1
         if joined >= len(clauses):
-            return Mention(at, clauses[-1].last if clauses else at + 1)
+            return Mention(at, clauses[-1].last if clauses else f"{self.symbols}.".index(".", at))
         results = [clauses[joined]]
         results += [c for c in clauses[joined + 1 : joined + 2] if gaps[joined] == "&" and self.symbols[c.first] == "P"]
         mention = self._rule(at, clauses[:joined], results)
@@ -154,9 +155,7 @@ class Parser:
         found: list[Mention] = []
         at = 0
         while at < len(tokens):
-            whether = at and tokens[at].value == "if" and _ASKS_WHETHER.match(tokens[at - 1].value)
-            whether = whether and (tokens[at - 1].symbol in "wK|" and not self._is_rule(at))
-            if self.symbols[at] == "I" and not whether and self.symbols[at + 1 : at + 2] in ("E", "P", "S"):
+            if re.match("I[EPS]", self.symbols[at : at + 2]) and not self._means_whether(at):
                 follows = found and found[-1].facts and self._leads_to_if(found[-1], at)
                 mention: Mention | None = self._conditional(at, found[-1] if follows else None)
                 if mention and mention.first < at:
@@ -175,6 +174,8 @@ class Parser:
             return bool(re.fullmatch("[w,]{0,8}B", gap))
         return bool(re.fullmatch("(?:,?&)?w?", gap) and "&" not in gap[-1:])
 
-    def _is_rule(self, at: int) -> bool:
+    def _means_whether(self, at: int) -> bool:
         """After "we know", an "if" opens a rule only when a "then" closes it."""
-        return bool(re.compile(r"I[^.Iw]{3,30}O[EP]").match(self.symbols, at))
+        before = self.tokens[at - 1]
+        asks = at > 0 and before.symbol in "wK|" and self.tokens[at].value == "if" and _ASKS_WHETHER.match(before.value)
+        return bool(asks) and not _CLOSED_BY_THEN.match(self.symbols, at)

@@ -15,6 +15,7 @@ _ASKED = re.compile(
 _HEADING = re.compile(r"\b(?:context|theory)[*_]*:[*_]*", re.IGNORECASE)
 _SECTION = re.compile(r"[#*_]*[ \t]?\b(?:question|q|facts|rules|statement)[*_]*:[*_]*", re.IGNORECASE)
 _ANSWERED = re.compile(r"^.*\b(?:answer|option)\b.*$", re.IGNORECASE | re.MULTILINE)
+_MARKUP = re.compile(r"[*`]|^[ \t]*(?:[-•]|\d{1,3}[.)]) ", re.MULTILINE)  # emphasis, and the marks of a list
 _INSTRUCTION = re.compile(r"\b(?:solve|answer|read|decide|consider|following|explain|please|you)\b", re.IGNORECASE)
 _FORMS = (
     "Write facts as “Ivy is tall” or “The fox helps the owl”, and rules as “If someone is tall then they are calm”."
@@ -26,7 +27,7 @@ def word(problem: Problem) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    pieces = (" ".join(piece.split()) for piece in re.split(r"[.\n]", text))
+    pieces = (" ".join(piece.split()) for piece in re.split(r"[.\n]", _MARKUP.sub("", text)))
     return [piece for piece in pieces if piece]
 
 

@@ -1,6 +1,7 @@
 """Rules on the stage."""
 
 import streamlit as st
+from markupsafe import Markup
 
 from ...records import Claim, Example
 from ...tasks.examples import parse
@@ -12,8 +13,12 @@ All tall people are calm.
 If something helps Ivy and Ivy is calm then it is not hungry."""
 
 
+def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
+    return proof.picture(parse(example.task, example.question), claims) + steps.truth_line(example)
+
+
 def picture(example: Example, claims: tuple[Claim, ...]) -> None:
-    st.html(proof.picture(parse(example.task, example.question), claims) + steps.truth_line(example))
+    st.html(drawing(example, claims))
 
 
 def fields() -> str:
