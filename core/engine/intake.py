@@ -12,13 +12,11 @@ from ..exchange.fetch import KEPT, Source, fetch, identify
 from ..exchange.files import Rejected
 from ..exchange.formats import Read, read_trials
 from ..records import Recipe, Run, Trial, new_id
-from ..settings import DATA
 from ..store.filters import Filter
 from ..store.store import ALL, Store
 from ..tasks.grading import regraded
 
 SHIPPED_PREFIX = "recorded-"
-RECORDINGS = DATA / "recordings"
 _ON_RELEASED_QUESTIONS = ("halogen", "sac3", "proofwriter-replies")
 
 
@@ -131,15 +129,6 @@ def import_source(
         on_step(f"Grading {path.name}", 0.5 + i / len(paths) / 2)
         import_file(store, source.name, path.name, path.read_bytes(), intake=intake)
     return intake
-
-
-def load_recordings(store: Store) -> None:
-    """Adds any shipped trial that the store lacks. Stars, notes and corrections on the others stay."""
-    sizes = store.run_sizes()
-    for path in sorted(RECORDINGS.glob("*.jsonl"), key=lambda path: path.stem):
-        content = path.read_bytes()
-        if sizes.get(path.stem, 0) < content.count(b"\n"):
-            _take(store, Intake(path.stem), read_trials(path.name, content))
 
 
 def regrade(store: Store, choice: Filter = ALL) -> tuple[int, int]:

@@ -64,7 +64,7 @@ def database_lasts() -> bool:
 def _cautions(url: str, params: Params, trial: Trial | None) -> list[str]:
     said = []
     if is_loopback(urlsplit(url).hostname):
-        said.append(f"This address works only on this computer.{' To others, send the file.' * bool(trial)}")
+        said.append(f"This address works only on this computer.{' Send the file instead.' * bool(trial)}")
     if not database_lasts():
         said.append(NOT_LASTING + " To keep this trial, download it." * bool(trial))
     named = params.get("run", [])

@@ -34,8 +34,6 @@ def page(name: str) -> "st.Page":
 
 
 def _admit(chosen: "st.Page") -> None:
-    with st.container(key="greeting"):
-        warming.greeting()
     with st.container(key="unseen"):
         access.recognise()
     if server.settings().install_models:
@@ -61,6 +59,7 @@ def run() -> None:
     groups[""] += [page("present")] if (ROOT / "pages" / "present.py").exists() else []
     chosen = st.navigation(groups, position="top")
     st.html(f"<style>{stylesheet()}{_ROOM}</style>")
+    greeting = warming.greeting()
     entered = _inside.set(True)
     try:
         _admit(chosen)
@@ -68,6 +67,7 @@ def run() -> None:
         say.error(error)
     finally:
         _inside.reset(entered)
+    greeting.empty()
 
 
 def guard() -> None:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ..views.html import div
 
@@ -26,11 +27,13 @@ def _import_all() -> None:
         _imported.set()
 
 
-def greeting() -> None:
-    """The stylesheet hides it once the page has a title of its own."""
+def greeting() -> DeltaGenerator:
+    """A place at the top, to be emptied after the page. The stylesheet hides it as soon as the page has a title."""
+    place = st.empty()
     if not _drawn.is_set():
         words = "Watch a language model make something up, then deny it. Loading the recordings…"
-        st.html(div("sl-greeting", div("sl-big", "Snowball Lab"), div("", words)))
+        place.html(div("sl-greeting", div("sl-big", "Snowball Lab"), div("", words)))
+    return place
 
 
 @contextmanager

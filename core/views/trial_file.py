@@ -25,8 +25,10 @@ def _picture(trial: Trial) -> Markup:
         page, height = graph.graph_page(question, trial.claims), str(graph.height(question))
         drawn = tag("iframe", "", srcdoc=page, height=height, sandbox="allow-scripts", title="The flights as a graph")
         return drawn + graph.legend() + steps.truth_line(trial)
-    if draw := {"primes": pictures.divisions, "senators": pictures.records}.get(trial.task):
-        return draw(question, trial.claims) + steps.truth_line(trial)  # type: ignore[operator,no-any-return]
+    if trial.task == "primes":
+        return pictures.divisions(question, trial.claims) + steps.truth_line(trial)
+    if trial.task == "senators":
+        return pictures.records(question, trial.claims) + steps.truth_line(trial)
     return steps.truth_line(trial)
 
 

@@ -2,8 +2,9 @@ import pytest
 
 from core import grade
 from core.hosting import identity
-from core.records import Run
+from core.records import Comment, Label, Run
 from core.store.filters import Filter
+from core.tasks.grading import labelled
 from core.ui import access, shell
 from tests.support.needs import ROOT
 
@@ -153,3 +154,12 @@ def test_a_secrets_file_sets_the_rules_or_shuts_the_site(page, tmp_path, monkeyp
     finally:
         config.set_option("secrets.files", before)
         st.secrets._reset()
+
+
+def test_the_owner_removes_a_visitors_note_and_label(page, store, monkeypatch):
+    monkeypatch.delenv("SNOWLAB_HOSTED")
+    trial = grade("Is 9677 a prime number?", "Yes.")
+    spoilt = labelled(trial, Label(by="X", kind="person", clean=False, owner="visitor-1"))
+    store.add([spoilt.model_copy(update={"comments": (Comment(by="X", text="Spam", owner="visitor-1"),)})])
+    page("primes", trial=trial.id).click("Remove").click("Remove visitors' labels (1)")
+    assert (spoilt.hallucinated, store.get(trial.id)) == (True, trial)

@@ -4,8 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from ...hosting.identity import OWNER
 from ...hosting.limits import NAME_CHARACTERS, NOTE_CHARACTERS
 from ...records import Comment, Trial
+from ...tasks.grading import graded
 from ...views.html import div, quiet
 from ...views.trial_file import comment_html
 from .. import access, say
@@ -30,6 +32,10 @@ def _without(comment: Comment, trial: Trial) -> Trial:
     return trial.model_copy(update={"comments": tuple(one for one in trial.comments if one != comment)})
 
 
+def _without_visitors_labels(trial: Trial) -> Trial:
+    return graded(trial, labels=tuple(label for label in trial.labels if label.owner == OWNER))
+
+
 def _thread(stage: Stage, trial: Trial) -> None:
     if not access.is_owner():
         st.html(div("", *map(comment_html, trial.comments)))
@@ -39,6 +45,9 @@ def _thread(stage: Stage, trial: Trial) -> None:
             st.html(comment_html(comment))
             removal = stage, trial, partial(_without, comment)
             st.button("Remove", key=f"remove note.{i}", type="tertiary", on_click=actions.edit, args=removal)
+    if count := sum(label.owner != OWNER for label in trial.labels):
+        removal_of_labels = stage, trial, _without_visitors_labels
+        st.button(f"Remove visitors' labels ({count})", on_click=actions.edit, args=removal_of_labels)
 
 
 def _add(stage: Stage, trial: Trial) -> None:
