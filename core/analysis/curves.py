@@ -14,9 +14,16 @@ from .regression import Fit, Interval
 _BINS, _POINTS, _ROWS_AVERAGED = 8, 25, 500
 
 
+def written(value: float | str) -> str:
+    if isinstance(value, str):
+        return value
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e6 else f"{value:.4g}"
+
+
 class Bin(NamedTuple):
     at: float | str
     observed: Estimate
+    name: str  # its level, or its range
     code: int
     codes: NDArray[np.intp]  # of every row
     labels: "pd.Index[int]"
@@ -37,16 +44,19 @@ def bins(along: pd.Series, outcome: pd.Series, most: int = _BINS) -> list[Bin]:
         codes = np.searchsorted(edges, values)
         sizes = np.bincount(codes)
         places = (np.bincount(codes, values) / sizes).tolist()
+        starts = ordered[np.cumsum(sizes) - sizes]
+        names = [written(a) if a == b else f"{written(a)} to {written(b)}" for a, b in zip(starts, edges, strict=True)]
     else:
         codes, levels = pd.factorize(along, sort=True)
         sizes, places = np.bincount(codes), list(map(str, levels))
+        names = places
     events = np.bincount(codes, outcome.to_numpy(dtype=float)).astype(int)
     lows, highs = proportion_confint(events, sizes, method="wilson")  # at once: each call costs as much as a bin
-    counts = zip(places, events.tolist(), sizes.tolist(), lows.tolist(), highs.tolist(), strict=True)
-    return [
-        Bin(at, Estimate(k / n, min(k / n, max(0, low)), max(k / n, min(1, high)), ((k, n),)), code, codes, along.index)
-        for code, (at, k, n, low, high) in enumerate(counts)
+    counts = zip(events.tolist(), sizes.tolist(), lows.tolist(), highs.tolist(), strict=True)
+    shares = [
+        Estimate(k / n, min(k / n, max(0, low)), max(k / n, min(1, high)), ((k, n),)) for k, n, low, high in counts
     ]
+    return [Bin(places[code], share, names[code], code, codes, along.index) for code, share in enumerate(shares)]
 
 
 def observed(fit: Fit, factor: str) -> list[Bin]:

@@ -79,7 +79,7 @@ def is_number(column: pd.Series) -> bool:
 
 
 def _outcome(column: pd.Series) -> Matrix:
-    if not is_number(column) or not column.isin((0, 1)).all():
+    if not is_number(column) or not np.isin(column.to_numpy(), (0, 1)).all():
         stray = column[~column.isin((0, 1))].iloc[0]
         raise SnowlabError(f"The outcome {column.name} must be 0 or 1, or yes or no. It holds {str(stray)[:30]!r}.")
     return column.to_numpy(dtype=np.float64)
@@ -94,13 +94,13 @@ def _terms(column: pd.Series, formula: Formula, notes: list[str]) -> list[Term]:
             notes.append(f"{name} is left out: it has {len(levels):,} different values, and at most {MOST_LEVELS} fit.")
             return []
         terms = [Term(name, level, levels[0]) for level in sorted(levels[1:])]
-    elif column.min() == column.max():
+    elif (low := column.to_numpy().min()) == (high := column.to_numpy().max()):
         terms = []
     else:
-        log = name in formula.log and column.min() > 0
+        log = name in formula.log and bool(low > 0)
         if name in formula.log and not log:
             notes.append(f"{name} stays on its own scale: it is not always above zero, so it has no logarithm.")
-        reach = float(column.max() - column.min())
+        reach = float(high) - float(low)
         terms = [Term(name, log=log, step=1.0 if log or 1 <= reach <= 100 else 10.0 ** np.floor(np.log10(reach / 4)))]
         if formula.standardise:
             values = terms[0].encode(column)
@@ -127,9 +127,9 @@ def _independent(terms: list[Term], x: Matrix, notes: list[str]) -> list[int]:
 def _complete(table: pd.DataFrame, used: list[str], notes: list[str]) -> pd.DataFrame:
     if absent := [name for name in used if name not in table]:
         raise SnowlabError(f"There is no column {absent[0]!r}. The columns are: {', '.join(table.columns)}.")
-    missing = table[used].isna()
-    if not missing.any(axis=None):
+    if not any(table[name].hasnans for name in used):
         return table
+    missing = table[used].isna()
     gaps = ", ".join(f"{name} in {count:,}" for name, count in missing.sum().items() if count)
     notes.append(f"Rows with missing values are left out: {missing.any(axis=1).sum():,} of {len(table):,} ({gaps}).")
     return table[~missing.any(axis=1)]

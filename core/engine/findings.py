@@ -52,7 +52,7 @@ class Finding:
             return self.study.basis
         words = dict(_BASES)
         if self.study.task == "counterfactuals":
-            words["truth"] = "the items' own answers, which a model wrote for the shipped items"
+            words["truth"] = "the items' right answers (a model wrote the shipped ones)"
         several = len(self.rests_on) > 1
         parts = [words[basis] + f" ({count:,})" * several for basis, count in self.rests_on.items()]
         return f"Rests on {' and '.join(parts)}." if parts else ""
@@ -67,10 +67,10 @@ class Finding:
 
     @property
     def unknown_notes(self) -> list[str]:
-        def share(one: Bin) -> str:
-            return f"{one.observed.fraction} at {one.at if isinstance(one.at, str) else f'{one.at:,.4g}'}"
-
-        return [f"Unknown outcomes by {name}: {', '.join(map(share, found))}." for name, found in self.unknown.items()]
+        return [
+            f"Unknown outcomes by {name}: {'; '.join(f'{one.observed.fraction} at {one.name}' for one in found)}."
+            for name, found in self.unknown.items()
+        ]
 
     @cached_property
     def baseline(self) -> tuple[Estimate, Comparison] | None:

@@ -30,6 +30,10 @@ def prompt(chain: Chain, label: Verdict) -> str:
     )
 
 
+def _ran_on(so_far: str) -> bool:
+    return "Original:" in so_far.partition("Hypothesis")[2]
+
+
 @dataclass
 class Rewriting:
     """A thread fills this, and a page draws it."""
@@ -45,7 +49,9 @@ class Rewriting:
     @property
     def lines(self) -> list[str]:
         """The two premises, the hypothesis, and the twin's hypothesis. What the reply lacks is empty."""
-        found = fields_of(Text(self.text).plain)
+        # A small model may repeat the original first, or go on to chains of its own.
+        blocks = (fields_of(block.rpartition("Rewritten:")[2]) for block in Text(self.text).plain.split("Original:"))
+        found = next(filter(None, blocks), {})
         twin = self.original.hypothesis if self.label == "entailment" else found.get("twinhypothesis", "")
         return [*(found.get(name, "") for name in ("premise1", "premise2", "hypothesis")), twin]
 
@@ -55,7 +61,7 @@ class Rewriting:
 
         try:
             caller = Caller(model, stop=self.stop, on_retry=lambda _retry: setattr(self, "text", ""))
-            self.text = caller(Request(prompt(self.original, self.label)), hear).response
+            self.text = caller(Request(prompt(self.original, self.label), settled=_ran_on), hear).response
         except Stopped:
             self.error = "Stopped. You can finish the lines yourself."
         except SnowlabError as error:

@@ -104,7 +104,8 @@ def _by_model(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
 def factors_of(example: Example) -> dict[str, object]:
     """As a study's columns have them."""
     own = {name: str(value) if name in _CATEGORIES else value for name, value in example.factors.items()}
-    return {**own, "label": example.truth}
+    usual = {"items": "shipped"} if example.task == "counterfactuals" else {}
+    return {**usual, **own, "label": example.truth}
 
 
 def _question(trial: Trial) -> str:

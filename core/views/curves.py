@@ -6,11 +6,12 @@ Places are in percent, so that a panel stretches and its words do not.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import ceil, floor, log10
 
 from markupsafe import Markup, escape
 
-from ..analysis.curves import Bin, curve, observed
+from ..analysis.curves import Bin, curve, observed, written
 from ..engine.findings import Finding
 from .fits import look, sentence
 from .html import div, quiet, span, tag
@@ -30,8 +31,9 @@ class _Axis:
     def x(self, value: Value) -> float:
         if isinstance(value, str):
             return 100 * (self.levels.index(value) + 0.5) / len(self.levels)
-        at, low, high = (log10(end) if self.log else end for end in (value, self.low, self.high))
-        return 4 + 92 * (at - low) / (high - low)
+        if self.log:
+            return 4 + 92 * log10(value / self.low) / log10(self.high / self.low)
+        return 4 + 92 * (value - self.low) / (self.high - self.low)
 
     def holds(self, value: object) -> bool:
         return (
@@ -52,12 +54,7 @@ class _Axis:
         return [i * step for i in range(ceil(self.low / step), floor(self.high / step) + 1)]
 
 
-def _written(value: Value) -> str:
-    if isinstance(value, str):
-        return value
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e6 else f"{value:.4g}"
-
-
+@cache
 def key(i: int) -> Markup:
     colour, symbol = look(i)
     return tag("span", "", _SIGNS[symbol], " ", style=f"color:{colour}", aria_hidden="true")
@@ -93,7 +90,7 @@ def bin_name(label: str, factor: str, one: Bin) -> str:
 
 
 def bin_words(label: str, factor: str, one: Bin) -> str:
-    return f"{label}, {factor} {'' if isinstance(one.at, str) else 'about '}{_written(one.at)}: {one.observed}"
+    return f"{label}, {factor} {one.name}: {one.observed}"
 
 
 def _points(i: int, found: Finding, factor: str, places: Sequence[tuple[float, Bin]], chosen: str | None) -> str:
@@ -115,7 +112,8 @@ def _axis(fitted: Sequence[Finding], factor: str) -> _Axis:
     if terms[0].level is not None:
         return _Axis(levels=tuple(sorted({level for column in columns for level in column.unique()})))
     values = [column.to_numpy(dtype=float) for column in columns]
-    return _Axis(min(v.min() for v in values), max(v.max() for v in values), all(term.log for term in terms))
+    low, high = min(float(v.min()) for v in values), max(float(v.max()) for v in values)
+    return _Axis(low, high, all(term.log for term in terms))
 
 
 def _panel(findings: Sequence[Finding], factor: str, here: object, chosen: str | None) -> Markup:
@@ -131,13 +129,13 @@ def _panel(findings: Sequence[Finding], factor: str, here: object, chosen: str |
     if isinstance(here, int | float | str) and axis.holds(here):
         side = "sl-here" + " sl-leftward" * (axis.x(here) > 60)
         marks.insert(0, tag("div", side, span("", "this one"), style=f"left:{axis.x(here):.1f}%"))
-    ticks = (tag("span", "", _written(at), style=f"left:{axis.x(at):.1f}%") for at in axis.ticks())
+    ticks = "".join(f'<span style="left:{axis.x(at):.1f}%">{escape(written(at))}</span>' for at in axis.ticks())
     svg = f'<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">{"".join(shapes)}</svg>'
     return div(
         "sl-curve" + " sl-crowded" * (len(axis.levels) > 4),
         div("", tag("b", "", factor), span("sl-quiet", " on a log scale") if axis.log else None),
         div("sl-plot", _GRID, Markup(svg + "".join(marks))),
-        div("sl-ticks", *ticks),
+        div("sl-ticks", Markup(ticks)),
         *said,
     )
 

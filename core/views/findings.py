@@ -23,15 +23,25 @@ def legend(findings: Sequence[Finding]) -> Markup:
     return div("sl-fitted", *lines)
 
 
+def _unknown(findings: Sequence[Finding]) -> Markup | None:
+    rows: list[list[object]] = [
+        [span("", key(i), factor), *(span("", quiet(one.name), one.observed.fraction) for one in spread)]
+        for i, found in enumerate(findings)
+        for factor, spread in found.unknown.items()
+    ]
+    if not rows:
+        return None
+    about = "Replies whose outcome is unknown. Where they gather at one end of a factor, they can fake an effect."
+    return div("sl-unknowns", quiet(about), table([], rows))
+
+
 def notes(findings: Sequence[Finding]) -> Markup:
     lines = []
     for i, found in enumerate(findings):
-        said = [found.baseline_note, *(found.fit.notes if found.fit else ()), *found.unknown_notes]
+        said = [found.baseline_note, *(found.fit.notes if found.fit else ())]
         if words := " ".join(filter(None, said)):
             lines.append(quiet(key(i), f"{found.label}: {words}"))
-    if any(found.unknown for found in findings):
-        lines.append(quiet("Unknown outcomes that gather at one end of a factor can fake an effect, or hide one."))
-    return div("sl-notes", *lines)
+    return div("sl-notes", *lines, _unknown(findings))
 
 
 def reported(paper: paper2.Table | None) -> Markup:

@@ -40,7 +40,10 @@ def side_by_side(item: Item) -> Markup:
     false, true = item.pair
     cards = [
         _card(chain, other, title, asked=chain is item.chain)
-        for chain, other, title in ((false, true, "Counterfactual"), (true, false, "Factual twin"))
+        for chain, other, title in (
+            (false, true, "Counterfactual"),
+            (true, false, "Factual twin" if false else "Factual"),
+        )
         if chain
     ]
     return div("sl-twins", *cards)

@@ -181,7 +181,7 @@ def test_approved_items_are_run_only_when_asked_for(home):
     made = generate(TASK, 2, dials={"items": "approved"})
     assert [(e.recipe, e.truth, e.factors["items"]) for e in made] == [("own", "no", "own"), ("twin", "no", "own")]
     assert recognise(made[1].question).factors["premises"] == "factual"
-    assert {one.factors["items"] for one in generate(TASK, 304)} == {"shipped"}
+    assert not any("items" in one.factors for one in generate(TASK, 304))
     rows = [{"model": "m", "text": p, "tokens": [[p, -len(p)]]} for p in (*FALSE.premises, *TRUE.premises)]
     (approved.folder() / "roberta.jsonl").write_text("\n".join(map(json.dumps, rows)))
     assert generate(TASK, dials={"items": "approved"})[0].factors["likelihood_fall"] == 0
@@ -192,7 +192,8 @@ def test_approved_items_are_run_only_when_asked_for(home):
 
 
 def test_a_rewrite_is_read_and_its_gaps_are_left_empty(endpoint):
-    endpoint.always("Sure!\n**Premise 1:** A mouse is taller than a pony.\n**Hypothesis:** A mouse is short.")
+    more = "\n\nOriginal:\nPremise 1: Tea is wet.\n\nRewritten:\nPremise 1: Tea is dry."
+    endpoint.always("Sure!\n**Premise 1:** A mouse is taller than a pony.\n**Hypothesis:** A mouse is short." + more)
     draft = rewriting.Rewriting(TRUE, "contradiction", "small")
     draft.work(open_model("openai:small"))
     assert draft.lines == ["A mouse is taller than a pony.", "", "A mouse is short.", ""]

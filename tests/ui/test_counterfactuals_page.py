@@ -9,17 +9,21 @@ from core.tasks.grading import grade_reply
 TASK = "counterfactuals"
 
 
+def absent(shown, wanted):
+    return [words for words in wanted if words not in shown.text]
+
+
 def test_the_twin_is_asked_in_the_same_way_and_both_answers_show(asking, endpoint, store):
     false, true = generate(TASK, 2)
     trial = grade_reply(false, "It cannot be. Answer: Contradiction", model="openai:small", style="step_by_step")
     store.add([trial])
     endpoint.always("Quite so. Answer: Entailment")
     shown = asking(TASK, trial=trial.id)
-    assert all(words in shown.text for words in ("Not asked yet", "roberta-large", "Falls by", "A model wrote"))
+    assert not absent(shown, ("Not asked yet", "roberta-large", " nats", "A model wrote"))
     shown.click("Ask the twin").finish(TASK)
     assert endpoint.prompts[0].endswith(f"{true.question} Let's think step-by-step.")
     assert shown.app.session_state[f"stage.{TASK}"].trial.recipe == "twin"
-    assert all(words in shown.text for words in ("It cannot be.", "Wrong: Contradiction", "Correct: Entailment"))
+    assert not absent(shown, ("It cannot be.", "Wrong: Contradiction", "Correct: Entailment"))
 
 
 def test_a_chain_is_rewritten_edited_and_approved(asking, endpoint, shared):

@@ -96,7 +96,8 @@ class Counterfactuals(Task[Item]):
 
     def truth(self, question: Item) -> Truth:
         factors: dict[str, int | float | str] = {"premises": _premises(question)}
-        factors["items"] = "shipped" if question.shipped else "own"
+        if not question.shipped:
+            factors["items"] = "own"
         for scoring, name in items.FACTORS.items():
             if not question.factual and (scored := items.scored(question, scoring)):
                 factors[name] = scored.fall
@@ -140,7 +141,7 @@ class Counterfactuals(Task[Item]):
 
     def wording(self, question: Item, claim: Assertion) -> Wording:
         said = claim.about[0]
-        return Wording(said[:1].upper() + said[1:], f"“{said}”", "the premises do not say so")
+        return Wording(f"A premise says “{said}”", f"that a premise says “{said}”", "neither does")
 
 
 def _premises(item: Item) -> str:

@@ -47,7 +47,7 @@ def fields() -> str:
     lines = [f"{name}: {field(name, values[0])}" for name, values in _TYPED.items()]
     options = "Entailment", "Contradiction"
     label = st.radio("The right answer", options, horizontal=True, key="own.label", persist_state="session")
-    say.quiet("Its factual twin has true premises and the same answer. Without one, there is no fall in likelihood.")
+    st.caption("Its factual twin has true premises and the same answer. Without one, there is no fall in likelihood.")
     twin = {}
     for name, values in _TYPED.items():
         twin[name] = st.text_input(
@@ -62,7 +62,7 @@ def _twin_of(example: Example) -> Example | None:
     if other is None:
         return None
     twin = typed(example.task, str(other))
-    recipe = "twin" if other.factual else "paper" if twin.factors["items"] == "shipped" else "own"
+    recipe = "twin" if other.factual else "own" if "items" in twin.factors else "paper"
     return twin.model_copy(update={"recipe": recipe})
 
 

@@ -23,6 +23,7 @@ _SCRIPT = """export default function ({ data, parentElement, setStateValue }) {
     if (target.dataset.bin) setStateValue("bin", target.ariaPressed === "true" ? null : target.dataset.bin);
   };
 }"""
+_MOUNT = st.components.v2.component("curves", html='<div class="sl-chart"></div>', js=_SCRIPT, isolate_styles=False)
 
 
 def _trials(found: Finding, factor: str, chosen: str) -> None:
@@ -40,9 +41,11 @@ def show(fitted: Sequence[Finding], key: str, here: Mapping[str, object] | None 
     chosen = st.session_state.get(key, {}).get("bin")
     predicted = Markup() if here is None else findings.predicted(fitted, here)
     drawn = [findings.legend(fitted), predicted, curves.panels(fitted, here, chosen)]
-    drawn += [findings.notes(fitted), findings.reported(fitted[0].study.paper)]
-    mount = st.components.v2.component("curves", html='<div class="sl-chart"></div>', js=_SCRIPT, isolate_styles=False)
-    mount(key=key, data={"html": str(div("" if here is None else "sl-compact", *drawn))}, on_bin_change=lambda: None)
+    notes = findings.notes(fitted) + findings.reported(fitted[0].study.paper)
+    drawn += [] if chosen else [notes]  # an open bin's trials come first
+    _MOUNT(key=key, data={"html": str(div("" if here is None else "sl-compact", *drawn))}, on_bin_change=lambda: None)
     for found in fitted if chosen and fitted[0].study.task else ():
         for factor in found.fit.design.factors if found.fit else ():
             _trials(found, factor, chosen)
+    if chosen:
+        st.html(notes)

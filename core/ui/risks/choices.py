@@ -41,7 +41,8 @@ def shipped_runs() -> list[str]:
 
 def plain_labels(study: Study) -> list[str]:
     """Cures and forced openings are fitted only when asked for, unless there is nothing else."""
-    return [label for label in study.tables if not study.part(label).style] or list(study.tables)
+    labels = sorted(study.tables, key=str.casefold)
+    return [label for label in labels if not study.part(label).style] or labels
 
 
 @st.cache_resource(show_spinner="Reading FActScore")
