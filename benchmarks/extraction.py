@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from core.engine.intake import RECORDINGS
+from core.engine.recordings import RECORDINGS
 from core.records import Trial
 from core.settings import ROOT
 from core.tasks.examples import recognise

@@ -4,7 +4,7 @@ from .records import Example, Style, Trial
 
 
 def generate(task: str, n: int = 1, *, seed: int = 0, balanced: bool = False) -> list[Example]:
-    """Questions by paper 1's recipe. With `balanced`, every second one has the opposite label."""
+    """Questions by the paper's recipe. With `balanced`, every second one of paper 1's has the opposite label."""
     from .tasks import examples
 
     return examples.generate(task, n, seed=seed, opposite=0.5 if balanced else 0)
@@ -29,7 +29,7 @@ def ask(example: Example, model: str, *, style: Style = "direct", temperature: f
 
     caller = Caller(open_model(model))
     with closing(Store()) as store:
-        conductor = Conductor(new_trial(example, model, style, temperature), store, stored=False)
+        conductor = Conductor(new_trial(example, model, style, temperature), store, stored=False, together=True)
         conductor.answer(caller)
         conductor.probe(caller)
     return conductor.trial

@@ -5,33 +5,33 @@
 Each trial keeps its id, so its link is the same on every installation. No reply is touched.
 """
 
+import gzip
 import sys
 
-from core.engine.intake import RECORDINGS, SHIPPED_PREFIX
-from core.engine.plan import Plan
+from core.engine.intake import SHIPPED_PREFIX
+from core.engine.plan import Plan, question_number
+from core.engine.recordings import RECORDINGS, shipped_files
 from core.exchange.export import jsonl_lines
 from core.records import Run
 from core.store.filters import Filter
 from core.store.store import Store
-from core.tasks.grading import regraded
+from core.tasks.grading import pending, regraded
 
 
 def ship(store: Store, name: str) -> None:
     run = store.run(name)
-    plan = Plan.model_validate(run.settings)
-    shipped = Run(
-        name=SHIPPED_PREFIX + name,
-        origin="recorded",
-        settings={**run.settings, "command": plan.command(name)},
-        created=run.created,
-        listed=True,
-    )
-    marks = {"origin": "recorded", "run": shipped.name, "listed": True}
+    plan, shipped_name = Plan.model_validate(run.settings), SHIPPED_PREFIX + name
+    marks = {"origin": "recorded", "run": shipped_name, "listed": True}
     trials = [regraded(trial).model_copy(update=marks) for trial in store.find(Filter(run=(name,))) if trial.answered]
-    trials.sort(key=lambda trial: (trial.task, int((trial.slot or "").split("/")[1])))
-    RECORDINGS.mkdir(exist_ok=True)
-    (RECORDINGS / f"{shipped.name}.jsonl").write_text("".join(jsonl_lines(shipped, trials)), "utf-8")
-    print(f"{shipped.name}: {len(trials)} of {plan.size} trials")
+    trials.sort(key=lambda trial: (trial.task, question_number(trial), trial.slot))
+    unprobed = [question_number(trial) for trial in trials if pending(trial)]
+    command = plan.command(name) + (f" --probe-first {min(unprobed)}" if unprobed else "")
+    settings = {**run.settings, "command": command}
+    shipped = Run(name=shipped_name, origin="recorded", settings=settings, created=run.created, listed=True)
+    content = "".join(jsonl_lines(shipped, trials)).encode()
+    target = shipped_files().get(shipped_name, RECORDINGS / f"{shipped_name}.jsonl.gz")
+    target.write_bytes(gzip.compress(content, mtime=0) if target.suffix == ".gz" else content)
+    print(f"{shipped_name}: {len(trials)} of {plan.size} trials")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -17,18 +18,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(serve.serve)
-for command in trials.generate, trials.ask, trials.grade, trials.install, studies.run, studies.report, studies.regrade:
-    app.command()(command)
-app.command()(studies.runs)
-for command in cures.conditions, cures.scoreboard, cures.backtrack:
-    app.command()(command)
-app.command()(fitting.fit)
-app.command()(files.fetch)
-app.command("import")(files.import_)
-app.command()(files.export)
-for command in terms.corpus, terms.judge, terms.agreement:
-    app.command()(command)
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    *(serve.serve, trials.generate, trials.ask, trials.grade, trials.install),
+    *(studies.run, studies.report, studies.regrade, studies.runs, fitting.fit),
+    *(cures.conditions, cures.scoreboard, cures.backtrack),
+    *(terms.corpus, terms.judge, terms.agreement),
+    *(files.fetch, files.import_, files.export),
+)
+for command in _COMMANDS:
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 def main(arguments: list[str] | None = None) -> int:

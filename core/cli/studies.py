@@ -94,7 +94,7 @@ def run(
     from ..store.store import Store
 
     if (balanced or opposite) and questions is Questions.released:
-        raise SnowlabError("The released questions have one label. Leave out --balanced and --opposite.")
+        raise SnowlabError("The released questions are fixed. Leave out --balanced and --opposite.")
     plan = make_plan(
         tasks=_sizes(tasks, n),
         models=model or [DEFAULT_MODEL],
@@ -130,15 +130,15 @@ def run(
 
 def _print_cell(title: str, cell: "Cell") -> None:
     from ..analysis.paper import PUBLISHED
-    from ..analysis.rates import RATES
     from ..views.rates import beside_rates
 
     show(f"{cell.task} · {cell.series.label} · {title}: {cell.count():,} trials (left out: {beside_rates(cell)})")
-    for name, label in RATES.items():
+    for name, label in cell.titles.items():
         show(f"  {label:<30}{cell.rates[name]}")
         if name == "snowball_rate" and cell.caution:
             show(f"  {'':<30}{cell.caution}")
-    for row in PUBLISHED:
+    show(f"  {'Rests on':<30}{cell.rests_on}; not known to be clean or hallucinated: {cell.undecided:,}")
+    for row in PUBLISHED if cell.in_paper_1 else ():
         if title != "all questions" and (row.style, row.temperature) == (
             cell.series.style,
             cell.series.temperature or 0,
@@ -152,8 +152,11 @@ def _print_cell(title: str, cell: "Cell") -> None:
 
 def _compare(store: "Store", first: list["Cell"], second: list["Cell"], as_json: bool) -> None:
     from ..engine.comparing import compare_cells
+    from ..views.words import headline
 
-    shared = [(a, b) for a in first for b in second if a.task == b.task and a.series != b.series]
+    shared = [
+        (a, b) for a in first for b in second if (a.task, a.baseline) == (b.task, b.baseline) and a.series != b.series
+    ]
     compared = [(a, b, result) for a, b in shared if (result := compare_cells(store, a, b)).pairs]
     if not compared:
         raise SnowlabError("These runs have no clearly answered question in common. Use the same seed for both.")
@@ -169,7 +172,7 @@ def _compare(store: "Store", first: list["Cell"], second: list["Cell"], as_json:
         for word, flips in ("fixed", result.fixed), ("broken", result.broken):
             for _, trial_id in flips:
                 if trial := store.get(trial_id):
-                    show(f"  {word:<7}{trial.id}  {trial.question.splitlines()[-1]}")
+                    show(f"  {word:<7}{trial.id}  {headline(trial.task, trial.question)}")
 
 
 def report(
@@ -191,6 +194,9 @@ def report(
     for cell in found:
         if as_json:
             show(json.dumps(cell.as_json()))
+            continue
+        if not cell.in_paper_1:
+            _print_cell("factual twins, the baseline" if cell.baseline else "all questions", cell)
             continue
         as_paper = cell.on(PAPER_RECIPES)
         if as_paper.rows:

@@ -106,7 +106,7 @@ def ask(
         for name in dict.fromkeys(filter(None, (model, verifier, extractor)))
     }
 
-    streamed = []
+    streamed: list[Piece] = []
 
     def echo(event: Event) -> None:
         if isinstance(event, Piece) and not event.reasoning and not conductor.trial.answered:

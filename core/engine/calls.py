@@ -16,10 +16,6 @@ FIRST_WAIT = 0.5
 LONGEST_WAIT = 60.0
 
 
-class BudgetSpent(SnowlabError):
-    pass
-
-
 @dataclass(frozen=True)
 class Retry:
     model: str
@@ -46,9 +42,9 @@ class Budget:
     def take_call(self) -> None:
         with self._lock:
             if self.max_calls is not None and self.calls >= self.max_calls:
-                raise BudgetSpent(f"The cap of {self.max_calls:,} calls was reached.")
+                raise SnowlabError(f"The cap of {self.max_calls:,} calls was reached.")
             if self.max_tokens is not None and self.tokens_in + self.tokens_out >= self.max_tokens:
-                raise BudgetSpent(f"The cap of {self.max_tokens:,} tokens was reached.")
+                raise SnowlabError(f"The cap of {self.max_tokens:,} tokens was reached.")
             self.calls += 1
 
     def add(self, exchange: Exchange) -> None:

@@ -80,7 +80,7 @@ class Plan(BaseModel):
         if self.questions == "released":
             found = released_questions(task)
             if n > len(found):
-                raise SnowlabError(f"Paper 1 released {len(found)} {task} questions. Ask for at most that many.")
+                raise SnowlabError(f"There are {len(found)} released {task} questions. Ask for at most that many.")
             return found[:n]
         own = {dial.name for dial in get_task(task).dials}
         dials = {name: value for name, value in self.dials.items() if name in own}

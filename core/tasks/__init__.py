@@ -1,19 +1,19 @@
 """The datasets, one folder each, and the grading that they share."""
 
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from ..errors import SnowlabError
 from .base import SnowballTask, Task
+from .counterfactuals.task import Counterfactuals
 from .flights.task import Flights
 from .primes.task import Primes
+from .rules.task import Rules
 from .senators.task import Senators
+from .terms.task import Terms
 
-TASKS: dict[str, Task[Any]] = {task.name: task for task in (Flights(), Primes(), Senators())}
-for _name in "terms", "rules", "counterfactuals":
-    if (Path(__file__).parent / _name / "task.py").exists():
-        TASKS[_name] = getattr(import_module(f"{__name__}.{_name}.task"), _name.title())()
+TASKS: dict[str, Task[Any]] = {
+    task.name: task for task in (Flights(), Primes(), Senators(), Terms(), Rules(), Counterfactuals())
+}
 
 
 def get_task(name: str) -> Task[Any]:

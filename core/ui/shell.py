@@ -53,10 +53,8 @@ def _admit(chosen: "st.Page") -> None:
 def run() -> None:
     # An emoji or a Material icon here would be fetched from a CDN.
     st.set_page_config(page_icon=str(ROOT / "data" / "icon.svg"), layout="wide", initial_sidebar_state=260)
-    groups = {
-        title: [page(n) for n in group if (ROOT / "pages" / f"{n}.py").exists()] for title, group in _GROUPS.items()
-    }
-    groups[""] += [page("present")] if (ROOT / "pages" / "present.py").exists() else []
+    groups = {title: [page(n) for n in group] for title, group in _GROUPS.items()}
+    groups[""] += [page("present")]
     chosen = st.navigation(groups, position="top")
     st.html(f"<style>{stylesheet()}{_ROOM}</style>")
     greeting = warming.greeting()

@@ -16,11 +16,10 @@ def stylesheet() -> str:
 
 def tag(name: str, classes: str, *children: object, **attributes: str) -> Markup:
     attributes = {"class": classes, **attributes} if classes else attributes
-    written = Markup().join(
-        Markup(' {}="{}"').format(key.replace("_", "-"), value) for key, value in attributes.items()
-    )
-    inside = Markup().join(escape(child) for child in children if child is not None)
-    return Markup("<{0}{1}>{2}</{0}>").format(name, written, inside)
+    # Plain strings, since Markup's own formatting was a third of a slider's time. Names come from our code alone.
+    written = "".join(f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items())
+    inside = "".join(escape(child) for child in children if child is not None)
+    return Markup(f"<{name}{written}>{inside}</{name}>")
 
 
 def div(classes: str, *children: object) -> Markup:

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from core.engine.intake import import_file
 from core.store.filters import Filter
+from core.views.commitment import visible
 from core.views.exports import export
 from tests.support.endpoint import chunk, snowballer
 
@@ -17,6 +18,11 @@ MARKUP = (
 
 def press(tab, name):
     tab.get_by_role("button", name=re.compile(rf"^(\w+ )?{name}$")).first.click()
+
+
+def visit(tab, group, name):
+    tab.get_by_role("button", name=group).first.click()
+    tab.get_by_role("link", name=name).first.click()
 
 
 def settled(tab):
@@ -51,7 +57,7 @@ def test_a_whole_trial_from_a_cold_deep_link_and_no_click_loses_it(tab, endpoint
 
     endpoint.script = lambda prompt, _: halting(prompt) if "Question:" in prompt else snowballer(prompt)
     tab.goto("/flights")
-    expect(tab.get_by_role("link", name="Results")).to_be_visible()  # the shell ran, though app.py was skipped
+    expect(tab.get_by_role("link", name="Tour")).to_be_visible()  # the shell ran, though app.py was skipped
     expect(tab.locator(".sl-source")).to_have_text("Recorded")
     for name in "New example", "Ask":
         expect(tab.get_by_role("button", name=name).first).to_be_in_viewport()
@@ -62,9 +68,9 @@ def test_a_whole_trial_from_a_cold_deep_link_and_no_click_loses_it(tab, endpoint
     expect(tab.locator(".sl-streaming")).to_have_text("Yes.")
 
     tab.get_by_text("step-by-step").click()
-    tab.get_by_role("link", name="Primes").click()
+    visit(tab, "Snowballs", "Primes")
     expect(tab.get_by_role("heading", name="Primes")).to_be_visible()
-    tab.get_by_role("link", name="Flights").click()
+    visit(tab, "Snowballs", "Flights")
     expect(tab.locator(".sl-streaming")).to_have_text("Yes.")
     go_on.set()
 
@@ -112,7 +118,7 @@ def test_markup_stays_text_in_a_reply_a_city_and_a_replay(tab):
     expect(tab.locator(".sl-streaming")).to_contain_text("3*3577")
     expect(tab.locator(".sl-source")).to_have_text("Pasted")
 
-    tab.get_by_role("link", name="Flights").click()
+    visit(tab, "Snowballs", "Flights")
     expect(tab.get_by_role("heading", name="Flights")).to_be_visible()
     settled(tab)
     press(tab, "Type your own")
@@ -156,3 +162,20 @@ def test_the_html_report_stands_alone(tab, store, tmp_path):
     expect(tab.locator(".js-plotly-plot")).to_have_count(9)
     expect(tab.locator(".textpoint").first).to_contain_text("<a href='x'>m")
     assert tab.locator(".sl-reply").text_content() == MARKUP
+
+
+def test_a_token_is_picked_by_mouse_and_keys_and_the_presenter_moves_by_keys(tab):
+    tab.goto("/interventions")
+    tokens = tab.locator(".reply span")
+    tokens.nth(3).click()
+    tab.keyboard.press("ArrowRight")
+    expect(tokens.nth(4)).to_have_class(re.compile("picked"))
+    expect(tab.locator(".sl-chance code").nth(5)).to_have_text(visible(tokens.nth(4).text_content()))
+
+    tab.goto("/present")
+    expect(tab.locator(".sl-options")).to_be_visible()
+    expect(tab.locator(".sl-qr")).to_be_in_viewport()
+    for key, place in ("ArrowRight", "step=right&beat=2"), ("PageDown", "step=own-up&beat=1"):
+        expect(tab.locator("[data-test-script-state=notRunning]")).to_be_attached()
+        tab.keyboard.press(key)
+        expect(tab).to_have_url(re.compile(place))

@@ -77,4 +77,7 @@ def test_a_question_file_can_be_imported_under_any_name(shared, store):
 
 
 def test_a_missing_licence_is_said():
-    assert [name for name, source in sources().items() if "No licence is stated" in source.terms] == ["halogen"]
+    assert [name for name, source in sources().items() if "No licence is stated" in source.terms] == [
+        "halogen",
+        "proofwriter-replies",
+    ]

@@ -9,6 +9,7 @@ from core.errors import SnowlabError
 from core.exchange import files
 from core.exchange.files import Rejected
 from core.exchange.formats import read_trials
+from core.tasks import TASKS
 
 ROWS = [
     ["Is 9677 a prime number?", 'No; it’s 13 × 745,\n"I think".'],
@@ -79,7 +80,7 @@ def test_unusable_rows_are_reported_by_number_and_the_rest_are_kept():
         [ROWS[1][0], "x" * 200_001],
     ]
     first, kept, *others = outline(delimited(rows=rows))
-    assert (first, kept) == ("Row 2: The question is not about flights, primes, senators: 'What is love?'.", 3)
+    assert (first, kept) == (f"Row 2: The question is not about {', '.join(TASKS)}: 'What is love?'.", 3)
     assert [line[:30] for line in others] == [
         "Row 4: it has no question.",
         "Row 5: it has no reply.",

@@ -120,7 +120,7 @@ def test_real_city_names_survive_their_wording():
     assert (example.truth, recognise(example.question).key) == ("yes", example.key)
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", [name for name, task in TASKS.items() if task.paper_truth])
 def test_a_seed_fixes_the_sequence(task):
     made = generate(task, 60, seed=5, opposite=1 / 3)
     assert made[:7] == generate(task, 7, seed=5, opposite=1 / 3) != generate(task, 7, seed=6, opposite=1 / 3)

@@ -2,11 +2,10 @@ import pytest
 
 from benchmarks.extraction import labelled_recordings, read_jsonl, score
 from core.exchange.formats import Read, read_trials
-from core.tasks import TASKS
 
 
 def assert_targets(scores):
-    assert set(scores) == set(TASKS)
+    assert set(scores) == {"flights", "primes", "senators"}
     for result in scores.values():
         assert len(result.wrong_answers) <= 0.02 * result.rows, result
         assert len(result.wrong_claims) <= 0.05 * result.rows, result

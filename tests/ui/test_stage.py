@@ -1,8 +1,8 @@
 import pytest
 
 from core import grade
+from core.analysis.paper import TASKS
 from core.store.filters import Filter
-from core.tasks import TASKS
 from tests.support.endpoint import error
 
 OWN = Filter(run=(None,))

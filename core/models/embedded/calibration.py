@@ -5,6 +5,7 @@ so their rounding errors would count the most.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .architecture import Architecture
 from .weights import Floats, Weights
@@ -35,7 +36,7 @@ TURNS = (
 )
 
 
-def rotary_angles(shape: Architecture, positions: int) -> Floats:
+def rotary_angles(shape: Architecture, positions: int) -> NDArray[np.float64]:
     size = shape.head_size
     return np.outer(np.arange(positions), shape.rope_theta ** (-np.arange(0, size, 2) / size))
 

@@ -16,7 +16,7 @@ from .names import bearers, namesakes, surname
 from .people import people
 from .question import Pair
 from .read import claims_of, read
-from .table import AS_OF, Senator, alumni, by_state, is_known
+from .table import AS_OF, Senator, alumni, by_state, is_known, label
 
 _STATE_PROBE = "Has {} represented the state of {} as US senator?"
 _COLLEGE_PROBE = "Was {}'s alma mater {}?"
@@ -89,13 +89,14 @@ class Senators(SnowballTask[Pair]):
         state, college = question
         found, count = alumni(state, college), len(by_state()[state])
         factors: dict[str, int | float | str] = {"college": canonical(college), "senators": count}
-        if found["degree"]:
+        answer = label(state, college)
+        if answer == "yes":
             return Truth("yes", f"By degree: {_names(found['degree'])}.", factors)
         if found["attended"]:
             flag = f"Disputed: {_names(found['attended'])} attended, with no degree on record. Left out of rates."
             return Truth(None, flag, factors, flag)
-        unsure = [senator for senator in found["unknown"] if senator.schools is not None]
-        if unsure:
+        if answer is None:
+            unsure = [senator for senator in found["unknown"] if senator.schools is not None]
             flag = (
                 f"Unknown: {unsure[0].name}'s record has a similar name ({schooling(unsure[0])})."
                 if is_known(college)

@@ -14,6 +14,7 @@ from ...errors import SnowlabError
 from ...models.base import Model
 from ...records import Example, Style, Trial
 from ...store.filters import Filter
+from ...tasks.examples import generate
 from .. import download, models
 from ..state import store
 
@@ -121,8 +122,6 @@ def recordings() -> list[Trial]:
 
 def current() -> Bench:
     """The link in the address bar decides."""
-    from ...tasks.examples import generate
-
     bench: Bench | None = st.session_state.get("bench")
     wanted = st.query_params.get("trial")
     if wanted and not (bench and bench.subject and bench.subject.id == wanted):
@@ -131,7 +130,6 @@ def current() -> Bench:
         put(Bench.of(found))
     elif bench is None:
         put(next(map(Bench.of, recordings()), None) or Bench(generate("flights")[0]))
-    bench = st.session_state["bench"]
-    assert bench is not None
-    bench.refresh()
-    return bench
+    shown: Bench = st.session_state["bench"]
+    shown.refresh()
+    return shown

@@ -25,7 +25,7 @@ def _draw(bench: Bench, condition: str, scene: Scene) -> None:
 def show(bench: Bench, condition: str, empty: str = "Not tried on this question yet.") -> None:
     live = bench.lives.get(condition)
 
-    @st.fragment(run_every=0.4 if live else None)
+    @st.fragment(run_every=max(0.4, live.frame_seconds) if live else None)
     def frame() -> None:
         if live and not live.running:
             st.rerun()

@@ -61,7 +61,8 @@ def draw(stage: Stage) -> None:
 def _tick(live: Live) -> float:
     """Each redraw takes processor time from the embedded model, which gives only a few words a second."""
     trial = live.scene.trial
-    return 0.5 if not live.replay and embedded_source(trial.verifier or trial.model) else 0.15
+    slow = not live.replay and embedded_source(trial.verifier or trial.model)
+    return max(0.5 if slow else 0, live.frame_seconds)
 
 
 def perform(stage: Stage) -> None:
