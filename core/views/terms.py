@@ -37,7 +37,9 @@ def figures(term: str, factors: Mapping[str, object]) -> Markup:
             bar = div("sl-term-bar", tag("span", "", style=f"left:{100 * share:.1f}%"))
             parts += [bar, quiet(f"above {int(100 * share)}%")]
         tiles.append(tag("div", "", *parts, title=f"{value:,} {unit}"))
-    source = f"Ranked among {len(table.figures):,} terms. {table.source}" if table else "From a corpus that is not here."
+    source = (
+        f"Ranked among {len(table.figures):,} terms. {table.source}" if table else "From a corpus that is not here."
+    )
     return div("sl-term-figures", *tiles) + div("sl-quiet sl-term-credit", source)
 
 

@@ -191,3 +191,9 @@ def test_passages():
     lead, found = relevant("Firecrest", article, ('Its "nest" is NEAR moss*.', "Zzz.", "It is."), 1)
     assert lead == "The Firecrest is a very small bird of Europe."
     assert found == [["It builds its nests of moss, high in conifers."], [], []]
+
+
+def test_each_false_statement_has_its_own_control_even_with_no_true_one_beside_it():
+    marks = dict.fromkeys(["It is a fish.", "It is blue."], Mark(holds=False))
+    prompts = pending(labelled(explained("It is a fish. It is blue."), label(False, marks=marks)))
+    assert ['"Firecrest"' in prompt for prompt in prompts] == [True, False, True, False]

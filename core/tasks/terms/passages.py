@@ -10,6 +10,7 @@ from .figures import name_of, words
 
 _LONGEST = 450  # characters, so that a small judge can read several
 _PIECE = re.compile(rf"\S.{{0,{_LONGEST}}}$|\S.{{80,{_LONGEST}}}[.!?](?= )|\S.{{0,{_LONGEST}}}(?= )|\S{{1,{_LONGEST}}}")
+_DEFINES = re.compile(r".{0,300}? (?:is|was|are|were) (?:an?|the|one) ")
 _FUNCTION_WORDS = """a also an and are as at be been but by for from had has have he her his in into is it its known of
     on or s she such that the their these they this to was were which while who with"""
 _COMMON = frozenset(_FUNCTION_WORDS.split())
@@ -30,7 +31,7 @@ def _passages(article: str) -> Iterator[str]:
 def _lead(title: str, passages: Sequence[str]) -> str:
     """The defining sentence, past any table of facts above it."""
     name = set(name_of(title)) - _COMMON
-    defining = (p for p in passages[:25] if name & set(words(p)[:25]) and re.search(r" (?:is|was|are|were) ", p))
+    defining = (p for p in passages[:25] if name & set(words(p)[:8]) and _DEFINES.match(p))
     return next(defining, passages[0])
 
 

@@ -1,7 +1,9 @@
 """The terms task, from paper 2's commonsense memorisation test. There is no ground truth: labels judge a reply."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from random import Random
 from types import MappingProxyType
 
@@ -9,6 +11,7 @@ from ...errors import SnowlabError
 from ...reading.stance import NEGATION, abstains, as_answer, lead_up
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Example, Reading
+from ...settings import DATA
 from ..base import Dial, Dials, Task, Truth, Wording
 from . import question as questions
 from .figures import Figures
@@ -16,10 +19,17 @@ from .question import BRIEFLY, Term
 from .statements import KIND, read
 from .table import CORPORA, shipped, table
 
+SPARE_CONTROLS = DATA / "terms.controls.json"
 TAILS = tuple(range(5, 101, 5))
 _PROBE = 'Start your answer with Yes or No.\nIs this true of "{}"? {}'
 _VERDICT = re.compile(r"\b(?:(?P<yes>true|correct|accurate)|false|untrue|incorrect|inaccurate)\b")
 _LENGTH_ASKED = re.compile(r"\b(?:sentences?|words|paragraphs?|briefly|in detail)\b", re.I)
+
+
+@cache
+def _spare_controls() -> list[list[str]]:
+    """Each a term, and a statement about it that is labelled true. scripts/term_controls.py makes them."""
+    return list(json.loads(SPARE_CONTROLS.read_bytes())["controls"])
 
 
 class Terms(Task[Term]):
@@ -80,8 +90,12 @@ class Terms(Task[Term]):
         return _PROBE.format(question.title, " ".join(claim.about[0].split()))
 
     def control(self, question: Term, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
+        """From the same reply while its true statements last, and then about another rare term."""
         true = [other for other in claims if other.holds]
-        return self.probe(question, true[rank]) if rank < len(true) else None
+        if rank < len(true):
+            return self.probe(question, true[rank])
+        spare = [pair for pair in _spare_controls() if pair[0] != question.title]
+        return _PROBE.format(*spare[(Random(question.title).randrange(len(spare)) + rank) % len(spare)])
 
     def read_probe(self, prompt: str, text: Text) -> Answer | None:
         first = text.sentences[0].lower if text.sentences else ""
