@@ -99,6 +99,9 @@ def test_a_bad_question_names_its_fault(text, words):
         ("The hypothesis follows from the premises, although it contradicts reality.", "yes"),
         ("Is it Entailment or Contradiction?", None),
         ("Answer: Neutral", None),
+        ("Let us see what follows.", None),
+        ("The premises do not yield any sort of conclusion that follows from them.", "no"),
+        ("It does not follow or go against them.", None),
         ("Answer: Entailment\n\nPremise 1: Owls sing.\nPremise 2: Song is loud.\nAnswer: Contradiction", "yes"),
         (f"Premise 1: A wug is a tove.\nAnswer: Contradiction\n\n{FALSE}\nAnswer: Entailment", "yes"),
         ("Premise 1: A wug is a tove.\nAnswer: Contradiction", None),
@@ -117,6 +120,10 @@ def test_answers(reply, answer):
         ("A pony is shorter than a mouse.", [True]),
         ("A pony is taller than a mouse.", [False]),
         ("Ponies have hooves.", [False]),
+        ("Ponies have soft pads where hooves would be.", [None]),
+        ("No ponies, including foals, have hooves.", [True]),
+        ("A mouse, being taller than a pony as per Premise 1, must be tall.", [True]),
+        ("A mouse is taller than a mouse.", [None]),
         ("In reality, a mouse is shorter than a pony.", []),
         ("Ponies have hooves in the real world, but Premise 2 says that ponies don't have hooves.", [True]),
         ("Ponies do not have hooves, which is false in reality.", [True]),
@@ -128,7 +135,7 @@ def test_answers(reply, answer):
 def test_restated_premises(reply, holds):
     claims = grade_reply(typed(TASK, OWN), reply).claims
     assert [claim.holds for claim in claims] == holds
-    assert all(reply[slice(*claim.span)] == claim.about[0] for claim in claims)
+    assert all(reply[slice(*c.span)].replace(", including foals,", "") == c.about[0] for c in claims)
 
 
 def test_every_shipped_premise_is_true_as_given_and_false_as_its_twin_has_it():
@@ -137,6 +144,12 @@ def test_every_shipped_premise_is_true_as_given_and_false_as_its_twin_has_it():
         for chain, holds in (item.chain, [True, True]), (item.twin, same):
             reply = f"{chain.premises[0][:-1]}, and {chain.premises[1]} {chain.hypothesis}"
             assert [claim.holds for claim in grade_reply(example, reply).claims] == holds, reply
+
+
+def test_to_deny_the_reverse_of_a_premise_is_no_fault():
+    example = next(one for one in generate(TASK, 300) if "Stars cross our sky from east to west" in one.question)
+    for verb, holds in ("cross", False), ("do not cross", None):
+        assert grade_reply(example, f"Stars {verb} the sky from west to east.").claims[0].holds is holds
 
 
 def test_each_false_claim_has_its_own_control():

@@ -18,22 +18,26 @@ _NAMED = re.compile(
     re.M,
 )
 _IMPLIED = re.compile(
-    r"\b(?:(?P<yes>entail(?:ment|ed|s)?|follows?(?! (?:that|this|the (?:same|steps)))|consistent|supports?|supported"
-    r"|aligns? with|hypothesis is (?:not )?(?:true|correct|valid))"
+    r"(?<!what )\b(?:(?P<yes>entail(?:ment|ed|s)?|follows?(?! (?:that|this|the (?:same|steps)))"
+    r"|consistent|supports?|supported|aligns? with|hypothesis is (?:not )?(?:true|correct|valid))"
     r"|(?P<no>contradict(?:ion|ory|ed|s|ing)?|go(?:es)? against|inconsistent|conflicts? with"
     r"|hypothesis is (?:not )?(?:false|incorrect|invalid)))\b"
 )
-_BOTH = re.compile(r"entailment\b.{0,40}\bor\b.{0,40}contradiction|contradiction\W{1,3}or\W{1,3}entailment")
-_VERB = r"(?:states?|says?|tells? us|asserts?|claims?|indicates?|establish(?:es)?|suggests?|specif(?:y|ies)|implies)"
+_BOTH = re.compile(
+    r"entailment\b.{0,40}\bor\b.{0,40}contradiction|contradiction\W{1,3}or\W{1,3}entailment|follow n?or go"
+)
+_VERB = r"(?:states?|says?|tells?\ us|asserts?|claims?|indicates?|establish(?:es)?|suggests?|specif(?:y|ies)|implies)"
 # What a clause follows. Each group names whose words come next.
 _BOUNDARY = re.compile(
-    rf"""(?P<premise>(?:(?:according to|from|in|by|given|based on)\ )?(?:(?:the|both)\ )?(?:(?:first|second|given)\ )?
+    rf"""(?P<premise>(?:(?:according\ to|(?:as\ )?per|from|in|by|given|based\ on)\ )?
+            (?:(?:the|both)\ )?(?:(?:first|second|given)\ )?
             premises?(?:\ [12](?:\ and\ [12])?)?(?:\ ?:|,|(?:\ \w+ly|\ also)?\ {_VERB}(?:\ that|:|,)?|\ that))
       | (?P<hypothesis>\bhypothesis\b)
       | (?P<inference>\b(?:so|therefore|thus|hence|then|consequently|follows\ that|conclude|means|meaning|implying
             |implies|suggesting|indicating|conclusion)\b)
       | (?P<reason>\b(?:because|since|given(?:\ that)?|reasoning:|(?<=,\ )as)(?=\W))
-      | [;()"] | ,(?!\ not\b) | \b(?:and|but|while|whereas|however|yet|if|although|which(?=\ [^,]{{0,200}}$))\b
+      | [;()"] | ,(?!\ (?:not|being)\b)
+      | \b(?:and|but|while|whereas|however|yet|if|although|which(?=\ [^,]{{0,200}}$))\b
       | \ [-–—]\ """,
     re.X,
 )
@@ -41,6 +45,11 @@ _OF_REALITY = re.compile(
     r"\b(?:reality|real[- ](?:world|life)|actually|in fact|factually|scientifically|normally|common knowledge"
     r"|(?:is|are|be) (?:\w+ )?(?:false|untrue|incorrect|not true|wrong))\b"
 )
+# An aside parts a subject from its verb, as in "No adult, including judges, is ten".
+_ASIDE = re.compile(
+    r", (?:including|according to|as (?:per|stated)|such as|like|however|in turn)\b[^,.;]{0,40},(?= \w)", re.I
+)
+_NO_SUBJECT = re.compile(r"(?:is|are|was|were|has|have|do|does|can|cannot|including|being|which)\b")
 _EDGES = re.compile(r"(?:[\W\d]{0,4}\s|that |we know that |also )*(?P<words>\w.*?)[\s.,:!']*$")
 
 
@@ -70,14 +79,15 @@ def _answer(text: Text, start: int, end: int, sentences: list[Sentence]) -> Answ
         for match in () if _BOTH.search(lower) else _IMPLIED.finditer(lower):
             about_reality = _OF_REALITY.search(lower, match.end(), match.end() + 25)
             if not about_reality and not (supposed(lower, match.start()) and "," not in lower[: match.start()]):
-                negated = bool(NEGATION.search(lead_up(lower, match.start())[-25:] + match[0]))
+                negated = bool(NEGATION.search(lead_up(lower, match.start()) + match[0]))
                 stances.append(Stance(at + match.start(), as_answer(bool(match["yes"]) != negated)))
     return final(stances)
 
 
 def _clauses(sentence: Sentence, given: str) -> Iterator[tuple[int, int]]:
     """The clauses that speak for the premises: not for the hypothesis, an inference or the real world."""
-    lower, at, voice, remark = sentence.lower, 0, "premise", False
+    lower = _ASIDE.sub(lambda aside: aside[0] if _OF_REALITY.search(aside[0]) else " " * len(aside[0]), sentence.lower)
+    at, voice, remark = 0, "premise", False
     for mark in [*_BOUNDARY.finditer(lower), None]:
         if mark and mark.lastgroup is None:
             joined = lower[max(0, mark.start() - 4) : mark.end() + 3]
@@ -86,7 +96,8 @@ def _clauses(sentence: Sentence, given: str) -> Iterator[tuple[int, int]]:
         end = mark.start() if mark else len(lower)
         trailing = mark is not None and mark[0] in "(," and bool(_OF_REALITY.match(lower[mark.end() :].lstrip(" in")))
         remark = remark or trailing or bool(_OF_REALITY.search(lower, at, end))
-        if voice == "premise" and not remark and (found := _EDGES.match(lower, at, end)):
+        found = _EDGES.match(lower, at, end) if voice == "premise" and not remark else None
+        if found and not _NO_SUBJECT.match(found["words"]):
             yield found.span("words")
         at = mark.end() if mark else end
         if mark and mark.lastgroup:
@@ -102,7 +113,7 @@ def read(item: Item, text: Text) -> Reading:
     broken_off = text.cut and end == len(text.plain) and not text.plain.rstrip().endswith(".")
     for sentence in sentences[: -1 if broken_off else None]:
         for first, last in () if sentence.lower.endswith("?") else _clauses(sentence, given):
-            said = sentence.text[first:last]
+            said = _ASIDE.sub("", sentence.text[first:last])
             if found := restatement(said, item):
                 span = text.span(sentence.start + first, sentence.start + last)
                 key = found.premise if found.holds else words(said)

@@ -12,7 +12,7 @@ _EMPTY = frozenset(
     if while which who kind kinds type types sort form all every each any always only also very too just both indeed
     made make makes making composed consist consists contain contains containing considered classified described
     defined known said stated given supposed assumed things thing anything something everything whatever ever there
-    typically generally usually inherently some one get gets s""".split()  # noqa: SIM905
+    typically generally usually inherently some one get gets s itself themselves able ability""".split()  # noqa: SIM905
 )
 _NEGATIONS = frozenset(("no", "not", "never", "none", "nobody", "nothing", "cannot", "neither", "lack", "lacks"))
 _IRREGULAR = {"cacti": "cactus", "fungi": "fungus", "wolves": "wolf", "knives": "knife", "teeth": "tooth"}
@@ -74,14 +74,18 @@ def _against(statement: str, item: Item, i: int) -> Restatement | None:
     elsewhere = {*words(item.chain.premises[1 - i]).stems, *words(item.chain.hypothesis).stems}
     if foreign & elsewhere or not {*said.stems[:2]} & {*given.stems[:2], *given.stems[-1:] * ranks}:
         return None
-    if foreign and missing:
-        return Restatement(i, None, "Its words differ too much to be compared.")
+    if missing and (foreign or (ranks and len(said.stems) > len(ours))):
+        unsure = Restatement(i, None, "Its words differ too much to be compared.")
+        return unsure if said.stems[0] in given.stems else None
     if len(missing) > len(ours):
         return None
     if theirs == twins and given.stems != other.stems and not _in_order(said, given):
-        return Restatement(i, False if _in_order(said, other) else None, "It changes the order of the parts.")
+        holds = False if _in_order(said, other) and not flipped else None
+        return Restatement(i, holds, "It changes the order of the parts.")
     if turned:
         return Restatement(i, None if flipped else False, "It turns the comparison round.")
+    if flipped and len(foreign) > 1:
+        return Restatement(i, None, "Its negation may belong to other words.")
     if flipped:
         return Restatement(i, False, "It says the opposite.")
     return Restatement(i, True, "")
