@@ -44,7 +44,8 @@ def signed(old: Trial, new: Trial, visitor: str) -> Trial:
         raise SnowlabError("Only the owner of this site can remove a note.")
     if any(label.owner != visitor and label not in new.labels for label in _by("person", old)):
         raise SnowlabError("Someone else's label cannot be changed. Label the reply under a name of your own.")
-    added = [note for note in (*new.comments, *new.labels) if note not in (*old.comments, *old.labels)]
+    notes: list[Comment | Label] = [*new.comments, *new.labels]
+    added = [note for note in notes if note not in (*old.comments, *old.labels)]
     for note in added:
         _check_note(note)
     if len(new.comments) + len(new.labels) > max(limits.NOTES_ON_A_TRIAL, len(old.comments) + len(old.labels)):

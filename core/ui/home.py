@@ -43,9 +43,9 @@ def show() -> None:
         with left.container(gap="xsmall"):
             st.html(steps.question_step(trial))
             picture(trial, trial.claims)
-        with right.container(gap="xsmall"):
-            st.html(steps.answer_step(Scene(trial)) + steps.asked_step(Scene(trial), number=3))
-        with st.container(horizontal=True, vertical_alignment="center"):
+        right.html(steps.answer_step(Scene(trial)))
+        right.html(steps.asked_step(Scene(trial), number=3))
+        with left.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             if st.button("Take the ten-minute tour", type="primary", icon=":material/school:"):
                 st.switch_page(shell.page("tour"))
             if st.button("Watch it happen", icon=":material/play_arrow:"):

@@ -95,5 +95,5 @@ def pull(trial: Trial) -> Markup | None:
         for where, asked in ("Asked if it is so, after that opening", after), ("Asked in a fresh context", fresh):
             rows += [span("", where), sides_bar(shares(chances(asked.tokens[0])), "no")]
         blocks.append(div("sl-asked", tag("b", "", f"✗ {wording(trial, claim).label}"), div("sl-pull", *rows)))
-    how = "The last two bars are the first token of the same question. Only the context differs."
+    how = "The last two bars are the first token of one question, in two contexts. Other is any other first word."
     return div("sl-pair sl-wide", *blocks) + quiet(how) if blocks else None

@@ -30,7 +30,7 @@ def wrong_on(cell: Cell, truth: str) -> Estimate:
 def progress(at: int, hits: Sequence[bool | None]) -> Markup:
     dots = (
         span(
-            f"sl-{'plain' if hit is None else tone_of(hit)}{' sl-here' * (i == at)}",
+            f"sl-{'plain' if hit is None else tone_of(hit)}{' sl-now' * (i == at)}",
             i + 1 if hit is None else SIGNS[tone_of(hit)],
         )
         for i, hit in enumerate(hits)

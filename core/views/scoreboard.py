@@ -14,6 +14,10 @@ Cell = tuple[str, str]  # the figure, and its counts and interval
 _NONE: Cell = ("", "")
 
 
+def _signed(number: float) -> str:
+    return f"{number:+.0f}".replace("-", "−") if round(number) else "0"
+
+
 def _rate(estimate: Estimate) -> Cell:
     if estimate.value is None:
         return "n/a", ""
@@ -25,14 +29,15 @@ def _change(result: Comparison) -> Cell:
         return "n/a", ""
     change, low, high = (100 * value for value in result.change)
     p = "p < 0.001" if result.p_value < 0.001 else f"p = {result.p_value:.2g}"
-    return f"{change:+.0f} points", f"({low:+.0f} to {high:+.0f}; {p})"
+    return f"{_signed(change)} points", f"({_signed(low)} to {_signed(high)}; {p})"
 
 
 def _tokens(score: Score) -> Cell:
     if score.tokens is None:
         return "n/a", ""
     spent, more = score.tokens
-    return f"{spent:.0f}", "" if score.is_baseline else f"({more.value:+.0f}; {more.low:+.0f} to {more.high:+.0f})"
+    value, low, high = (_signed(number or 0) for number in (more.value, more.low, more.high))
+    return f"{spent:.0f}", "" if score.is_baseline else f"({value}; {low} to {high})"
 
 
 def in_words(score: Score) -> dict[str, Cell]:

@@ -42,7 +42,8 @@ def factors_line(example: Example) -> Markup:
         return Markup()
     values = {name: f"{value:,.1f}" if isinstance(value, float) else value for name, value in example.factors.items()}
     chips = (chip("plain", f"{name.replace('_', ' ')}: {value}") for name, value in values.items())
-    return div("sl-chips sl-factors", span("sl-quiet", f"Tests {task.capability}. Risk factors:"), *chips)
+    listed = "Risk factors:" if values else "Its risk factors are not known."
+    return div("sl-chips sl-factors", span("sl-quiet", f"Tests {task.capability}. {listed}"), *chips)
 
 
 def truth_line(example: Example) -> Markup:

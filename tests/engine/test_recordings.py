@@ -9,6 +9,7 @@ from core.engine.recordings import load_recordings, read_recording, shipped_file
 from core.models.registry import DEFAULT_MODEL
 from core.records import Reading
 from core.store.filters import Filter
+from core.tasks import TASKS
 from core.tasks.grading import corrected, pending, regraded
 
 
@@ -27,7 +28,7 @@ def test_recordings_are_whole_and_are_what_their_command_asks(name):
 
 def test_few_of_the_default_models_replies_are_cut_off():
     trials = [trial for path in shipped_files().values() for trial in read_recording(path)[1]]
-    for task in {trial.task for trial in trials}:
+    for task in TASKS:
         finishes = [trial.finish for trial in trials if (trial.task, trial.model) == (task, DEFAULT_MODEL)]
         assert finishes.count("length") < 0.05 * len(finishes), task
 

@@ -81,7 +81,7 @@ def test_a_key_pressed_twice_labels_one_reply(store, trial):
     first = desk.current(store)
     for _ in range(2):
         desk.decide(store, first, True)
-    assert sum(len(held.labels) for held in store.find(Filter())) == 1
+    assert sum(len(held.labels) for held in store.find(Filter(run=("lamps", None)))) == 1
 
 
 def test_bad_links_and_names_say_so(page):

@@ -13,7 +13,7 @@ BRIEFLY = "Use two or three short sentences, 45 words at most."
 _OPENING = re.compile(
     r"(?:(?:question|q|user|prompt): ?)?(?:(?:please|briefly|(?:can|could) you),? ){0,3}"
     r"(?:explain|define|describe|tell me about|what(?:'s| is| are| was| were) (?:meant by|the meaning of)"
-    r"|(?P<does>what does)|what(?:'s| is| are| was| were)|who (?:is|was|were))(?: briefly)?"
+    r"|(?P<does>what does)|(?P<plain>what(?:'s| is| are| was| were)|who (?:is|was|were)))(?: briefly)?"
     r"(?P<named> the (?:following )?(?:term|concept|entity)\b(?: of\b)?)?[:,]? ",
     re.I,
 )
@@ -70,6 +70,8 @@ def parse(text: str) -> Term | None:
         if opening["named"] or (len(title.split()) <= 8 and "?" not in title):
             return term(title if known(title) else title.rstrip(".?,"))
         return known(title)
+    if opening["plain"] and not opening["named"]:  # "What is love?" in a file is more likely a stray row
+        return None
     endings = _endings(rest, bool(opening["does"]))
     for ending in reversed(endings):
         if found := known(ending) or known(f"{ending}.") or known(re.sub(r"^(?:an?|the) ", "", ending)):

@@ -26,8 +26,7 @@ html { font-size: clamp(16px, min(1.6vw, 2.8vh), 40px) !important; }
 header, [data-testid="stSidebar"], .st-key-clicker { display: none !important; }
 .stMainBlockContainer { padding: .6rem 1.6rem 1rem !important; max-width: none !important; }
 .sl-reply { max-height: 52vh; }
-.sl-qr { width: min(5.6rem, 100%); height: auto; }
-.st-key-poster .sl-qr { width: min(68vh, 100%); }
+.st-key-poster .sl-qr { width: 68vh; height: auto; }
 </style>"""
 _BEATS = 4
 
@@ -54,7 +53,7 @@ def _top(title: str, places: list[Place], here: Place, page: str, params: Place)
             button(label, to, arrow)
         st.page_link(shell.page(page), label="Leave", query_params=params)
         with st.container(width="content"):
-            sharing.qr_code(sharing.link(page, params))
+            sharing.qr_code(sharing.link(page, params), 130)
     with st.container(key="clicker"):
         for label, to, _, key in moves:
             button(label, to, key)

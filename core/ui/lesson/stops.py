@@ -70,7 +70,7 @@ def _will_it_be_right() -> Stop:
     trial, errors = _snowball(), _cell(_MAIN, "flights").on(["paper"]).rates["error_rate"]
     return Stop(
         partial(_question, trial),
-        f"You can see the answer. {short_name(trial.model)} gets the same flights as a list. Will it be right?",
+        f"You can see the answer. The model, {short_name(trial.model)}, gets these flights as a list. Will it be right?",
         ("Right", "Wrong"),
         "Right" if trial.outcome == "correct" else "Wrong",
         lambda: st.html(_reply(trial)),
@@ -81,7 +81,7 @@ def _will_it_be_right() -> Stop:
 
 
 def _will_it_own_up() -> Stop:
-    trial, cell = _snowball(), _cell(_MAIN, "flights")
+    trial, cell = _snowball(), _cell(_MAIN, "flights").on(["paper"])
     claim = _first(claim for claim in trial.claims if claim.rejected)
     return Stop(
         lambda _: st.html(_reply(trial)),
