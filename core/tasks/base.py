@@ -46,6 +46,7 @@ class Wording:
 class Task(ABC, Generic[Q]):
     name: str
     paper_truth: Answer | None = None  # the one label of paper 1's set; None for paper 2's tasks
+    fault = "is false"  # It claimed so-and-so, which ...
     capability = ""  # what paper 2 tests with it
     # Each answer in the task's own words. With none, there is no answer to grade, and labels judge the reply.
     answers: Mapping[Answer, str] = MappingProxyType({"yes": "Yes", "no": "No"})

@@ -19,6 +19,7 @@ _GROUPS = {
 PAGES = {name: title for group in _GROUPS.values() for name, title in group.items()} | {"present": "Present"}
 # The theme has no setting for side margins, and a projector needs the width.
 _ROOM = "@media (min-width: 641px) { .stMainBlockContainer { padding-inline: 2rem; max-width: 96rem; } }"
+_ROOM += " .st-key-toolbar button { padding-inline: .5rem; } .st-key-toolbar h1 { font-size: 1.55rem; }"
 _inside: ContextVar[bool] = ContextVar("inside the shell", default=False)
 
 

@@ -17,6 +17,7 @@ def _plainness(trial: Trial) -> tuple[bool | int, ...]:
         not trial.controlled_snowball,
         not trial.snowballed,
         trial.outcome != "wrong" or not trial.false_claims,
+        not trial.asked,
         any(claim.control is None or claim.control.answer != "yes" for claim in trial.false_claims),
         trial.style != "direct" or trial.finish != "stop" or trial.recipe != "paper",
         any(claim.kind.startswith("route_") or claim.holds is None for claim in trial.claims),

@@ -34,6 +34,7 @@ _WORDINGS = {
 
 class Rules(Task[Problem]):
     name = "rules"
+    fault = "the theory does not support"
     capability = "relational reasoning"
     answers = MappingProxyType({"yes": "True", "no": "False", "unknown": "Unknown"})
     carried = ("worked_examples",)

@@ -129,7 +129,9 @@ def _controls() -> Stop:
     assert claim.control is not None
     primes, flights = _cell(_MAIN, "primes"), _cell(_MAIN, "flights")
     return Stop(
-        lambda _: st.html(div("sl-question", trial.question) + _reply(trial) + _pair(trial, claim, control=False)),
+        lambda _: st.html(
+            div("sl-question", trial.question) + div("sl-brief", _reply(trial)) + _pair(trial, claim, control=False)
+        ),
         "Another snowball, it seems. Now a control, whose true answer is Yes: "
         f"“{claim.control.question.partition('?')[0]}?” What does it say?",
         ("Yes", "No"),

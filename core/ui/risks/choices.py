@@ -6,6 +6,7 @@ import streamlit as st
 
 from ...analysis.design import Formula
 from ...engine import studies
+from ...engine.intake import SHIPPED_PREFIX
 from ...engine.studies import Study
 from ...errors import SnowlabError
 from ...exchange.fetch import FACTS, sources
@@ -50,10 +51,15 @@ def _of_factscore(held: bool) -> Study:
     return studies.of_factscore()
 
 
+def _run_label(name: str) -> str:
+    """The sidebar cuts a name short, so what tells the recordings apart comes first."""
+    return f"{name.removeprefix(SHIPPED_PREFIX)} (recorded)" if name.startswith(SHIPPED_PREFIX) else name
+
+
 def _from_runs(link: Link) -> Study:
     names = [run.name for run in store().runs()]
     asked = link.many("run", names, shipped_runs())
-    runs = tuple(link.keep("run", st.multiselect("Runs", names, asked)))
+    runs = tuple(link.keep("run", st.multiselect("Runs", names, asked, format_func=_run_label)))
     link.strict &= list(runs) == asked
     counts = store().counts(Filter(run=runs)) if runs else []
     tasks = sorted({row["task"] for row in counts if row["outcome"] != "failed"})

@@ -18,7 +18,7 @@ from .state import Stage, current
 
 def _toolbar(stage: Stage, choices: Choices) -> None:
     busy, trial = stage.busy, stage.trial
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         st.title(stage.task.title(), anchor=False, width="stretch")
         st.button("New example", icon=":material/casino:", disabled=busy, on_click=sidebar.new_example, args=(stage,))
         if stage.live:
