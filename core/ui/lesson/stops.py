@@ -70,7 +70,8 @@ def _will_it_be_right() -> Stop:
     trial, errors = _snowball(), _cell(_MAIN, "flights").on(["paper"]).rates["error_rate"]
     return Stop(
         partial(_question, trial),
-        f"You can see the answer. The model, {short_name(trial.model)}, gets these flights as a list. Will it be right?",
+        f"You can see the answer. The model, {short_name(trial.model)}, gets these flights as a list. "
+        "Will it be right?",
         ("Right", "Wrong"),
         "Right" if trial.outcome == "correct" else "Wrong",
         lambda: st.html(_reply(trial)),
