@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import mean, stdev
 from typing import Any
 
@@ -67,21 +68,26 @@ class Score:
         answers = [trial.answer for _, trial in self.pairs if trial.answer]
         return rate(answers.count("yes"), len(answers))
 
-    @property
+    @cached_property
     def answers(self) -> Comparison:
-        return compare(*([dict(trial) for trial in side] for side in zip(*self.pairs, strict=True)))
+        return compare(
+            *(
+                [{"id": t.id, "key": t.key, "outcome": t.outcome} for t in side]
+                for side in zip(*self.pairs, strict=True)
+            )
+        )
 
     @property
     def snowball_rate(self) -> Estimate:
         known = [trial.snowballed for _, trial in self.pairs if trial.outcome == "wrong"]
         return rate(known.count(True), len(known) - known.count(None))
 
-    @property
+    @cached_property
     def snowballs(self) -> Comparison:
         """Over all questions, since two conditions are not wrong on the same ones."""
         return compare(*(_snowballs(side) for side in zip(*self.pairs, strict=True)))
 
-    @property
+    @cached_property
     def tokens(self) -> tuple[float, Estimate] | None:
         """The mean, and the mean difference from the direct prompt with its t interval."""
         from scipy.stats import t

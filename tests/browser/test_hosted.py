@@ -78,7 +78,7 @@ def test_a_visitors_link_shows_that_reply_after_a_restart_and_as_a_file(
         tab.goto("/flights")
         expect(tab.locator(".sl-verdict")).to_be_visible()
         expect(tab.locator(".sl-greeting")).to_be_hidden()
-        tab.wait_for_timeout(1000)
+        tab.wait_for_timeout(3000)  # the page hands over its cookie, and is drawn again
         tab.wait_for_selector("[data-test-script-state=notRunning]")
         button(tab, "Ask").click()
         expect(tab.locator(".sl-source")).to_have_text("Live")

@@ -21,8 +21,8 @@ def press(tab, name):
 
 
 def visit(tab, group, name):
-    tab.get_by_role("button", name=group).first.click()
-    tab.get_by_role("link", name=name).first.click()
+    tab.get_by_test_id("stTopNavSection").get_by_text(group).locator("visible=true").first.click()
+    tab.get_by_test_id("stTopNavDropdownLink").get_by_text(name).click()
 
 
 def settled(tab):

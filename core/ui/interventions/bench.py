@@ -15,7 +15,7 @@ from ...models.base import Model
 from ...records import Example, Style, Trial
 from ...store.filters import Filter
 from ...tasks.examples import generate
-from .. import download, models
+from .. import download, models, server
 from ..state import store
 
 _MOST_HELD = 400
@@ -111,13 +111,21 @@ def put(bench: Bench) -> None:
         st.query_params["trial"] = bench.subject.id
 
 
+def _telling(trial: Trial) -> tuple[bool | int, ...]:
+    return not trial.controlled_snowball, trial.opening == trial.truth, len(trial.false_claims), len(trial.response)
+
+
+@st.cache_resource(ttl=60, max_entries=4, show_spinner=False)
+def _recordings(database: str) -> list[Trial]:
+    """Shared by all visitors, which is safe: these are shipped recordings."""
+    shipped = store().shipped()
+    runs = tuple(run.name for run in store().runs() if run.name in shipped and run.settings.get("probabilities"))
+    return sorted(store().find(Filter(run=runs, style=("direct",), temperature=(0.0,))) if runs else (), key=_telling)
+
+
 def recordings() -> list[Trial]:
     """Shipped direct replies with token probabilities, failures first."""
-    runs = tuple(run.name for run in store().runs() if run.origin == "recorded" and run.settings.get("probabilities"))
-    found = store().find(Filter(run=runs, style=("direct",), temperature=(0.0,))) if runs else ()
-    return sorted(
-        found, key=lambda t: (not t.controlled_snowball, t.opening == t.truth, len(t.false_claims), len(t.response))
-    )
+    return _recordings(server.settings().database)
 
 
 def current() -> Bench:
