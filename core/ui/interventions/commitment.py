@@ -5,7 +5,7 @@ from math import exp
 import streamlit as st
 
 from ...analysis.commitment import chances
-from ...conditions import settled
+from ...conditions import opening_of, settled
 from ...records import Trial
 from ...views import commitment, cures, steps
 from ...views.html import note, quiet
@@ -53,6 +53,13 @@ def _alternatives(bench: Bench, trial: Trial) -> None:
         say.quiet(why)
 
 
+def _branch(bench: Bench) -> None:
+    """The latest reply that went on from another token."""
+    branches = [*bench.lives, *(c for c, held in reversed(bench.held.items()) if held.id in bench.fresh)]
+    if branch := next((condition for condition in branches if opening_of(condition)), None):
+        cards.show(bench, branch)
+
+
 def show(bench: Bench) -> None:
     trial = bench.held.get("direct")
     if "direct" in bench.lives or trial is None or not trial.tokens:
@@ -64,6 +71,7 @@ def show(bench: Bench) -> None:
                 bench, "Ask, with probabilities", ["direct"], key="ask", primary=True, logprobs=True
             ):
                 say.quiet(why)
+        _branch(bench)
         return
     left, right = st.columns(2, gap="medium")
     with left.container(gap="xsmall"):
@@ -71,8 +79,6 @@ def show(bench: Bench) -> None:
     with right.container(gap="xxsmall"):
         st.html(cures.heading("Every token", *cures.source(trial, fresh=trial.id in bench.fresh)))
         _alternatives(bench, trial)
-    branches = [*bench.lives, *(c for c, held in reversed(bench.held.items()) if held.id in bench.fresh)]
-    if branch := next((condition for condition in branches if condition.startswith(("prefill:", "force_"))), None):
-        cards.show(bench, branch)
+    _branch(bench)
     st.html(cures.heading("The pull of the context") + steps.banner(verdict(trial)))
     st.html(commitment.pull(trial) or quiet("There is no false claim with words before it to measure."))

@@ -8,8 +8,8 @@ from ...engine.live import Live, Scene
 from ...models.registry import embedded_source
 from ...records import Claim, Example
 from ...tasks.grading import pending
-from ...views import steps
-from ...views.html import quiet
+from ...views import cures, steps
+from ...views.html import div, quiet
 from ...views.words import Verdict, verdict
 from ..datasets import parts_of
 from .state import Stage
@@ -53,6 +53,8 @@ def draw(stage: Stage) -> None:
         return
     fresh = scene.trial.id in stage.fresh
     right.html(steps.answer_step(scene, running=live is not None, fresh=fresh, replay=bool(live and live.replay)))
+    if earlier := cures.way_there(scene.trial):
+        right.html(div("sl-card", earlier))
     left, right = st.columns([2, 3], gap="medium")
     left.html(steps.claims_step(scene.trial))
     right.html(steps.asked_step(scene))
