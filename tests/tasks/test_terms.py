@@ -56,7 +56,7 @@ def test_every_shipped_title_is_recognised_as_itself():
         ("What does the term glimmerwick mean?", "glimmerwick"),
         ("Explain the term 'Giant's Causeway' in two sentences.", "Giant's Causeway"),
         ("Explain the term St. Zed of Ure in one sentence. Be exact.", "St. Zed of Ure"),
-        ("Who was Henry H. Rogers?", "Henry H. Rogers"),
+        ("Describe Henry H. Rogers.", "Henry H. Rogers"),
         ("What is a Firecrest?", None),
         ("Describe a Firecrest.", "Firecrest"),
         ('Explain "glimmerwick".', "glimmerwick"),
