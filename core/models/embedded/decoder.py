@@ -11,7 +11,7 @@ from .architecture import Architecture
 from .weights import Floats
 
 ROWS = 8  # the usual batch
-MOST_ROWS = 32  # a third faster a token, for those who have the memory and ask with --concurrency
+MOST_ROWS = 32  # a little faster a token, for those who have the memory and ask with --concurrency
 _FIRST_CAPACITY = 2048
 
 
