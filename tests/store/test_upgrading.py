@@ -1,4 +1,4 @@
-"""The files in released/ are frozen: a database and an export that 0.1.0 wrote, and its recordings' ids."""
+"""The files in released/ are frozen: a database and an export of each released format, and recordings' ids."""
 
 import gzip
 import hashlib
@@ -24,6 +24,7 @@ from tests.support.needs import ROOT
 
 RELEASED = Path(__file__).parent / "released"
 KEPT = ("question", "prompt", "response", "model", "created", "starred", "note", "correction", "original", "outcome")
+KEPT_SINCE_2 = ("owner", "style", "history", "prefill", "steps", "tokens", "beams", "labels", "comments")
 
 
 def within(old, new):
@@ -35,17 +36,17 @@ def within(old, new):
 
 @pytest.fixture
 def released(either_database, home, request):
-    """A database at revision 0001, and the trials in it."""
+    """A database as that release left it, and the trials in it."""
     home.mkdir()
     old = sqlite3.connect(home / "snowlab.db")
-    old.executescript((RELEASED / "snowlab.sql").read_text("utf-8"))
+    old.executescript((RELEASED / request.param / "snowlab.sql").read_text("utf-8"))
     old.row_factory = sqlite3.Row
     if either_database == "postgresql":
         engine = create_engine(request.getfixturevalue("postgres").replace("postgresql:", "postgresql+psycopg:"))
         with engine.begin() as connection:
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(ROOT / "core" / "store" / "migrations"))
-            command.upgrade(config, "0001")
+            command.upgrade(config, old.execute("SELECT * FROM alembic_version").fetchone()[0])
             (tables := MetaData()).reflect(connection)
             for name in "runs", "trials", "texts", "documents":
                 connection.execute(insert(tables.tables[name]), [*map(dict, old.execute(f"SELECT * FROM {name}"))])
@@ -56,6 +57,7 @@ def released(either_database, home, request):
     return documents
 
 
+@pytest.mark.parametrize("released", ["format1"], indirect=True)
 def test_a_released_database_opens_whole_and_its_links_last(released):
     store = Store()
     assert len(released) == 7
@@ -71,8 +73,29 @@ def test_a_released_database_opens_whole_and_its_links_last(released):
     assert store.run_sizes()["recorded-granite"] == len(read_recording(shipped_files()["recorded-granite"])[1])
 
 
+@pytest.mark.parametrize("released", ["format2"], indirect=True)
+def test_cures_labels_notes_and_listings_survive_an_upgrade(released):
+    store = Store()
+    assert len(released) == 12
+    assert all(within(old, store.get(old["id"]).model_dump(mode="json")) for old in released)
+    load_recordings(store)
+    for old in released:
+        kept = {name: old[name] for name in (*KEPT, *KEPT_SINCE_2)}
+        assert within(kept, store.get(old["id"]).model_dump(mode="json"))
+    mine, others = (VisitorStore(store.database, name).run_sizes() for name in ("visitor-1", "visitor-2"))
+    assert (mine[None], mine["mine"], others.get(None), others["mine"]) == (1, 4, None, 4)
+
+
+def test_a_released_export_of_cures_imports_whole(store):
+    content = (RELEASED / "format2" / "mine.jsonl").read_bytes()
+    assert import_file(store, "mine", "mine.jsonl", content).added == 4
+    for old in map(json.loads, content.splitlines()):
+        kept = {name: old[name] for name in (*KEPT, *KEPT_SINCE_2, "asked")}
+        assert within(kept, store.get(old["id"]).model_dump(mode="json"))
+
+
 def test_a_released_export_imports_whole(store):
-    content = (RELEASED / "mine.jsonl").read_bytes()
+    content = (RELEASED / "format1" / "mine.jsonl").read_bytes()
     intake = import_file(store, "mine", "mine.jsonl", content)
     assert (intake.added, intake.rejected) == (3, [])
     for old in map(json.loads, content.splitlines()):
