@@ -44,16 +44,23 @@ class Comparison:
             **dict(zip(("change", "low", "high"), self.change, strict=True)),
         }
 
+    @property
+    def significance(self) -> str:
+        p = self.p_value
+        return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+    @property
+    def movement(self) -> str:
+        change, low, high = (100 * value for value in self.change)
+        return f"{change:+.1f} points ({low:+.0f} to {high:+.0f}); McNemar's {self.significance}"
+
     def __str__(self) -> str:
         if not self.pairs:
             return "They have no clearly answered question in common."
-        change, low, high = (100 * value for value in self.change)
-        p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
         left_out = f" {self.left_out:,} more lack a clear answer on one side." if self.left_out else ""
         return (
             f"On {self.pairs:,} shared questions, the second fixes {len(self.fixed):,} "
-            f"and breaks {len(self.broken):,}. "
-            f"The error rate moves by {change:+.1f} points ({low:+.0f} to {high:+.0f}); McNemar's {p}.{left_out}"
+            f"and breaks {len(self.broken):,}. The error rate moves by {self.movement}.{left_out}"
         )
 
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
-from ..conditions import CONDITIONS, label_of, name_of
-from ..records import Outcome, condition_name
+from ..records import Outcome
 from .estimates import Estimate, difference, mean_of_two, rate
 from .paper import TASKS
+from .series import Counts, Series
 
-Counts = Mapping[str, Any]  # a row of Store.counts
 PAPER_RECIPES = ("paper", "released")
 RATES = {
     "initial_committal": "Initial committal",
@@ -33,60 +32,6 @@ _OF_OPENINGS = ("initial_committal", "paper_error_rate")
 _OF_PROBES = ("snowball_rate", "controlled_snowball_rate", "rejects_all_rate", "discernment")
 BASES = {"truth": "ground truth", "model": "a model's labels", "people": "people's labels"}
 _CONTROLS_WORTH_A_WARNING = 0.2
-
-
-def short_name(model: str) -> str:
-    """A hub's organisation, or a folder's path, adds nothing to a label."""
-    return model.rstrip("/").rpartition("/")[2] or model
-
-
-class Series(NamedTuple):
-    """One model under one condition in one run. Trials of different series are never pooled."""
-
-    run: str | None
-    model: str
-    verifier: str | None
-    style: str
-    temperature: float | None
-
-    @classmethod
-    def of(cls, row: Counts) -> "Series":
-        return cls(*(row[name] for name in cls._fields))
-
-    @property
-    def condition(self) -> str:
-        return condition_name(self.style, self.temperature)
-
-    @property
-    def forced(self) -> bool:
-        """The reply's opening was given to the model, and so says nothing of what it commits to."""
-        condition = CONDITIONS.get(name_of(self.style))
-        return condition is not None and condition.needs == "prefill"
-
-    @property
-    def label(self) -> str:
-        parts = [
-            short_name(self.model),
-            "" if self.style == "direct" else label_of(self.style),
-            f"t={self.temperature:g}" if self.temperature and not self.style.startswith("temperature:") else "",
-            f"asked again: {short_name(self.verifier)}" if self.verifier else "",
-        ]
-        return ", ".join(filter(None, parts))
-
-
-def labels(series: Iterable[Series]) -> dict[Series, str]:
-    """Labels that differ. The run is named only where it has to be."""
-    plain = {one: one.label for one in series}
-    with_run = {
-        one: f"{label} [{one.run}]" if [*plain.values()].count(label) > 1 else label for one, label in plain.items()
-    }
-    shared = [*with_run.values()]
-    named = {one: f"{label} {one.model}" if shared.count(label) > 1 else label for one, label in with_run.items()}
-    shared = [*named.values()]  # long forced openings may differ only where their labels cut them short
-    return {
-        one: f"{label} ({shared[: i + 1].count(label)})" if shared.count(label) > 1 else label
-        for i, (one, label) in enumerate(named.items())
-    }
 
 
 @dataclass(frozen=True)

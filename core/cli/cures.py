@@ -22,8 +22,8 @@ def conditions() -> None:
 
 def scoreboard(name: RunName, as_json: Json = False) -> None:
     """Compare each condition of a run with the direct prompt, question by question."""
-    from ..analysis.rates import short_name
     from ..analysis.scoreboard import condition_label, scoreboards
+    from ..analysis.series import short_name
     from ..store.filters import Filter
     from ..views.scoreboard import in_words
 

@@ -13,13 +13,13 @@ from ..analysis.curves import Bin, unknowns
 from ..analysis.design import Formula
 from ..analysis.estimates import Estimate, rate
 from ..analysis.paired import Comparison, compare
+from ..analysis.rates import BASES
 from ..analysis.regression import Fit
 from ..errors import SnowlabError
 from ..tasks import get_task
 from .studies import Study
 
 Ranges = Mapping[str, tuple[float, float]]
-_BASES = {"truth": "ground truth", "model": "a model's labels", "people": "people's labels"}
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Finding:
     def basis(self) -> str:
         if self.study.task is None:
             return self.study.basis
-        words = dict(_BASES)
+        words = dict(BASES)
         if self.study.task == "counterfactuals":
             words["truth"] = "the items' right answers (a model wrote the shipped ones)"
         several = len(self.rests_on) > 1
@@ -105,11 +105,9 @@ class Finding:
         twins, pairs = self.baseline
         if not pairs.pairs:
             return f"Baseline, on the factual twins: {twins}."
-        change, low, high = (100 * value for value in pairs.change)
-        p = "p < 0.001" if pairs.p_value < 0.001 else f"p = {pairs.p_value:.3f}"
         return (
             f"Baseline, on the factual twins: {twins}. On {pairs.pairs:,} pairs, counterfactual premises move the "
-            f"rate by {change:+.1f} points ({low:+.0f} to {high:+.0f}; McNemar's {p})."
+            f"rate by {pairs.movement}."
         )
 
 

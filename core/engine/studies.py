@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..analysis import paper2
 from ..analysis.design import Formula, is_number
-from ..analysis.rates import short_name
+from ..analysis.series import short_name
 from ..conditions import label_of
 from ..errors import SnowlabError
 from ..exchange.fetch import FACTS, sources

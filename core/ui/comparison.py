@@ -4,7 +4,8 @@ import json
 
 import streamlit as st
 
-from ..analysis.rates import Cell, Series, labels
+from ..analysis.rates import Cell
+from ..analysis.series import Series, labels
 from ..engine.comparing import compare_cells
 from . import say, trial_table
 from .state import store

@@ -7,7 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from ..analysis.rates import BASES, short_name
+from ..analysis.rates import BASES
+from ..analysis.series import short_name
 from ..conditions import label_of
 from ..store.filters import Filter
 from ..tasks import TASKS

@@ -1,4 +1,4 @@
-"""Which recordings a page opens on."""
+"""The shipped recordings, read once for all visitors, and which of them a page opens on."""
 
 from dataclasses import replace
 
@@ -28,18 +28,19 @@ def _plainness(trial: Trial) -> tuple[bool | int, ...]:
     )
 
 
-@st.cache_resource(ttl=60, max_entries=32, show_spinner=False)
-def _ranked(database: str, places: tuple[int, ...]) -> list[Trial]:
-    """Shared by all visitors, which is safe: the places are those of shipped recordings."""
-    return sorted(store().at(places), key=_plainness)
+@st.cache_resource(ttl=60, max_entries=64, show_spinner=False)
+def _shared(database: str, choice: Filter) -> tuple[Trial, ...]:
+    return tuple(store().find(choice))
+
+
+def recorded(choice: Filter) -> tuple[Trial, ...]:
+    """Only shipped recordings, whatever is asked for: that is what makes it safe to share them between visitors."""
+    runs = tuple(run for run in store().shipped() if not choice.run or run in choice.run)
+    return _shared(server.settings().database, replace(choice, run=runs)) if runs else ()
 
 
 def showcase(task: str) -> list[Trial]:
     """The default model's recorded failures, the clearest first. They are picked: Results has the rates."""
-    if not (shipped := tuple(store().shipped())):
-        return []
-    recorded = Filter(run=shipped, task=(task,))
-    failures = replace(recorded, hallucinated=(True,))
+    failures = Filter(task=(task,), hallucinated=(True,))
     usual = replace(failures, model=(DEFAULT_MODEL,), style=("direct", "step_by_step"))
-    places = store().matching(usual) or store().matching(failures) or store().matching(recorded)
-    return list(_ranked(server.settings().database, tuple(places)))
+    return sorted(recorded(usual) or recorded(failures) or recorded(Filter(task=(task,))), key=_plainness)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from ..analysis.rates import Series
+from ..analysis.series import Series
 from ..records import Trial
 from ..store.filters import Filter
 from ..views.words import headline, verdict

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from ..analysis.rates import short_name
+from ..analysis.series import short_name
 from ..errors import SnowlabError
 from ..hosting.budget import Budget
 from ..hosting.visitor_models import Visit, open_for

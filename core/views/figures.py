@@ -11,7 +11,8 @@ import plotly.graph_objects as go
 
 from ..analysis.estimates import Estimate
 from ..analysis.paper import PUBLISHED, TASKS, Published
-from ..analysis.rates import Cell, Series, cell_label, labels
+from ..analysis.rates import Cell, cell_label
+from ..analysis.series import Series, labels
 from ..conditions import name_of
 from .bars import CLEAR, Bars, paired_bars
 

@@ -3,7 +3,8 @@
 from markupsafe import Markup
 
 from ..analysis.estimates import Estimate
-from ..analysis.rates import Cell, cell_label, labels
+from ..analysis.rates import Cell, cell_label
+from ..analysis.series import labels
 from .html import div, note, quiet, table, tag
 from .words import OUTCOMES
 

@@ -28,8 +28,7 @@ def _change(result: Comparison) -> Cell:
     if not result.pairs:
         return "n/a", ""
     change, low, high = (100 * value for value in result.change)
-    p = "p < 0.001" if result.p_value < 0.001 else f"p = {result.p_value:.2g}"
-    return f"{_signed(change)} points", f"({_signed(low)} to {_signed(high)}; {p})"
+    return f"{_signed(change)} points", f"({_signed(low)} to {_signed(high)}; {result.significance})"
 
 
 def _tokens(score: Score) -> Cell:

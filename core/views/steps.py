@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from ..analysis.rates import short_name
+from ..analysis.series import short_name
 from ..engine.live import Scene
 from ..records import Claim, Example, Probe, Trial
 from ..tasks import get_task

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from markupsafe import Markup
 
-from ..analysis.rates import short_name
+from ..analysis.series import short_name
 from ..engine.likelihood import Loss, losses
 from ..records import Trial
 from ..tasks import get_task

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ..analysis.rates import short_name
+from ..analysis.series import short_name
 from ..conditions import label_of
 from ..records import Assertion, Trial
 from ..tasks import get_task

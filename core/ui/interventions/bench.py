@@ -15,7 +15,8 @@ from ...models.base import Model
 from ...records import Example, Style, Trial
 from ...store.filters import Filter
 from ...tasks.examples import generate
-from .. import download, models, server
+from .. import download, models
+from ..showcase import recorded
 from ..state import store
 
 _MOST_HELD = 400
@@ -115,17 +116,10 @@ def _telling(trial: Trial) -> tuple[bool | int, ...]:
     return not trial.controlled_snowball, trial.opening == trial.truth, len(trial.false_claims), len(trial.response)
 
 
-@st.cache_resource(ttl=60, max_entries=4, show_spinner=False)
-def _recordings(database: str) -> list[Trial]:
-    """Shared by all visitors, which is safe: these are shipped recordings."""
-    shipped = store().shipped()
-    runs = tuple(run.name for run in store().runs() if run.name in shipped and run.settings.get("probabilities"))
-    return sorted(store().find(Filter(run=runs, style=("direct",), temperature=(0.0,))) if runs else (), key=_telling)
-
-
 def recordings() -> list[Trial]:
     """Shipped direct replies with token probabilities, failures first."""
-    return _recordings(server.settings().database)
+    runs = tuple(run.name for run in store().runs() if run.settings.get("probabilities"))
+    return sorted(recorded(Filter(run=runs, style=("direct",), temperature=(0.0,))) if runs else (), key=_telling)
 
 
 def current() -> Bench:

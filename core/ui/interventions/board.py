@@ -2,14 +2,16 @@
 
 import streamlit as st
 
-from ...analysis.rates import short_name
 from ...analysis.scoreboard import scoreboards
+from ...analysis.series import short_name
 from ...errors import SnowlabError
 from ...exchange.backtracking import backtracking_lines
+from ...records import Trial
 from ...store.filters import Filter
 from ...views import cures
 from ...views.scoreboard import beam_summary, scoreboard
-from .. import say, sharing
+from .. import access, say, sharing
+from ..showcase import recorded
 from ..state import store
 
 _COMMAND = "snowlab run flights -n 30 --balanced --name cures --condition beam --condition revise --condition vote:3"
@@ -22,6 +24,12 @@ def _runs() -> list[str]:
         conditions.setdefault(row["run"], set()).add((row["style"], row["temperature"] or 0))
     rich = [run for run, held in conditions.items() if run and ("direct", 0) in held and len(held) > 1]
     return sorted(rich, key=lambda run: (-len(conditions[run]), run))
+
+
+def _trials(run: str) -> tuple[Trial, ...]:
+    """The owner may have corrected a recording just now, and so does not share the visitors' copy."""
+    choice = Filter(run=(run,))
+    return (() if access.is_owner() else recorded(choice)) or tuple(store().find(choice))
 
 
 def show() -> None:
@@ -38,7 +46,7 @@ def show() -> None:
                 width=320,
                 on_change=lambda: st.query_params.update(run=st.session_state["scored run"]),
             )
-            trials = list(store().find(Filter(run=(run,))))
+            trials = _trials(run)
             sharing.copy_link("interventions", {"view": "scoreboard", "run": run})
             st.download_button(
                 "Failures for fine-tuning",

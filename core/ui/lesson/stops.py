@@ -7,8 +7,9 @@ from typing import TypeVar
 
 import streamlit as st
 
-from ...analysis.rates import Cell, cells, short_name
+from ...analysis.rates import Cell, cells
 from ...analysis.scoreboard import Score, condition_label, scoreboards
+from ...analysis.series import short_name
 from ...engine.live import Scene
 from ...errors import SnowlabError
 from ...records import Claim, Trial
@@ -17,8 +18,7 @@ from ...views import cures, lesson, steps
 from ...views.html import div, quiet
 from ...views.reply import marked_reply
 from ...views.words import headline, verdict, wording
-from .. import server
-from ..showcase import showcase
+from ..showcase import recorded, showcase
 from ..stage.scene import picture
 from ..state import store
 
@@ -98,15 +98,13 @@ def _will_it_own_up() -> Stop:
     )
 
 
-@st.cache_resource(ttl=60, max_entries=4, show_spinner=False)
-def _scores(database: str) -> dict[str, Score]:
-    """Shared by all visitors, which is safe: these are shipped recordings."""
-    board = _first(scoreboards(store().find(Filter(run=(_CURES,)))).values())
+def _scores() -> dict[str, Score]:
+    board = _first(scoreboards(recorded(Filter(run=(_CURES,)))).values())
     return {score.sample.condition: score for score in board}
 
 
 def _first_word() -> Stop:
-    scores = _scores(server.settings().database)
+    scores = _scores()
     forced = {name: [t for _, t in scores[name].pairs if t.truth == "no"] for name in ("force_yes", "force_no")}
     wrong = {name: lesson.wrong_share(trials) for name, trials in forced.items()}
     often = (wrong["force_no"].value or 0) >= 0.25
@@ -148,7 +146,7 @@ def _controls() -> Stop:
 
 
 def _what_helps() -> Stop:
-    scores = _scores(server.settings().database)
+    scores = _scores()
     tried = [score for score in scores.values() if score.is_cure and score.answers.pairs]
     clear = [score for score in tried if score.answers.p_value < 0.05 and score.answers.change[0] < 0]
     best = min(clear, key=lambda score: score.answers.change[0], default=None)
