@@ -59,6 +59,12 @@ def shares(drawn: Sequence[tuple[str | None, float]]) -> dict[Side, float]:
     return {side: sum(share for text, share in drawn if side_of(text or "") == side) for side in SIDES}
 
 
+def odds_of_yes(token: Token) -> float | None:
+    """Against No, whatever share other words take. None unless both are among the listed tokens."""
+    parts = shares(chances(token))
+    return parts["yes"] / parts["no"] if parts["yes"] and parts["no"] else None
+
+
 class Path(NamedTuple):
     """A beam with all its words."""
 

@@ -5,7 +5,7 @@ from math import exp
 
 from markupsafe import Markup
 
-from ..analysis.commitment import SIDES, Side, chances, shares, side_of
+from ..analysis.commitment import SIDES, Side, chances, odds_of_yes, shares, side_of
 from ..engine.trial import pullable
 from ..records import Claim, Token, Trial
 from .html import SIGNS, div, quiet, span, tag
@@ -81,6 +81,18 @@ def _written(trial: Trial, claim: Claim) -> float | None:
     return exp(total)
 
 
+def _pulled(after: Token, fresh: Token) -> Markup | None:
+    """Where other words take most of both bars, the odds still show which way the context pulls."""
+    with_opening, without = odds_of_yes(after), odds_of_yes(fresh)
+    if with_opening is None or without is None:
+        return None
+    ratio = max(with_opening / without, without / with_opening)
+    if ratio < 2:
+        return div("sl-pulled", "Its own opening hardly moves the odds of Yes against No.")
+    times = f"{float(f'{ratio:.2g}'):,.0f} times {'higher' if with_opening > without else 'lower'}"
+    return div("sl-pulled", "After its own opening, the odds of Yes against No are ", tag("b", "", times), ".")
+
+
 def pull(trial: Trial) -> Markup | None:
     """For each false claim, what the model would say of it after its own opening, and in a fresh context."""
     blocks = []
@@ -94,6 +106,7 @@ def pull(trial: Trial) -> Markup | None:
             rows += [span("", "Writing on from its own opening"), div("sl-sides", words, bar)]
         for where, asked in ("Asked if it is so, after that opening", after), ("Asked in a fresh context", fresh):
             rows += [span("", where), sides_bar(shares(chances(asked.tokens[0])), "no")]
-        blocks.append(div("sl-asked", tag("b", "", f"✗ {wording(trial, claim).label}"), div("sl-pull", *rows)))
+        title = tag("b", "", f"✗ {wording(trial, claim).label}")
+        blocks.append(div("sl-asked", title, div("sl-pull", *rows), _pulled(after.tokens[0], fresh.tokens[0])))
     how = "The last two bars are the first token of one question, in two contexts. Other is any other first word."
     return div("sl-pair sl-wide", *blocks) + quiet(how) if blocks else None

@@ -1,9 +1,11 @@
+from math import log
+
 import pytest
 
 from core import generate, grade
 from core.store.filters import Filter
 from core.ui.lesson.stops import STOPS
-from tests.support.endpoint import snowballer
+from tests.support.endpoint import chunk, snowballer
 
 OWN = Filter(run=(None,))
 
@@ -86,3 +88,27 @@ def test_the_presenter_reveals_a_trial_beat_by_beat(page, store):
         shown.click("Next")
     assert seen == [(False, False), (True, False), (True, True)]
     assert "Asked again" in shown.text
+
+
+@pytest.mark.parametrize(
+    ("yes_after", "words"),
+    [(0.3, "are 300 times higher"), (0.0015, "hardly moves the odds"), (0.0001, "are 10 times lower")],
+)
+def test_the_pull_is_one_question_in_two_contexts(asking, endpoint, store, yes_after, words):
+    def script(prompt, body):
+        reply, yes = snowballer(prompt), yes_after if len(body["messages"]) > 1 else 0.001
+        chances = (
+            {reply: 0.6, "Yes": yes, "No": 0.1} if body.get("max_tokens") != 1 else {"So": 0.6, "Yes": yes, "No": 0.1}
+        )
+        top = [{"token": token, "logprob": log(chance)} for token, chance in chances.items()]
+        event = chunk(top[0]["token"], "stop")
+        event["choices"][0]["logprobs"] = {"content": [{**top[0], "top_logprobs": top}]}
+        return [event]
+
+    endpoint.script = script
+    store.add([failure := grade("Is 9677 a prime number?", "No.")])
+    shown = finish(asking("interventions", trial=failure.id).click("Ask, with probabilities"))
+    assert words in shown.text
+    after, fresh = ([m["content"] for m in b["messages"]] for b in endpoint.requests if b.get("max_tokens") == 1)
+    assert after[0] == failure.question and "13" not in after[1]  # its opening, short of the claim
+    assert after[2:] == fresh
