@@ -8,11 +8,17 @@ from ..views import html
 from . import access, server
 
 
+def queued() -> str | None:
+    """Their place in words, while they wait."""
+    if not (place := server.line().place(access.viewer())):
+        return None
+    return f"You are {'next' if place == 1 else f'number {place} in the queue'} for the model."
+
+
 @st.fragment(run_every=1)
 def _place() -> None:
-    if place := server.line().place(access.viewer()):
-        words = "You are next" if place == 1 else f"You are number {place} in the queue"
-        st.html(html.tag("div", "sl-waiting", f"{words} for the model. Keep this tab open.", role="status"))
+    if words := queued():
+        st.html(html.tag("div", "sl-waiting", f"{words} Keep this tab open.", role="status"))
 
 
 def show() -> None:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from core import generate, grade
 from core.hosting.identity import new_token, visitor_id
 from core.store.filters import Filter
 from tests.support import needs
@@ -70,6 +71,7 @@ def test_a_visitors_link_shows_that_reply_after_a_restart_and_as_a_file(
     browser, server, port, endpoint, store, tmp_path
 ):
     hosted, token = ("core.cli", "serve", "--hosted", "--port", str(port)), new_token()
+    store.add([grade(generate("flights")[0].question, "No.").model_copy(update={"owner": visitor_id(token)})])
     with server(*hosted), new_browser(browser, port) as tab:
         # A cookie that the page can read and the server never gets, as behind Community Cloud's proxy.
         tab.context.add_cookies(
@@ -78,7 +80,7 @@ def test_a_visitors_link_shows_that_reply_after_a_restart_and_as_a_file(
         tab.goto("/flights")
         expect(tab.locator(".sl-verdict")).to_be_visible()
         expect(tab.locator(".sl-greeting")).to_be_hidden()
-        tab.wait_for_timeout(3000)  # the page hands over its cookie, and is drawn again
+        expect(tab.get_by_text("Every trial of yours")).to_be_visible()  # once the page has handed over its cookie
         tab.wait_for_selector("[data-test-script-state=notRunning]")
         button(tab, "Ask").click()
         expect(tab.locator(".sl-source")).to_have_text("Live")
@@ -91,7 +93,7 @@ def test_a_visitors_link_shows_that_reply_after_a_restart_and_as_a_file(
         with tab.expect_download() as download:
             button(tab, "Download as one HTML file").click()
         download.value.save_as(tmp_path / "trial.html")
-    (trial,), calls = store.find(Filter(run=(None,))), len(endpoint.requests)
+    (trial,), calls = store.find(Filter(origin=("live",))), len(endpoint.requests)
     assert (link, trial.owner) == (f"http://127.0.0.1:{port}/flights?trial={trial.id}", visitor_id(token))
 
     with server(*hosted), new_browser(browser, port) as tab:

@@ -1,12 +1,18 @@
+import threading
+from types import SimpleNamespace
+
 import pytest
 
 from core import grade
-from core.hosting import identity
-from core.records import Comment, Label, Run
+from core.hosting import identity, visitor_models
+from core.hosting.line import Line
+from core.models.base import Capabilities
+from core.records import Comment, Exchange, Label, Run
 from core.store.filters import Filter
 from core.tasks.grading import labelled
-from core.ui import access, shell
+from core.ui import access, server, shell
 from tests.support.needs import ROOT
+from tests.support.servers import until
 
 pytestmark = pytest.mark.usefixtures("hosted")
 PAGES = [path.stem for path in sorted((ROOT / "pages").glob("*.py"))]
@@ -163,3 +169,22 @@ def test_the_owner_removes_a_visitors_note_and_label(page, store, monkeypatch):
     store.add([spoilt.model_copy(update={"comments": (Comment(by="X", text="Spam", owner="visitor-1"),)})])
     page("primes", trial=trial.id).click("Remove").click("Remove visitors' labels (1)")
     assert (spoilt.hallucinated, store.get(trial.id)) == (True, trial)
+
+
+def test_a_visitor_in_the_queue_is_told_their_place(page, monkeypatch):
+    monkeypatch.setenv("SNOWLAB_VISITOR_MODELS", "local:tiny")
+    monkeypatch.setattr(visitor_models.install, "is_installed", lambda _: True)
+    scripted = SimpleNamespace(
+        name="local:tiny", capabilities=Capabilities(concurrency=1, max_tokens=9, stops_early=False)
+    )
+    scripted.stream = lambda request, _: Exchange(prompt=request.prompt, response="Yes.", finish="stop")
+    monkeypatch.setattr(visitor_models, "open_model", lambda _: scripted)
+    line, never = Line(5, at_once=1, gap=0), threading.Event()
+    monkeypatch.setattr(server, "line", lambda: line)
+    with line.turn("another visitor", never):
+        shown = page("primes").click("Ask")
+        until(lambda: len(line._tickets) == 2)
+        assert "You are next for the model" in shown.run().text
+        assert "reading the question" not in shown.text
+    assert "You are next" not in shown.finish("primes").text
+    assert shown.app.session_state["stage.primes"].trial.response == "Yes."

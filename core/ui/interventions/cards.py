@@ -6,12 +6,14 @@ from ...conditions import label_of
 from ...engine.live import Scene
 from ...views import cures
 from ...views.html import quiet
-from .. import shell
+from .. import shell, waiting
 from .bench import Bench
 
 
 def _draw(bench: Bench, condition: str, scene: Scene) -> None:
     running, trial = condition in bench.lives, scene.trial
+    if running and waiting.queued():
+        scene = scene._replace(notice="The model is answering other visitors first.")
     st.html(cures.card(scene, running=running, fresh=trial.id in bench.fresh))
     if not running:
         st.page_link(

@@ -11,6 +11,7 @@ from ...tasks.grading import pending
 from ...views import cures, steps
 from ...views.html import div, quiet
 from ...views.words import Verdict, verdict
+from .. import waiting
 from ..datasets import parts_of
 from .state import Stage
 
@@ -24,6 +25,8 @@ def _status(stage: Stage, scene: Scene | None) -> Verdict:
         return Verdict("plain", "New question", "Will the model get it right? Press Ask to find out.")
     if stage.live is None:
         return verdict(scene.trial)
+    if not stage.live.replay and waiting.queued():
+        return Verdict("plain", "Waiting", "The model is answering other visitors first.")
     label = "Replay: asking" if stage.live.replay else "Asking"
     if not scene.trial.answered:
         doing = "The model is answering…" if scene.text or scene.reasoning else "The model is reading the question…"
