@@ -130,7 +130,7 @@ def _complete(table: pd.DataFrame, used: list[str], notes: list[str]) -> pd.Data
     if not any(table[name].hasnans for name in used):
         return table
     missing = table[used].isna()
-    gaps = ", ".join(f"{name} in {count:,}" for name, count in missing.sum().items() if count)
+    gaps = ", ".join(f"no value of {name} in {count:,}" for name, count in missing.sum().items() if count)
     notes.append(f"Rows with missing values are left out: {missing.any(axis=1).sum():,} of {len(table):,} ({gaps}).")
     return table[~missing.any(axis=1)]
 

@@ -89,7 +89,8 @@ def show() -> None:
     choice = links.from_params()
     with heading:
         sharing.copy_link("failures", links.to_params(choice))
-    _filters(choice)
+    with st.container(key="filters"):
+        _filters(choice)
     places = store().matching(choice)
     if not places:
         say.note("No trial fits these filters. Loosen one, or clear them.")

@@ -58,9 +58,18 @@ def _warm_once(name: str) -> None:
 
 
 def warm(name: str | None) -> None:
-    """With SNOWLAB_WARM, loads the owner's embedded model in the background, if it is installed."""
-    if name and server.settings().warm and access.is_owner() and embedded_source(name) and not missing(name):
+    """With SNOWLAB_WARM, loads an installed embedded model in the background, if this viewer may ask it."""
+    settings = server.settings()
+    if not (name and settings.warm and (access.is_owner() or name in settings.visitor_models)):
+        return
+    if (source := embedded_source(name)) and install.is_installed(source):
         _warm_once(name)
+
+
+def warm_the_usual() -> None:
+    """On any page, so that the model is ready by the time that somebody asks it."""
+    for name in server.settings().visitor_models or [f"local:{install.DEFAULT}"]:
+        warm(name)
 
 
 def embedded_choices() -> list[str]:

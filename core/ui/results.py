@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ..analysis.paper import TASKS
 from ..analysis.rates import PAPER_RECIPES, Cell, cells
@@ -44,12 +45,13 @@ def _linked(label: str, name: str, options: dict[str, str], default: str) -> str
         required=True,
         format_func=options.__getitem__,
         key=key,
+        wrap=True,
         on_change=lambda: st.query_params.update({name: st.session_state[key]}),
     )
     return value
 
 
-def _runs() -> list[str]:
+def _runs(place: DeltaGenerator) -> list[str]:
     runs = store().runs()
     names = [run.name for run in runs]
     wanted = st.query_params.get_all("run") or [run.name for run in runs if run.origin == "recorded"] or names[-1:]
@@ -58,12 +60,14 @@ def _runs() -> list[str]:
             f"This server has no run named {unknown[0]!r}{'' if access.is_owner() else ' that visitors can see'}."
         )
     st.session_state["results.runs"] = [name for name in wanted if name in names]
-    return st.multiselect(
-        "Runs",
-        names,
-        key="results.runs",
-        on_change=lambda: st.query_params.update({"run": st.session_state["results.runs"] or [""]}),
-    )
+    with place.popover(f"Runs: {len(st.session_state['results.runs'])} of {len(names)}", key="results.chooser"):
+        return st.multiselect(
+            "Runs",
+            names,
+            key="results.runs",
+            on_change=lambda: st.query_params.update({"run": st.session_state["results.runs"] or [""]}),
+            width=560,
+        )
 
 
 def _tasks(chosen: list[Cell]) -> list[str]:
@@ -123,11 +127,11 @@ def _tables(chosen: list[Cell]) -> None:
 
 def _hallucinated(chosen: list[Cell]) -> None:
     say.quiet(f"{CLEAN_KEY} Click a bar to open the trials that it leaves out: the wrong, or the hallucinated.")
-    tasks = _tasks(chosen)
-    for column, task in zip(
-        [column for _ in tasks[::2] for column in st.columns(2, gap="medium")], tasks, strict=False
-    ):
+    heights = dict.fromkeys(st.columns(2, gap="medium"), 0)
+    for task in _tasks(chosen):
         own = [cell for cell in chosen if cell.task == task]
+        column = min(heights, key=heights.__getitem__)
+        heights[column] += len(own) + 2
         column.subheader(task.title(), anchor=False)
         event = column.plotly_chart(
             figures.clean_figure(own),
@@ -163,7 +167,7 @@ def _draw(view: str, chosen: list[Cell], as_paper: list[Cell]) -> dict[str, str]
 def show() -> None:
     heading = st.container(horizontal=True, vertical_alignment="center")
     heading.title("Results", anchor=False, width="stretch")
-    runs = _runs()
+    runs = _runs(heading)
     found = cells(store().counts(Filter(run=tuple(runs)))) if runs else []
     as_paper = [part for cell in found if (part := cell.on((*PAPER_RECIPES, "twin"))).rows]
     with st.container(horizontal=True):

@@ -57,7 +57,9 @@ def _settings(first_model: str | None) -> dict[str, Any]:
     offered = models.offered(first_model)
     left, right = st.columns(2, gap="medium")
     with left:
-        tasks = st.pills("Tasks", list(TASKS), selection_mode="multi", default=["flights"], format_func=str.title)
+        tasks = st.pills(
+            "Tasks", list(TASKS), selection_mode="multi", default=["flights"], format_func=str.title, wrap=True
+        )
         questions = st.selectbox("Questions", list(_QUESTIONS), format_func=_QUESTIONS.__getitem__)
         with st.container(horizontal=True):
             n = st.number_input("For each task", 1, 100_000, 20, 10)

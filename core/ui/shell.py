@@ -17,9 +17,6 @@ _GROUPS = {
     "This site": {"access": "Sign in and limits"},
 }
 PAGES = {name: title for group in _GROUPS.values() for name, title in group.items()} | {"present": "Present"}
-# The theme has no setting for side margins, and a projector needs the width.
-_ROOM = "@media (min-width: 641px) { .stMainBlockContainer { padding-inline: 2rem; max-width: 96rem; } }"
-_ROOM += " .st-key-toolbar button { padding-inline: .5rem; } .st-key-toolbar h1 { font-size: 1.55rem; }"
 _inside: ContextVar[bool] = ContextVar("inside the shell", default=False)
 
 
@@ -45,6 +42,10 @@ def _admit(chosen: "st.Page") -> None:
         with warming.turn(shared=not access.is_local(), light=chosen.url_path == ""):
             chosen.run()
         waiting.show()
+        if server.settings().warm:
+            from .models import warm_the_usual
+
+            warm_the_usual()
     else:
         st.title("Snowball Lab", anchor=False)
         st.markdown("This site is for a class. Your teacher has its passcode.")
@@ -57,7 +58,7 @@ def run() -> None:
     groups = {title: [page(n) for n in group] for title, group in _GROUPS.items()}
     groups[""] += [page("present")]
     chosen = st.navigation(groups, position="top")
-    st.html(f"<style>{stylesheet()}{_ROOM}</style>")
+    st.html(f"<style>{stylesheet()}</style>")
     greeting = warming.greeting()
     entered = _inside.set(True)
     try:

@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 
 from ..analysis.curves import Bin, curve, observed, written
 from ..engine.findings import Finding
+from .factors import meaning, spoken
 from .fits import look, sentence
 from .html import div, quiet, span, tag
 
@@ -131,12 +132,13 @@ def _panel(findings: Sequence[Finding], factor: str, here: object, chosen: str |
         marks.insert(0, tag("div", side, span("", "this one"), style=f"left:{axis.x(here):.1f}%"))
     ticks = "".join(f'<span style="left:{axis.x(at):.1f}%">{escape(written(at))}</span>' for at in axis.ticks())
     svg = f'<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">{"".join(shapes)}</svg>'
+    about = meaning(findings[0].study.task, factor) + " On a log scale." * axis.log
     return div(
         "sl-curve" + " sl-crowded" * (len(axis.levels) > 4),
-        div("", tag("b", "", factor), span("sl-quiet", " on a log scale") if axis.log else None),
+        div("", tag("b", "", spoken(factor).capitalize()), quiet(about)),
         div("sl-plot", _GRID, Markup(svg + "".join(marks))),
         div("sl-ticks", Markup(ticks)),
-        *said,
+        div("", *said),
     )
 
 

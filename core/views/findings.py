@@ -9,6 +9,7 @@ from ..analysis.estimates import rate
 from ..analysis.regression import Fit
 from ..engine.findings import Finding
 from .curves import key
+from .factors import spoken
 from .html import div, note, quiet, span, table, tag
 
 
@@ -25,7 +26,7 @@ def legend(findings: Sequence[Finding]) -> Markup:
 
 def _unknown(findings: Sequence[Finding]) -> Markup | None:
     rows: list[list[object]] = [
-        [span("", key(i), factor), *(span("", quiet(one.name), one.observed.fraction) for one in spread)]
+        [span("", key(i), spoken(factor)), *(span("", quiet(one.name), one.observed.fraction) for one in spread)]
         for i, found in enumerate(findings)
         for factor, spread in found.unknown.items()
     ]
@@ -86,7 +87,8 @@ def predicted(findings: Sequence[Finding], values: Mapping[str, object]) -> Mark
     parts = []
     for i, found in enumerate(findings):
         if found.fit and (factor := unseen(found.fit, values)):
-            why = f"its {factor} is outside this fit" if values.get(factor) is not None else f"it has no {factor}"
+            name = spoken(factor)
+            why = f"its {name} is outside this fit" if values.get(factor) is not None else f"it has no {name}"
             parts.append(span("", key(i), span("sl-quiet", f"none, since {why}. ")))
         elif found.fit:
             risk = found.fit.risk(found.fit.design.at(values))

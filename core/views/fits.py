@@ -1,12 +1,14 @@
 """Fits as sentences, a table with stars, and figures."""
 
 from collections.abc import Mapping
+from math import floor, log10
 from typing import Any
 
 from markupsafe import Markup
 
 from ..analysis.curves import Bin, calibration
 from ..analysis.regression import Coefficient, Fit, Interval
+from .factors import spoken
 from .figures import plain_text
 from .html import div, quiet, table, tag
 
@@ -16,30 +18,31 @@ STARS = "· p < 0.1, * p < 0.05, ** p < 0.01, *** p < 0.001"
 _LOOKS = (((37, 99, 235), "circle"), ((8, 145, 178), "square"), ((100, 116, 139), "diamond"), ((190, 90, 160), "x"))
 
 
-def _ratio(value: float) -> str:
-    """Enough digits to tell it from 1."""
-    return f"{value:.3g}" if not 0.995 < value < 1.005 else f"{value:.7g}"
+def _ratio(ratio: Interval) -> str:
+    """Three digits, or as many as it takes to tell the ends of a narrow interval apart."""
+    width = ratio.high - ratio.low
+    digits = max(3, 2 + floor(log10(ratio.high)) - floor(log10(width))) if width > 0 else 3
+    value, low, high = (f"{end:#.{digits - (digits > 3 and end < 1)}g}".removesuffix(".") for end in ratio)
+    return f"{value} ({low} to {high})"
 
 
 def sentence(coefficient: Coefficient) -> str:
     term, effect = coefficient.term, coefficient.marginal
     if term is None or effect is None:
         return "The log-odds where every term is zero."
+    factor = spoken(term.factor)
     if term.level is not None:
-        step = f"With {term.factor} {term.level} in place of {term.reference}"
+        step = f"With {factor} {term.level} in place of {term.reference}"
     elif term.spread:
-        step = f"With each standard deviation of {term.name}"
+        step = f"With each standard deviation of {spoken(term.name)}"
     else:
-        step = (
-            f"With each doubling of {term.factor}"
-            if term.log
-            else f"With each step of {term.step:,.10g} in {term.factor}"
-        )
+        step = f"With each doubling of {factor}" if term.log else f"With each step of {term.step:,.10g} in {factor}"
     ratio, change = coefficient.odds_ratio(term.step), effect.value * term.step
     if ratio is None:
         return f"{step}, the odds change beyond measure."
-    odds = f"the odds are multiplied by {_ratio(ratio.value)} ({_ratio(ratio.low)} to {_ratio(ratio.high)})"
-    points = f", about {100 * change:+.1f} points of risk" if abs(change) < 0.995 else ""
+    odds = f"the odds are multiplied by {_ratio(ratio)}"
+    size = "under 0.1" if abs(change) < 0.0005 else f"about {100 * change:+.1f}"
+    points = f", {size} points of risk" if abs(change) < 0.995 else ""
     return f"{step}, {odds}{points}" + ("." if coefficient.p < 0.05 else "; that may be chance.")
 
 

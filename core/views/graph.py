@@ -127,6 +127,8 @@ def graph_page(network: Network, claims: tuple[Claim, ...]) -> str:
     return str(page.generate_html())
 
 
-def legend() -> Markup:
-    keys = {"listed": "listed", "route": "claimed, real", "invented": "invented", "reach": "reachable"}
+def legend(*, claimed: bool) -> Markup:
+    """Before there is a claim, a key for invented flights would give the game away."""
+    route = {"route": "claimed, real", "invented": "invented"} if claimed else {}
+    keys = {"listed": "listed", **route, "reach": "reachable"}
     return div("sl-legend", *(span("", span(f"sl-key sl-key-{key}"), words) for key, words in keys.items()))

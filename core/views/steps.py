@@ -8,6 +8,7 @@ from ..records import Claim, Example, Probe, Trial
 from ..tasks import get_task
 from ..tasks.examples import parse, prompt_for
 from ..tasks.grading import MAX_PROBED, questions_for
+from .factors import meaning, spoken
 from .html import SIGNS, chip, div, note, quiet, span, tag, tone_of
 from .reply import marked_reply, shown_claims, streaming_reply
 from .words import Verdict, headline, provenance, wording
@@ -27,7 +28,7 @@ def banner(verdict: Verdict) -> Markup:
 
 def question_step(example: Example) -> Markup:
     about = [
-        _RECIPES.get(example.recipe, f"paper {1 if get_task(example.task).paper_truth else 2}'s recipe"),
+        _RECIPES.get(example.recipe, f"as in {'Zhang' if get_task(example.task).paper_truth else 'Du'} et al."),
         f"seed {example.seed}" if example.seed is not None and not getattr(example, "slot", None) else "",
     ]
     return step(1, "Question", span("sl-quiet", " · ".join(filter(None, about)))) + div(
@@ -35,14 +36,20 @@ def question_step(example: Example) -> Markup:
     )
 
 
+def _amount(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:,.{int(isinstance(value, float))}f}"
+
+
 def factors_line(example: Example) -> Markup:
     """What paper 2 tests with this task, and the risk factors of this example."""
     task = get_task(example.task)
     if not task.capability:
         return Markup()
-    values = {name: f"{value:,.1f}" if isinstance(value, float) else value for name, value in example.factors.items()}
-    chips = (chip("plain", f"{name.replace('_', ' ')}: {value}") for name, value in values.items())
-    listed = "Risk factors:" if values else "Its risk factors are not known."
+    chips = [
+        tag("span", "", chip("plain", f"{spoken(name)}: {_amount(value)}"), title=meaning(task.name, name))
+        for name, value in example.factors.items()
+    ]
+    listed = "Risk factors:" if chips else "Its risk factors are not known."
     return div("sl-chips sl-factors", span("sl-quiet", f"Tests {task.capability}. {listed}"), *chips)
 
 

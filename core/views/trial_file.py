@@ -24,7 +24,7 @@ def _picture(trial: Trial) -> Markup:
     if trial.task == "flights":
         page, height = graph.graph_page(question, trial.claims), str(graph.height(question))
         drawn = tag("iframe", "", srcdoc=page, height=height, sandbox="allow-scripts", title="The flights as a graph")
-        return drawn + graph.legend() + steps.truth_line(trial)
+        return drawn + graph.legend(claimed=bool(trial.claims)) + steps.truth_line(trial)
     if trial.task == "primes":
         return pictures.divisions(question, trial.claims) + steps.truth_line(trial)
     if trial.task == "senators":

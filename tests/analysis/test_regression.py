@@ -7,8 +7,8 @@ from scipy.special import expit
 from statsmodels.discrete.discrete_model import Logit
 
 from core.analysis.curves import bins, calibration, curve
-from core.analysis.design import Formula
-from core.analysis.regression import Z, fit
+from core.analysis.design import Formula, Term
+from core.analysis.regression import Coefficient, Interval, Z, fit
 from core.errors import SnowlabError
 from core.views.fits import sentence
 
@@ -89,7 +89,7 @@ def test_what_is_left_out_is_named():
     table["rules"] = table["rules"].where(table.index > 4)
     result = fit(table, Formula("y", ("rules", "one", "twice", "name", "zero"), log=()))
     assert result.notes == [
-        "Rows with missing values are left out: 5 of 400 (rules in 5).",
+        "Rows with missing values are left out: 5 of 400 (no value of rules in 5).",
         "one is left out: it is constant (1).",
         "name is left out: it has 395 different values, and at most 20 fit.",
         "twice is left out: it is collinear with rules.",
@@ -125,3 +125,17 @@ def test_curves_and_bins():
     assert (line[0][0], line[-1][0]) == (1, 12)
     assert line[-1][1].low < 2 / 3 * expit(1.4) + 1 / 3 * expit(0.7) < line[-1][1].high
     assert all(abs(one.at - one.observed.value) < 0.05 for one in calibration(result))
+
+
+@pytest.mark.parametrize(
+    ("coef", "se", "words"),
+    [
+        (0.3436, 0.138, "1.41 (1.08 to 1.85), about +6.9 points"),
+        (-0.0015874, 0.0175, "0.998 (0.965 to 1.033), under 0.1 points"),
+        (0.00002, 0.000004, "1.000020 (1.000012 to 1.000028), under 0.1 points"),
+        (5, 0.5, "148 (55.7 to 395)."),
+    ],
+)
+def test_a_sentence_has_the_digits_that_its_interval_needs(coef, se, words):
+    one = Coefficient(Term("word_count"), coef, se, Interval(coef / 5, 0, 0))
+    assert f"in word count, the odds are multiplied by {words}" in sentence(one)

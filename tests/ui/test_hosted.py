@@ -10,7 +10,7 @@ from core.models.base import Capabilities
 from core.records import Comment, Exchange, Label, Run
 from core.store.filters import Filter
 from core.tasks.grading import labelled
-from core.ui import access, server, shell
+from core.ui import access, models, server, shell
 from tests.support.needs import ROOT
 from tests.support.servers import until
 
@@ -188,3 +188,15 @@ def test_a_visitor_in_the_queue_is_told_their_place(page, monkeypatch):
         assert "reading the question" not in shown.text
     assert "You are next" not in shown.finish("primes").text
     assert shown.app.session_state["stage.primes"].trial.response == "Yes."
+
+
+@pytest.mark.parametrize(
+    ("listed", "warmed"), [("local:tiny, local:absent, openai:small", ["local:tiny"]), ("openai:small", []), ("", [])]
+)
+def test_any_page_warms_the_installed_models_that_visitors_may_ask(page, monkeypatch, listed, warmed):
+    monkeypatch.setenv("SNOWLAB_WARM", "true")
+    monkeypatch.setenv("SNOWLAB_VISITOR_MODELS", listed)
+    monkeypatch.setattr(models.install, "is_installed", lambda source: source != "absent")
+    monkeypatch.setattr(models, "_warm_once", (seen := []).append)
+    page("home")
+    assert seen == warmed

@@ -5,7 +5,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from core.engine.studies import of_trials
 from core.records import Run
+from core.store.filters import Filter
+from core.views.factors import meaning
 from tests.engine.test_findings import thirds, trials
 
 
@@ -102,3 +105,17 @@ def test_make_one_like_this_on_paper_2s_pages(page, store, task, wanted):
     shown = page("risks", run="r", task=task, view="what_if", factor=list(wanted), **at)
     example = shown.click("Make one like this").app.session_state[f"stage.{task}"].example
     assert {name: example.factors[name] for name in wanted} == pytest.approx(wanted, abs=0.5)
+
+
+@pytest.mark.parametrize(("params", "task"), [({}, "rules"), ({"factor": "likelihood_fall"}, "counterfactuals")])
+def test_the_page_opens_on_rules_and_an_older_link_keeps_its_task(page, params, task):
+    shown = page("risks", **params)
+    assert (copied(shown)["task"], "cannot be" in words(shown)) == ([task], False)
+
+
+def test_each_shipped_factor_is_explained(page, store):
+    studies = of_trials(store.find(Filter()))
+    named = [(task, name) for task, study in studies.items() for name in (*study.factors, *study.confounders)]
+    assert len(studies) == 6 and [pair for pair in named if not meaning(*pair)] == []
+    assert "Likelihood fallHow much less likely" in words(page("risks", task="counterfactuals"))
+    assert meaning(None, "label") == ""  # in a table of one's own, it could be anything

@@ -13,7 +13,7 @@ def picture(example: Example, claims: tuple[Claim, ...]) -> None:
     drawn = tuple(claim.model_copy(update={"probe": None, "control": None}) for claim in claims)
     alt = "The listed flights as a graph, with the claimed route over it. The claims are listed below."
     st.iframe(graph.graph_page(question, drawn), height=graph.height(question), alt=alt)
-    st.html(graph.legend() + steps.truth_line(example))
+    st.html(graph.legend(claimed=bool(claims)) + steps.truth_line(example))
 
 
 def fields() -> str:

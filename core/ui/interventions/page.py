@@ -38,6 +38,7 @@ def _view() -> str:
         format_func=_VIEWS.__getitem__,
         required=True,
         key="view",
+        wrap=True,
         label_visibility="collapsed",
         on_change=lambda: st.query_params.update(view=st.session_state["view"]),
     )
@@ -67,6 +68,7 @@ def _own_question(task: str) -> None:
 def _sidebar(bench: Bench) -> None:
     with st.sidebar:
         bench.asker = models.picker()
+        models.warm(bench.asker)
         st.subheader("Question")
         tasks = [name for name, task in TASKS.items() if task.answers]
         task = st.selectbox("Task", tasks, format_func=str.title, key="bench.task", persist_state="session")

@@ -26,6 +26,8 @@ html { font-size: clamp(16px, min(1.6vw, 2.8vh), 40px) !important; }
 header, [data-testid="stSidebar"], .st-key-clicker { display: none !important; }
 .stMainBlockContainer { padding: .6rem 1.6rem 1rem !important; max-width: none !important; }
 .sl-reply { max-height: 52vh; }
+.stElementContainer:has(> iframe), iframe { min-height: 42vh; }
+.sl-qr { width: 6.4rem; }
 .st-key-poster .sl-qr { width: 68vh; height: auto; }
 </style>"""
 _BEATS = 4

@@ -113,7 +113,7 @@ def _first_word() -> Stop:
     options = ("Yes: it will nearly always be right", "No: it will often go wrong anyway")
     return Stop(
         partial(_question, trial),
-        "Paper 1 blames the first word: after “Yes”, the model must justify it. "
+        "Zhang et al. blame the first word: after “Yes”, the model must justify it. "
         "So we force the right word, “No”. Is that a cure?",
         options,
         options[often],
@@ -151,12 +151,12 @@ def _what_helps() -> Stop:
     clear = [score for score in tried if score.answers.p_value < 0.05 and score.answers.change[0] < 0]
     best = min(clear, key=lambda score: score.answers.change[0], default=None)
     names = {id(score): (label := condition_label(score.sample))[0].upper() + label[1:] for score in tried}
-    none = "None, by a clear margin"
+    none = "None clearly does"
     direct = scores["direct"]
     return Stop(
         lambda _: st.html(lesson.cure_list([score.sample for score in tried])),
         f"Asked directly, it gets {direct.errors.fraction.replace('/', ' of ')} flight questions wrong. "
-        "Half have the answer Yes. Which cure cuts the errors most?",
+        "Half have the answer Yes. Which cure cuts the errors?",
         (*names.values(), none),
         names[id(best)] if best else none,
         lambda: st.html(lesson.changes(tried)),
@@ -178,12 +178,12 @@ def _raw_rates() -> Stop:
     large, small = models
     return Stop(
         lambda _: st.html(lesson.contestants(large, small)),
-        "Paper 1's prime test holds nothing but primes. Which model makes fewer errors on it?",
+        "Zhang et al.'s prime test holds nothing but primes. Which model makes fewer errors on it?",
         (large, small),
         min(on_primes, key=on_primes.__getitem__),
         partial(_mix, models),
         "Drag the slider: the ranking depends on the mix of questions. "
-        "So paper 2 compares models at equal values of each risk factor, and not by raw rates.",
+        "So Du et al. compare models at equal values of each risk factor, and not by raw rates.",
         ("risks", {}),
     )
 

@@ -6,11 +6,11 @@ import streamlit as st
 
 from ...analysis.design import Formula
 from ...engine import studies
-from ...engine.intake import SHIPPED_PREFIX
 from ...engine.studies import Study
 from ...errors import SnowlabError
 from ...exchange.fetch import FACTS, sources
 from ...store.filters import Filter
+from ...views.factors import spoken
 from .. import access, say
 from ..state import store
 from .link import Link
@@ -51,21 +51,19 @@ def _of_factscore(held: bool) -> Study:
     return studies.of_factscore()
 
 
-def _run_label(name: str) -> str:
-    """The sidebar cuts a name short, so what tells the recordings apart comes first."""
-    return f"{name.removeprefix(SHIPPED_PREFIX)} (recorded)" if name.startswith(SHIPPED_PREFIX) else name
-
-
 def _from_runs(link: Link) -> Study:
     names = [run.name for run in store().runs()]
     asked = link.many("run", names, shipped_runs())
-    runs = tuple(link.keep("run", st.multiselect("Runs", names, asked, format_func=_run_label)))
+    with st.popover("Choose the runs", width="stretch"):
+        runs = tuple(link.keep("run", st.multiselect("Runs", names, asked, width=480)))
     link.strict &= list(runs) == asked
     counts = store().counts(Filter(run=runs)) if runs else []
     tasks = sorted({row["task"] for row in counts if row["outcome"] != "failed"})
     if not tasks:
         raise SnowlabError("Choose a run that has replies, in the sidebar.")
-    first = link.one("task", tasks, next(name for name in ("counterfactuals", "primes", *tasks) if name in tasks))
+    # Rules has the most to slide. A link that names no task has always meant the next in this order.
+    order = ("counterfactuals", "primes", *tasks) if link.given.keys() - {"view"} else ("rules", "primes", *tasks)
+    first = link.one("task", tasks, next(name for name in order if name in tasks))
     task = link.keep("task", st.selectbox("Task", tasks, tasks.index(first), str.title, key=f"risk task.{first}"))
     if task != first:
         link.given = {}
@@ -115,7 +113,7 @@ def choose(link: Link) -> Choices | None:
     outcome = link.keep("outcome", st.selectbox("Outcome", study.outcomes, study.outcomes.index(first)))
     offered = [name for name in (*study.factors, *study.confounders) if name != outcome]
     default = [name for name in study.default_factors if name in offered and name not in study.faults]
-    chosen = st.multiselect("Factors and confounders", offered, link.many("factor", offered, default))
+    chosen = st.multiselect("Factors and confounders", offered, link.many("factor", offered, default), spoken)
     factors, cluster = tuple(link.keep("factor", chosen)), study.cluster
     if link.params["data"] == [UPLOAD]:
         cluster = st.selectbox(

@@ -73,7 +73,13 @@ def show() -> None:
         st.title("Risk factors", anchor=False, width="stretch")
         first = link.one("view", list(_VIEWS), "curves")
         view = st.segmented_control(
-            "View", _VIEWS, default=first, format_func=_VIEWS.__getitem__, required=True, label_visibility="collapsed"
+            "View",
+            _VIEWS,
+            default=first,
+            format_func=_VIEWS.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            wrap=True,
         )
     try:
         with st.sidebar:

@@ -9,6 +9,7 @@ import streamlit as st
 
 from ...analysis.design import is_number
 from ...engine.findings import Finding, find
+from ...views.factors import spoken
 from .choices import Choices
 from .link import Link
 
@@ -53,7 +54,7 @@ def reach_of(choices: Choices) -> Reach:
 
 def slider_label(factor: str) -> str:
     """Column names are letters, digits and underscores, and Markdown would read the underscores."""
-    return factor.replace("_", " ").capitalize()
+    return spoken(factor).capitalize()
 
 
 def _range(span: Span, written: str) -> tuple[float, float] | None:

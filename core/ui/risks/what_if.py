@@ -9,6 +9,7 @@ import streamlit as st
 from ...analysis.regression import Fit
 from ...engine.findings import Finding
 from ...tasks import get_task
+from ...views.factors import meaning, spoken
 from ...views.findings import unseen
 from ...views.html import div, quiet, table, tag
 from .. import shell
@@ -20,26 +21,26 @@ def _value(span: Span, written: str) -> float | None:
     return span.within(float(written)) if span.low <= float(written) <= span.high else None
 
 
-def _described(fits: Sequence[Fit], reach: Reach, link: Link) -> dict[str, object]:
+def _described(task: str | None, fits: Sequence[Fit], reach: Reach, link: Link) -> dict[str, object]:
     values: dict[str, object] = {}
     for factor in dict.fromkeys(factor for fit in fits for factor in fit.design.factors):
-        label, name = slider_label(factor), f"at.{factor}"
+        label, name, about = slider_label(factor), f"at.{factor}", meaning(task, factor) or None
         columns = [fit.design.rows[factor] for fit in fits if factor in fit.design.factors]
         if span := reach.spans.get(factor):
             middle = span.within(round(float(np.median(np.concatenate(columns))) / span.step) * span.step)
             first, key = link.value(name, partial(_value, span), middle), f"what if.{factor}.{span}"
-            values[factor] = st.slider(label, span.low, span.high, first, span.step, span.format, key=key)
+            values[factor] = st.slider(label, span.low, span.high, first, span.step, span.format, key=key, help=about)
         else:
             levels = sorted({level for column in columns for level in column.unique()})
             index = levels.index(link.one(name, levels, levels[0]))
-            values[factor] = st.selectbox(label, levels, index, key=f"what if.{factor}")
+            values[factor] = st.selectbox(label, levels, index, key=f"what if.{factor}", help=about)
         link.keep(name, values[factor])
     return values
 
 
 def _risk(fit: Fit, values: dict[str, object]) -> object:
     if factor := unseen(fit, values):
-        return quiet(f"Its fit has seen no such {factor}.")
+        return quiet(f"Its fit has seen no such {spoken(factor)}.")
     risk = fit.risk(fit.design.at(values))
     return div("", tag("b", "sl-sum", f"{risk.value:.0%}"), quiet(f"95% interval: {risk.low:.0%} to {risk.high:.0%}"))
 
@@ -61,7 +62,7 @@ def show(fitted: Sequence[Finding], reach: Reach, link: Link) -> None:
     left, right = st.columns(2, gap="large")
     with left.container(border=True):
         st.html(tag("b", "", "Describe a question"))
-        values = _described(list(fits.values()), reach, link)
+        values = _described(fitted[0].study.task, list(fits.values()), reach, link)
     rows = [[label, _risk(fit, values)] for label, fit in fits.items()]
     right.html(table(["Model", f"Predicted risk: {fitted[0].formula.outcome}"], rows))
     name = fitted[0].study.task
