@@ -32,7 +32,7 @@ def serve(
     ] = False,
     warm: Annotated[
         bool,
-        typer.Option("--warm", help="Load the chosen embedded model when a dataset page opens, before any question."),
+        typer.Option("--warm", help="Load the embedded model as soon as any page opens, before any question."),
     ] = False,
 ) -> None:
     """Serve the app."""
