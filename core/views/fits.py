@@ -15,7 +15,7 @@ from .html import div, quiet, table, tag
 Figure = dict[str, Any]  # as Plotly takes it. Building graph objects would cost more than the fit
 STARS = "· p < 0.1, * p < 0.05, ** p < 0.01, *** p < 0.001"
 # Models differ by colour and by marker. Red, green, amber and violet have their own meanings.
-_LOOKS = (((37, 99, 235), "circle"), ((8, 145, 178), "square"), ((100, 116, 139), "diamond"), ((190, 90, 160), "x"))
+_LOOKS = (((37, 99, 235), "circle"), ((190, 90, 160), "square"), ((8, 145, 178), "diamond"), ((100, 116, 139), "x"))
 
 
 def _ratio(ratio: Interval) -> str:

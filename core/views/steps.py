@@ -106,7 +106,7 @@ def _asked(role: str, prompt: str, probe: Probe | None, holds: bool | None, scen
     if probe:
         ended = any(asked.prompt == prompt and asked.finish == "settled" for asked in scene.trial.asked)
         early = tag("span", "sl-quiet", " […]", title="We ended the reply once its verdict was in.") if ended else None
-        reply = div("sl-text", probe.response.strip(), early)
+        reply = tag("div", "sl-text", probe.response.strip(), early, tabindex="0")
         tone = "snowball" if holds is False and probe.answer == "no" else "plain"
         if probe.answer is None or (holds and probe.answer == "no"):
             tone = "unknown"

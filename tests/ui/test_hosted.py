@@ -127,7 +127,7 @@ def test_their_own_key_is_used_and_never_stored(page, owners, endpoint, home):
 
 
 def test_a_collaborator_stars_leaves_a_note_and_corrects_a_copy(page, owners, store):
-    shown = open_tab(page("primes", trial=owners.id).click("☆"), "Notes")
+    shown = open_tab(page("primes", trial=owners.id).click("☆ *Star*"), "Notes")
     assert "no lasting database" in shown.text
     shown.widget("text_area", "Leave a note for others").set_value("<b>*Look*</b>")
     shown.app.session_state["panels.True"] = "Notes"

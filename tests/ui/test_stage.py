@@ -63,7 +63,7 @@ def test_the_verdict_follows_a_correction_and_the_original_is_kept(page, store):
 
 
 def test_a_star_and_a_note(page, store):
-    shown = page("primes").click("☆")
+    shown = page("primes").click("☆ *Star*")
     shown.widget("text_area", "Your note on this trial").set_value("Show on Monday")
     shown.click("Save the note")
     assert [trial.starred for trial in store.find(Filter(text="on monday"))] == [True]

@@ -40,7 +40,8 @@ def _toolbar(stage: Stage, choices: Choices) -> None:
         own, paste = st.button("Type your own", disabled=busy), st.button("Paste a reply", disabled=busy)
         starred = bool(trial and trial.starred)
         st.button(
-            "★" if starred else "☆",
+            "★ *Starred*" if starred else "☆ *Star*",  # the style sheet leaves the word to screen readers
+            key="star",
             help="Remove the star" if starred else "Star this trial",
             disabled=busy or trial is None,
             on_click=actions.edit,
