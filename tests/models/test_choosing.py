@@ -71,15 +71,18 @@ def test_a_guess_follows_the_longest_match():
     assert choosing.guess([1, 2, 3]) == []
 
 
-def test_rounding_copes_with_a_channel_that_dwarfs_the_rest():
+@pytest.mark.parametrize(("block", "bound"), [(None, 0.02), (32, 0.012)])
+def test_rounding_copes_with_a_channel_that_dwarfs_the_rest(block, bound):
     random = np.random.default_rng(0)
     sample, unseen, weights = (random.standard_normal((n, 256)).astype(np.float32) for n in (300, 50, 64))
     for x in sample, unseen:
         x[:, 3] = 500 + 30 * x[:, 3]
     weights[:, 3] /= 100
     inputs = balance(sample, [weights])
-    matrix = quantise([weights], inputs)
+    matrix = quantise([weights], inputs, block)
     turned = (((unseen - inputs.mean) * inputs.gain).reshape(-1, 128) @ inputs.rotation).reshape(unseen.shape)
-    step = np.abs(turned).max(axis=1, keepdims=True) / 127
-    ours = (np.rint(turned / step) * step) @ (matrix.integers - 128.0) * matrix.scales + matrix.bias
-    assert np.std(ours - unseen @ weights.T) < 0.02 * np.std(unseen @ weights.T)
+    size = block or 256
+    step = np.abs(turned).reshape(50, -1, size).max(axis=2).repeat(size, axis=1) / 127
+    rounded = (matrix.integers - 128.0) * matrix.scales.repeat(size, axis=1)
+    ours = (np.rint(turned / step) * step) @ rounded.T + matrix.bias
+    assert np.std(ours - unseen @ weights.T) < bound * np.std(unseen @ weights.T)

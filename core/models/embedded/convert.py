@@ -1,6 +1,6 @@
 """Builds the ONNX graph, with 8-bit weights kept as external data."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -13,10 +13,11 @@ from onnx import TensorProto, helper, numpy_helper
 from . import calibration
 from .architecture import Architecture
 from .chat import Chat
-from .quantise import Balance, balance, quantise
+from .quantise import Balance, Quantised, balance, quantise
 from .weights import Floats, Weights
 
 _MICROSOFT = "com.microsoft"
+_BLOCK = 32
 _ALIGNMENT = 65_536  # lets onnxruntime map the file on every platform
 
 
@@ -57,36 +58,52 @@ class _Graph:
     def rows(self, names: list[str]) -> Iterator[Floats]:
         return chain.from_iterable(self.weights.chunks(f"{name}.weight") for name in names)
 
-    def rounded(self, x: str, inputs: Balance) -> tuple[str, str]:
-        """The input as bytes, and a scale for each token: so no token's rounding depends on its batch."""
+    def balanced(self, x: str, inputs: Balance) -> str:
         even = self.node("Mul", [self.node("Sub", [x, self.constant(inputs.mean)]), self.constant(inputs.gain)])
         blocks = self.node("Reshape", [even, self.constant([-1, len(inputs.rotation)], np.int64)])
         turned = self.node("MatMul", [blocks, self.constant(inputs.rotation)])
-        turned = self.node("Reshape", [turned, self.node("Shape", [x])])
-        peak = self.node("ReduceMax", [self.node("Abs", [turned]), self.constant([-1], np.int64)])
-        peak = self.node("Add", [peak, self.constant(1e-12)])
-        scaled = self.node("Mul", [turned, self.node("Reciprocal", [peak])])
-        return self.node("QuantizeLinear", [scaled, "step", "middle"]), peak
+        return self.node("Reshape", [turned, self.node("Shape", [x])])
 
-    def linear(self, x: str, seen: Floats, *stacks: list[str], multiplier: float = 1.0) -> list[str]:
+    def by_rows(self, x: str, matrices: Iterable[Quantised]) -> Iterator[tuple[str, Floats]]:
+        """The input is rounded with a scale for each token, so that no token's rounding depends on its batch."""
+        peak = self.node("ReduceMax", [self.node("Abs", [x]), self.constant([-1], np.int64)])
+        peak = self.node("Add", [peak, self.constant(1e-12)])
+        scaled = self.node("Mul", [x, self.node("Reciprocal", [peak])])
+        integers = self.node("QuantizeLinear", [scaled, "step", "middle"])
+        for matrix in matrices:
+            scales = self.constant(matrix.scales.ravel())
+            operands = [integers, self.external(matrix.integers.T), "step", scales, "middle", "middle"]
+            yield self.node("Mul", [self.node("MatMulIntegerToFloat", operands, domain=_MICROSOFT), peak]), matrix.bias
+
+    def by_blocks(self, x: str, matrices: Iterable[Quantised]) -> Iterator[tuple[str, Floats]]:
+        """The kernel rounds the input too, in the same blocks."""
+        for matrix in matrices:
+            outputs, width = matrix.integers.shape
+            operands = [x, self.external(matrix.integers.reshape(outputs, -1, _BLOCK)), self.external(matrix.scales)]
+            form = {"K": width, "N": outputs, "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
+            yield self.node("MatMulNBits", operands, domain=_MICROSOFT, **form), matrix.bias
+
+    def linear(self, x: str, seen: Floats, *stacks: list[str], fine: bool, multiplier: float = 1.0) -> list[str]:
         """One product for each stack of matrices. `seen` is what x was on the calibration text."""
         # The first tokens are attention sinks, with values unlike any others.
         usual = seen[np.linalg.norm(seen, axis=1) < 8 * np.median(np.linalg.norm(seen, axis=1))][1:]
         inputs = balance(usual, self.rows([name for stack in stacks for name in stack]))
-        integers, peak = self.rounded(x, inputs)
-        products = []
-        for stack in stacks:
-            matrix = quantise(self.rows(stack), inputs)
-            scales = self.constant(matrix.scales * multiplier)
-            operands = [integers, self.external(matrix.integers), "step", scales, "middle", "middle"]
-            product = self.node("Mul", [self.node("MatMulIntegerToFloat", operands, domain=_MICROSOFT), peak])
-            products.append(self.node("Add", [product, self.constant(matrix.bias * multiplier)]))
-        return products
+        block = _BLOCK if fine and seen.shape[1] % _BLOCK == 0 else None
+        matrices = (quantise((rows * multiplier for rows in self.rows(stack)), inputs, block) for stack in stacks)
+        products = (self.by_blocks if block else self.by_rows)(self.balanced(x, inputs), matrices)
+        return [self.node("Add", [product, self.constant(bias)]) for product, bias in products]
+
+    def is_early(self, layer: int) -> bool:
+        """Nearly all the rounding error in Granite's answer arises in the first half of its layers.
+
+        Blocks are finer and slower. So only those layers get them, and not in gate and up, the largest matrices.
+        """
+        return 2 * layer < self.shape.layers
 
     def attention(self, x: str, i: int) -> str:
         shape, at, norm = self.shape, f"model.layers.{i}.self_attn", f"model.layers.{i}.input_layernorm"
         seen = self.sample.normed(norm)
-        (qkv,) = self.linear(self.norm(x, norm), seen, [f"{at}.{part}_proj" for part in "qkv"])
+        (qkv,) = self.linear(self.norm(x, norm), seen, [f"{at}.{part}_proj" for part in "qkv"], fine=self.is_early(i))
         attended = self.node(
             "GroupQueryAttention",
             [qkv, "", "", f"past_key.{i}", f"past_value.{i}", "last_index", "total_length", "cos", "sin"],
@@ -97,24 +114,26 @@ class _Graph:
             scale=shape.attention_multiplier,
             do_rotary=1,
         )
-        return self.residual(x, attended, self.sample.attended(seen, at), f"{at}.o_proj")
+        return self.residual(x, attended, self.sample.attended(seen, at), f"{at}.o_proj", i)
 
     def mlp(self, x: str, i: int) -> str:
         at, norm = f"model.layers.{i}.mlp", f"model.layers.{i}.post_attention_layernorm"
         seen = self.sample.normed(norm)
-        gate, up = self.linear(self.norm(x, norm), seen, [f"{at}.gate_proj"], [f"{at}.up_proj"])
+        gate, up = self.linear(self.norm(x, norm), seen, [f"{at}.gate_proj"], [f"{at}.up_proj"], fine=False)
         gate = self.node("QuickGelu", [gate], domain=_MICROSOFT, alpha=1.0)  # which at 1 is SiLU
-        return self.residual(x, self.node("Mul", [gate, up]), self.sample.gated(seen, at), f"{at}.down_proj")
+        return self.residual(x, self.node("Mul", [gate, up]), self.sample.gated(seen, at), f"{at}.down_proj", i)
 
-    def residual(self, x: str, update: str, seen: Floats, name: str) -> str:
+    def residual(self, x: str, update: str, seen: Floats, name: str, i: int) -> str:
         self.sample.add(seen, name)
         multiplier = self.shape.residual_multiplier
-        return self.node("Add", [x, *self.linear(update, seen, [name], multiplier=multiplier)])
+        return self.node("Add", [x, *self.linear(update, seen, [name], fine=self.is_early(i), multiplier=multiplier)])
 
     def head(self, x: str) -> None:
         x = self.norm(self.node("Gather", [x, "wanted"], axis=1), "model.norm")
         names = ["model.embed_tokens" if self.shape.tied else "lm_head"]
-        logits = self.linear(x, self.sample.normed("model.norm"), names, multiplier=1 / self.shape.logits_scaling)
+        logits = self.linear(
+            x, self.sample.normed("model.norm"), names, fine=False, multiplier=1 / self.shape.logits_scaling
+        )
         self.node("Identity", logits, ["logits"])
 
     def shared_constants(self) -> None:

@@ -6,7 +6,7 @@ _BYTES_A_ROW = 64_000_000
 _WORTH_KEEPING = 48  # a prompt that adds fewer tokens to a held one is not held too
 
 
-def _shared(first: list[int], second: list[int]) -> int:
+def shared_length(first: list[int], second: list[int]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((i for i, (a, b) in pairs if a != b), min(len(first), len(second)))
 
@@ -19,14 +19,15 @@ class Prefixes:
 
     def longest(self, tokens: list[int]) -> Floats | None:
         """The cache of as many opening tokens as are held, short of the last: its logits are needed."""
-        length, index = max(((_shared(held, tokens[:-1]), i) for i, (held, _) in enumerate(self._held)), default=(0, 0))
+        lengths = ((shared_length(held, tokens[:-1]), i) for i, (held, _) in enumerate(self._held))
+        length, index = max(lengths, default=(0, 0))
         if not length:
             return None
         self._held.append(self._held.pop(index))
         return self._held[-1][1][:, :, :length]
 
     def offer(self, tokens: list[int], state: Floats) -> None:
-        known = max((_shared(held, tokens) for held, _ in self._held), default=0)
+        known = max((shared_length(held, tokens) for held, _ in self._held), default=0)
         if known and len(tokens) - known < _WORTH_KEEPING:
             return
         self._held = [(held, cache) for held, cache in self._held if held != tokens[: len(held)]]

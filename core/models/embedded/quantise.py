@@ -1,4 +1,4 @@
-"""A matrix as 8-bit integers with one scale for each output, which the CPU's integer kernels multiply fastest.
+"""A matrix as 8-bit integers: with one scale for each output, which the CPU multiplies fastest, or in finer blocks.
 
 One scale a row would be far too coarse for a few channels that are hundreds of times the rest. So the input is
 first centred, evened out against the weights (SmoothQuant: Xiao et al. 2023) and rotated (QuaRot: Ashkboos et al.
@@ -30,8 +30,8 @@ class Balance:
 
 @dataclass(frozen=True)
 class Quantised:
-    integers: NDArray[np.uint8]  # inputs × outputs, about 128. Signed bytes would overflow the AVX2 kernel
-    scales: Floats
+    integers: NDArray[np.uint8]  # outputs × inputs, about 128. Signed bytes would overflow the AVX2 kernel
+    scales: Floats  # outputs × blocks
     bias: Floats  # the exact product with the mean
 
 
@@ -72,20 +72,21 @@ def balance(sample: Floats, chunks: Iterable[Floats]) -> Balance:
     return Balance(mean, gain, rotation, _steering(_rotated((sample - mean) * gain, rotation)))
 
 
-def quantise(chunks: Iterable[Floats], inputs: Balance) -> Quantised:
+def quantise(chunks: Iterable[Floats], inputs: Balance, block: int | None = None) -> Quantised:
     """Rounds a run of columns at a time, and has the later ones undo the error so far (GPTQ: Frantar et al. 2023)."""
     integers, scales, biases = [], [], []
     for chunk in chunks:
         exact = _rotated(chunk / inputs.gain, inputs.rotation)
-        scale = np.maximum(np.abs(exact).max(axis=1), 1e-12) / 127
-        exact /= scale[:, None]
+        size = block or exact.shape[1]
+        scale = np.maximum(np.abs(exact).reshape(len(exact), -1, size).max(axis=2), 1e-12) / 127
+        steps = np.repeat(scale, size, axis=1) if block else np.broadcast_to(scale, exact.shape)
         rounded = np.empty(exact.shape, np.uint8)
         error = np.zeros((len(exact), len(inputs.steering[0][1])), np.float32)
         for columns, directions, share in inputs.steering:
-            whole = np.rint(exact[:, columns] - error @ share).clip(-128, 127)
-            error += (whole - exact[:, columns]) @ directions.T
+            whole = np.rint((exact[:, columns] - error @ share) / steps[:, columns]).clip(-128, 127)
+            error += (whole * steps[:, columns] - exact[:, columns]) @ directions.T
             rounded[:, columns] = whole + 128
-        integers.append(rounded.T)
+        integers.append(rounded)
         scales.append(scale)
         biases.append(chunk @ inputs.mean)
-    return Quantised(np.concatenate(integers, axis=1), np.concatenate(scales), np.concatenate(biases))
+    return Quantised(np.concatenate(integers), np.concatenate(scales), np.concatenate(biases))
