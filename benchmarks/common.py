@@ -13,10 +13,10 @@ SNOWLAB = [sys.executable, "-m", "core.cli"]
 
 
 def listening(
-    command: list[str], port: int, env: dict[str, str] | None = None
+    command: list[str], port: int, env: dict[str, str] | None = None, health: str = ""
 ) -> AbstractContextManager[subprocess.Popen[bytes]]:
     quiet = subprocess.DEVNULL
-    return serving(command, f"http://127.0.0.1:{port}/", cwd=ROOT, env=env, stdout=quiet, stderr=quiet)
+    return serving(command, f"http://127.0.0.1:{port}/{health}", cwd=ROOT, env=env, stdout=quiet, stderr=quiet)
 
 
 def real_reply_files() -> list[Path]:

@@ -90,6 +90,7 @@ def _llama(program: str, weights: Path, calls: Sequence[Call], folder: Path) -> 
     """With the probes at once, and with them in turn in one slot, which reuses the cache best."""
     write_gguf(weights, folder / "q8.gguf", quantised=True)
     port = free_port()
+    command = [program, "-m", str(folder / "q8.gguf"), "--port", str(port), "-c", "8192"]
 
     def complete(call: Call, slot: int = -1) -> None:
         body = {"prompt": call.prompt, "n_predict": call.tokens, "temperature": 0, "ignore_eos": True, "id_slot": slot}
@@ -97,13 +98,8 @@ def _llama(program: str, weights: Path, calls: Sequence[Call], folder: Path) -> 
 
     seconds = []
     for together in True, False:
-        with listening([program, "-m", str(folder / "q8.gguf"), "--port", str(port), "-c", "8192"], port):
-            for _ in range(600):
-                try:
-                    complete(Call(calls[0].prompt[:54], 2), 0)
-                    break
-                except OSError:  # it is loading
-                    time.sleep(0.5)
+        with listening(command, port, health="health"):
+            complete(Call(calls[0].prompt[:54], 2), 0)  # the chat template's opening, which ours holds too
             began = time.perf_counter()
             complete(calls[0], 0)
             with ThreadPoolExecutor(8 if together else 1) as pool:
