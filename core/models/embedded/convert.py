@@ -94,7 +94,7 @@ class _Graph:
         return [self.node("Add", [product, self.constant(bias)]) for product, bias in products]
 
     def is_early(self, layer: int) -> bool:
-        """Nearly all the rounding error in Granite's answer arises in the first half of its layers.
+        """About five sixths of the variance that rounding adds to Granite's answer comes from its first half.
 
         Blocks are finer and slower. So only those layers get them, and not in gate and up, the largest matrices.
         """

@@ -80,5 +80,5 @@ def show(bench: Bench) -> None:
         st.html(cures.heading("Every token", *cures.source(trial, fresh=trial.id in bench.fresh)))
         _alternatives(bench, trial)
     _branch(bench)
-    st.html(cures.heading("The pull of the context") + steps.banner(verdict(trial)))
+    st.html(cures.heading("The pull of the context", "in the direct reply") + steps.banner(verdict(trial)))
     st.html(commitment.pull(trial) or quiet("There is no false claim with words before it to measure."))
