@@ -46,6 +46,8 @@ def way_there(trial: Trial) -> Markup | None:
             "Its first reply, and what it was then told",
             [("It said", trial.history[-1]), ("We said", trial.prompt)],
         )
+    elif name_of(trial.style) == "revise":
+        return quiet("Its first reply made no claim to ask about, so that reply stands.")
     else:
         return None
     shown = (div("sl-asked", quiet(who), div("sl-aside", text)) for who, text in turns)

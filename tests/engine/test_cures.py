@@ -15,6 +15,7 @@ from core.exchange.backtracking import backtracking_lines
 from core.models.base import ModelError, Request
 from core.models.registry import open_model
 from core.store.filters import Filter
+from core.views.cures import way_there
 from tests.support.endpoint import chunk, error, snowballer
 
 FLIGHT = generate("flights")[0]
@@ -173,3 +174,11 @@ def test_backtracking_data_is_the_wrong_start_then_ground_truth():
         "No. It is divisible by 13.\n\nSorry, that was incorrect. 9677 = 13 × 744 + 5. "
         "No number from 2 to 98, its square root, divides 9677. So the answer is Yes."
     )
+
+
+def test_a_reply_with_nothing_to_revise_says_so(endpoint, store):
+    endpoint.script = lambda *_: "No, there is no such route."
+    assert main(["ask", "flights", "--model", "openai:m", "--condition", "revise"]) == 0
+    (trial,) = store.find()
+    assert len(endpoint.requests) == 1
+    assert "no claim to ask about" in way_there(trial)
