@@ -81,7 +81,7 @@ def test_factors_that_are_missing_or_differ():
     made = trials("rules", 60, thirds)
     made[-1] = made[-1].model_copy(update={"factors": {"rules": 3, "depth": "deep"}})
     study = studies.of_trials(made)["rules"]
-    assert "1 of 60 (facts in 1, arguments in 1)" in find(study, "m", usual(study)).fit.notes[0]
+    assert "1 of 60 (no value of facts in 1, no value of arguments in 1)" in find(study, "m", usual(study)).fit.notes[0]
     assert "depth=deep" in [one.name for one in find(study, "m", Formula("hallucinated", ("depth",))).fit.coefficients]
 
 
