@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from core.analysis.paper import TASKS
 from core.engine.recordings import read_recording, shipped_files
 from core.models.embedded import install
 from core.models.embedded.architecture import read_architecture
@@ -21,13 +22,13 @@ from core.models.embedded.decoder import Decoder
 from core.models.embedded.prefixes import shared_length
 from core.models.embedded.weights import Floats
 
-TASKS, EACH = ("flights", "primes", "senators"), 24
+EACH = 24
 
 
-def probes(chat: Chat, skip: int = 0) -> list[list[int]]:
+def probes(chat: Chat) -> list[list[int]]:
     _, trials = read_recording(shipped_files()["recorded-granite"])
     asked = ([*dict.fromkeys(one.prompt for t in trials if t.task == task for one in t.asked)] for task in TASKS)
-    return [chat.encode(prompt) for prompts in asked for prompt in prompts[skip : skip + EACH]]
+    return [chat.encode(prompt) for prompts in asked for prompt in prompts[:EACH]]
 
 
 def _with_shared(prompts: Sequence[list[int]], first: list[int]) -> Iterator[tuple[list[int], int]]:
@@ -65,7 +66,7 @@ def report(chat: Chat, exact: Floats, ours: Floats) -> None:
     reach = 1.96 * errors.std(ddof=1) / np.sqrt(len(errors))
     print(f"Error in Yes/No log-odds, {len(errors)} probes: mean {errors.mean():.3f} ± {reach:.3f}", end=", ")
     print(f"largest {errors.max():.2f}")
-    print(", ".join(f"{task} {part.mean():.3f}" for task, part in zip(TASKS, np.split(errors, 3), strict=True)))
+    print(", ".join(f"{task} {part.mean():.3f}" for task, part in zip(TASKS, errors.reshape(-1, EACH), strict=True)))
     divergence = (np.exp(log_softmax(exact)) * (log_softmax(exact) - log_softmax(ours))).sum(axis=1).mean()
     print(f"KL {divergence:.4f}; the same likeliest token in {(ours.argmax(1) == exact.argmax(1)).sum()}")
 

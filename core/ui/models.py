@@ -12,7 +12,7 @@ from ..errors import SnowlabError
 from ..models.base import Model
 from ..models.embedded import install
 from ..models.presets import Endpoint, endpoints
-from ..models.registry import embedded_source, open_model
+from ..models.registry import DEFAULT_MODEL, embedded_source, open_model
 from . import access, say, server, visiting
 
 _LISTED = "listed for visitors"  # no provider's name has a space
@@ -68,7 +68,7 @@ def warm(name: str | None) -> None:
 
 def warm_the_usual() -> None:
     """On any page, so that the model is ready by the time that somebody asks it."""
-    for name in server.settings().visitor_models or [f"local:{install.DEFAULT}"]:
+    for name in server.settings().visitor_models or [DEFAULT_MODEL]:
         warm(name)
 
 
