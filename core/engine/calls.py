@@ -22,6 +22,7 @@ class Retry:
     attempt: int
     wait: float
     reason: str
+    prompt: str = ""
 
     def __str__(self) -> str:
         return f"Retry {self.attempt} in {self.wait:.1f} s: {self.reason}"
@@ -119,7 +120,7 @@ class Caller:
                     raise
                 backoff = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(0.5, 1)
                 wait = min(LONGEST_WAIT, max(error.retry_after or 0, backoff))
-                self._on_retry(Retry(self.model.name, attempt, wait, str(error)))
+                self._on_retry(Retry(self.model.name, attempt, wait, str(error), request.prompt))
                 self._stop.wait(wait)
             else:
                 self._budget.add(exchange)

@@ -12,7 +12,7 @@ from ..errors import SnowlabError, Stopped
 from ..models.base import Model, Piece
 from ..records import Trial
 from ..store.store import Store
-from ..tasks.grading import Probing, graded
+from ..tasks.grading import Probing, graded, questions_for
 from .calls import Caller, Retry
 from .known import Known
 from .trial import Aside, Began, Conductor, Event
@@ -38,7 +38,11 @@ def _streaming(trial: Trial, asides: Mapping[str, str]) -> Scene:
     return Scene(trial, prompt, text, asides=asides)
 
 
-def _after(scene: Scene, event: Event) -> Scene:
+def _after(scene: Scene, event: Event | Retry) -> Scene:
+    if isinstance(event, Retry):
+        others = {prompt: text for prompt, text in scene.asides.items() if prompt != event.prompt}
+        scene = _streaming(scene.trial, others) if others else Scene(scene.trial, event.prompt)
+        return scene._replace(notice=str(event))
     if isinstance(event, Trial):
         done = {exchange.prompt for exchange in (*event.asked, *event.steps)}
         return _streaming(event, {prompt: text for prompt, text in scene.asides.items() if prompt not in done})
@@ -73,15 +77,12 @@ class Live:
         if self._thread:
             self._thread.join(seconds)
 
-    def hear(self, event: Event) -> None:
+    def hear(self, event: Event | Retry) -> None:
         with self._hearing:
             self.scene = _after(self.scene, event)
 
     def caller(self, model: Model) -> Caller:
-        def start_over(retry: Retry) -> None:
-            self.scene = self.scene._replace(text="", reasoning="", notice=str(retry), asides={})
-
-        return Caller(model, stop=self.stop, on_retry=start_over)
+        return Caller(model, stop=self.stop, on_retry=self.hear)
 
     def start(self, work: Callable[[], None]) -> "Live":
         def guarded() -> None:
@@ -155,8 +156,9 @@ def replay(trial: Trial) -> Live:
 
     def work() -> None:
         say(trial.prompt, trial.response)
-        shown = {probe.question for claim in trial.claims for probe in (claim.probe, claim.control) if probe}
-        asked = tuple(exchange for exchange in trial.asked if exchange.prompt in shown)
+        came = {exchange.prompt: exchange for exchange in trial.asked}  # in whichever order they were answered
+        put = dict.fromkeys(prompt for _, *prompts in questions_for(trial, trial.claims) for prompt in prompts)
+        asked = tuple(came[prompt] for prompt in put if prompt in came)
         for i, exchange in enumerate(asked):
             live.hear(graded(trial, asked=asked[:i]))
             pause(1.5 if i == 0 else 0.4)

@@ -93,6 +93,7 @@ class Conductor:
         self._known, self._together = known, together
         self._saving = threading.Lock()
         self._steps_taken = 0
+        self._failure: str | None = None  # which a call made beside the failed one must not clear
 
     def _update(self, edit: Callable[[Trial], Trial]) -> None:
         with self._saving:
@@ -118,7 +119,8 @@ class Conductor:
             if len(exchange.response) > MAX_REPLY:
                 raise ModelError("refused", f"The reply is over {MAX_REPLY:,} characters. Lower the token limit.")
         except ModelError as error:
-            self._update(partial(graded, error=str(error)))
+            self._failure = str(error)
+            self._update(partial(graded, error=self._failure))
             raise
         return exchange
 
@@ -169,7 +171,8 @@ class Conductor:
         """Asks what is yet to be asked: greedily, each in a context of its own."""
 
         def ask(request: Request) -> None:
-            self._update(partial(_with_probe, self._call(caller, request, aside=True)))
+            exchange = self._call(caller, request, aside=True)
+            self._update(lambda trial: graded(trial, asked=(*trial.asked, exchange), error=self._failure))
 
         limit = _probe_tokens(caller)
         prompts = pending(self.trial, probing)
@@ -204,7 +207,3 @@ def pullable(trial: Trial) -> list[tuple[int, str]]:
 
 def _probe_tokens(caller: Caller) -> int | None:
     return _PROBE_TOKENS if caller.model.capabilities.stops_early else None
-
-
-def _with_probe(exchange: Exchange, trial: Trial) -> Trial:
-    return graded(trial, asked=(*trial.asked, exchange), error=None)
