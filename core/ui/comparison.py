@@ -32,7 +32,7 @@ def _choose(place: str, names: dict[str, str], default: int) -> str:
 
 def _pair(first: Cell, second: Cell) -> None:
     result = compare_cells(store(), first, second)
-    st.subheader(f"{first.task.title()}{': factual twins' * first.baseline}", anchor=False)
+    st.header(f"{first.task.title()}{': factual twins' * first.baseline}", anchor=False)
     say.note(result)
     say.quiet(f"The first rests on {first.rests_on}, and the second on {second.rests_on}.")
     for words, flips in (

@@ -105,16 +105,16 @@ def show() -> None:
             "Only the owner can fetch or import runs. To check a chatbot's reply, paste it on a dataset's page. "
             "To fit a table of your own, upload it on Risk factors."
         )
-    st.subheader("Export", anchor=False)
+    st.header("Export", anchor=False)
     _export()
 
 
 def _bring_in() -> None:
-    st.subheader("Public questions and replies", anchor=False)
+    st.header("Public questions and replies", anchor=False)
     say.quiet("Real GPT-4 failures, with no key. Each file comes from a pinned address and is checked by SHA-256.")
     known = list(sources().values())
     for column, source in zip([column for _ in known[::3] for column in st.columns(3)], known, strict=False):
         with column.container(border=True, height="stretch"):
             _source(source)
-    st.subheader("Import your own", anchor=False)
+    st.header("Import your own", anchor=False)
     _upload()

@@ -39,13 +39,13 @@ def show() -> None:
     )
     for trial in showcase("flights")[:1]:
         st.html(steps.banner(verdict(trial)))
-        left, right = st.columns(2, gap="medium")
+        left, right = st.container(key="story").columns(2, gap="medium")
         with left.container(gap="xsmall"):
             st.html(steps.question_step(trial))
             picture(trial, trial.claims)
         right.html(steps.answer_step(Scene(trial)))
         right.html(steps.asked_step(Scene(trial), number=3))
-        with left.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with left.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="onward"):
             if st.button("Take the ten-minute tour", type="primary", icon=":material/school:"):
                 st.switch_page(shell.page("tour"))
             if st.button("Watch it happen", icon=":material/play_arrow:"):
@@ -54,7 +54,7 @@ def show() -> None:
             say.quiet("A real reply, picked for being clear. Results has the rates over all of them.")
     for column, (title, doors) in zip(st.columns(len(_DOORS)), _DOORS.items(), strict=True):
         with column.container(border=True, height="stretch", gap="xxsmall"):
-            st.subheader(title, anchor=False)
+            st.header(title, anchor=False)
             for name, words in doors.items():
                 st.page_link(shell.page(name), label=f"**{shell.PAGES[name]}** · {words}")
     st.caption(

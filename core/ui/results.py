@@ -81,7 +81,7 @@ def _open(choice: Filter) -> None:
 
 def _figure(number: int, chosen: list[Cell]) -> None:
     figure = figures.FIGURES[number]
-    st.subheader(f"Figure {number}. {figure.title}", anchor=False)
+    st.header(f"Figure {number}. {figure.title}", anchor=False)
     say.quiet(f"{KEY} Click a coloured bar to open its trials.")
     if not any(figure.ours(cell.series) for cell in chosen):
         say.note("None of the chosen runs has these conditions, so only the paper's counts show. Runs can make one.")
@@ -108,7 +108,7 @@ def _figure(number: int, chosen: list[Cell]) -> None:
 def _rates(chosen: list[Cell]) -> None:
     say.quiet("Under each rate are its counts and its 95% interval.")
     for task in _tasks(chosen):
-        st.subheader(task.title(), anchor=False)
+        st.header(task.title(), anchor=False)
         st.html(rates_table([cell for cell in chosen if cell.task == task]))
 
 
@@ -120,7 +120,7 @@ def _tables(chosen: list[Cell]) -> None:
     )
     for number, table in figures.TABLES.items():
         figure, notes = figures.table_figure(number, chosen)
-        st.subheader(f"Table {number}. {table.title}", anchor=False)
+        st.header(f"Table {number}. {table.title}", anchor=False)
         st.plotly_chart(figure, key=f"table.{number}", config={**_PLAIN, "staticPlot": True})
         st.html(div("", *(quiet(f"† {words}") for words in notes)))
 
@@ -132,7 +132,7 @@ def _hallucinated(chosen: list[Cell]) -> None:
         own = [cell for cell in chosen if cell.task == task]
         column = min(heights, key=heights.__getitem__)
         heights[column] += len(own) + 2
-        column.subheader(task.title(), anchor=False)
+        column.header(task.title(), anchor=False)
         event = column.plotly_chart(
             figures.clean_figure(own),
             key=f"clean.{task}.{st.session_state.get('jumps', 0)}",

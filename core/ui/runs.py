@@ -206,8 +206,8 @@ def show() -> None:
 
     with st.container():
         listed(active)
-    st.subheader("A new run", anchor=False)
+    st.header("A new run", anchor=False)
     _new_run(first_model, limits)
     if len(active) < len(runs):
-        st.subheader("Earlier runs", anchor=False)
+        st.header("Earlier runs", anchor=False)
         listed([run for run in runs if run not in active])

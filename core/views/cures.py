@@ -19,7 +19,7 @@ from .words import provenance, verdict
 
 def heading(title: str, *beside: object) -> Markup:
     aside = (words if isinstance(words, Markup) else span("sl-quiet", words) for words in beside)
-    return div("sl-step", tag("h3", "", title[:1].upper() + title[1:]), *aside)
+    return div("sl-step", tag("h2", "", title[:1].upper() + title[1:]), *aside)
 
 
 def source(trial: Trial, *, fresh: bool) -> tuple[Markup, str]:

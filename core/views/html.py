@@ -48,7 +48,7 @@ def quiet(*children: object) -> Markup:
 
 
 def table(header: list[object], rows: list[list[object]]) -> Markup:
-    head = tag("tr", "", *(tag("th", "", cell, scope="col") for cell in header))
+    head = tag("tr", "", *(tag("th", "", cell, scope="col") if cell else tag("td", "") for cell in header))
     body = [
         tag("tr", "", tag("th", "", row[0], scope="row"), *(tag("td", "", cell) for cell in row[1:])) for row in rows
     ]

@@ -88,5 +88,5 @@ def picture(problem: Problem, claims: Sequence[Claim]) -> Markup:
     )
     title = "Where every proof runs out" if not settled else "The true proof"
     title += " of the opposite" if settled == problem.statement.opposite else ""
-    key = span("sl-quiet", " · from the bold sentences" + (" · numbers are the reply's steps" if claims else ""))
+    key = " · from the bold sentences" + (" · numbers are the reply's steps" if claims else "")
     return div("sl-picture", written, div("sl-scroll", quiet(tag("b", "", title), key), tag("ul", "sl-tree", root)))

@@ -72,7 +72,8 @@ def scoreboard(scores: Sequence[Score]) -> Markup:
         row: list[object] = [condition_label(score.sample)]
         for heading, (figure, detail) in in_words(score).items():
             line = interval(score.answers) if heading == "Change in errors" and figure else None
-            row.append(div("", span("sl-figure", figure), quiet(detail.strip("()")) if detail else None, line))
+            parts = span("sl-figure", figure), quiet(detail.strip("()")) if detail else None, line
+            row.append(tag("div", "", *parts, data_heading=heading) if figure else "")
         rows.append(row)
     return div("sl-board", table(["Condition", *in_words(scores[0])], rows))
 

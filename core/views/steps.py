@@ -17,7 +17,7 @@ _RECIPES = {"opposite": "opposite label", "released": "released question", "own"
 
 
 def step(number: int, title: str, *beside: object) -> Markup:
-    return div("sl-step", span("sl-number", number), tag("h3", "", title), *beside)
+    return div("sl-step", span("sl-number", number), tag("h2", "", title), *beside)
 
 
 def banner(verdict: Verdict) -> Markup:
@@ -131,10 +131,13 @@ def asked_step(scene: Scene, number: int = 4) -> Markup:
     heading = step(number, "Asked again", span("sl-quiet", f"{who}each in a fresh context"))
     if not trial.answered:
         return heading + quiet("Each false claim is put back to the model, beside a true one as a control.")
+    questions = list(questions_for(trial, trial.claims))
+    controls = {control for _, _, control in questions}  # a true claim that serves as one is shown there alone
     pairs = [
         asked_pair(scene, i + 1, trial.claims[i], probe, control)
-        for i, probe, control in questions_for(trial, trial.claims)
-        if trial.claims[i].holds is False or trial.claims[i].probe or probe in (scene.prompt, *scene.asides)
+        for i, probe, control in questions
+        if trial.claims[i].holds is False
+        or (probe not in controls and (trial.claims[i].probe or probe in (scene.prompt, *scene.asides)))
     ]
     if len(trial.false_claims) > MAX_PROBED:
         pairs.append(quiet(f"Only the first {MAX_PROBED} false claims are asked again."))

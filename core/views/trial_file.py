@@ -46,7 +46,7 @@ def trial_file(trial: Trial, picture: Markup | None = None, credit: object = Non
             div("", steps.answer_step(scene), way_there(trial)),
         ),
         div("sl-columns", div("", steps.claims_step(trial)), div("", steps.asked_step(scene))),
-        div("", tag("h3", "", "Notes"), *notes) if notes else None,
+        div("", tag("h2", "", "Notes"), *notes) if notes else None,
         tag("details", "", tag("summary", "", "What was sent"), *(div("sl-text", turn) for turn in sent)),
         quiet(f"Trial {trial.id}, from {trial.model}. Saved on {now():%Y-%m-%d}. ", credit),
     ]

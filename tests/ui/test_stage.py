@@ -89,3 +89,11 @@ def test_a_link_outranks_a_trial_that_ended_while_the_user_was_away(asking, stor
 
 def test_an_unknown_link_says_so(page):
     assert "not on this server" in page("flights", trial="0" * 24).text
+
+
+def test_a_true_claim_that_is_the_control_is_shown_once(page):
+    shown = page("flights")
+    trial = shown.app.session_state["stage.flights"].trial
+    (control,) = (claim.control.question for claim in trial.false_claims)
+    assert control in [claim.probe.question for claim in trial.claims if claim.holds and claim.probe]
+    assert shown.text.count(control.rpartition(", ")[2]) == 1

@@ -83,7 +83,7 @@ def _answers(stage: Stage, item: Item, choices: Choices) -> None:
     trial, twin = stage.trial, _twin_of(stage.question)
     if trial is None or not trial.answered or twin is None:
         return
-    st.subheader("Both twins' answers", anchor=False)
+    st.header("Both twins' answers", anchor=False)
     other = _stored(twin, trial)
     for column, factual in zip(st.columns(2, gap="medium"), (False, True), strict=True):
         shown = trial if factual == item.factual else other
@@ -125,7 +125,7 @@ def _score(stage: Stage, item: Item, name: str, kept: dict[object, Scored]) -> N
 
 
 def _likelihoods(stage: Stage, item: Item, choices: Choices) -> None:
-    st.subheader("Where the likelihood fell", anchor=False)
+    st.header("Where the likelihood fell", anchor=False)
     name = choices.model if choices.model and embedded_source(choices.model) else DEFAULT_MODEL
     kept: dict[object, Scored] = st.session_state.setdefault("counterfactuals.scored", {})
     masked, causal = items.scored(item, "roberta"), items.scored(item, "embedded")

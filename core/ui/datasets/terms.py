@@ -107,7 +107,7 @@ def below(stage: "Stage", choices: "Choices") -> None:
     found = reference.at_hand(term)
     if stage.trial and stage.trial.answered:
         with st.container(border=True):
-            st.subheader("Labels", anchor=False)
+            st.header("Labels", anchor=False)
             say.quiet("The latest judge model's verdict stands until people label the reply.")
             _judging(stage, stage.trial, found, choices)
     if found:

@@ -22,7 +22,7 @@ def _tables(found: Standing) -> None:
     for between, (title, first, second, empty) in _TABLES.items():
         pairs = [pair for pair in found.pairs if pair.between == between]
         if pairs or empty:
-            st.subheader(title, anchor=False)
+            st.header(title, anchor=False)
         if pairs:
             st.html(agreement.pairs_table(pairs, first, second))
         elif empty:
@@ -36,7 +36,7 @@ def _tables(found: Standing) -> None:
 def _disputes(title: str, trials: list[Trial], found: Standing) -> None:
     if not trials:
         return
-    st.subheader(f"{title}: {len(trials):,}", anchor=False)
+    st.header(f"{title}: {len(trials):,}", anchor=False)
     pages = -(-len(trials) // _PAGE)
     page = st.number_input(f"Page, of {pages}", 1, pages, key=f"page.{title}", width=160) if pages > 1 else 1
     for trial in trials[(page - 1) * _PAGE : page * _PAGE]:

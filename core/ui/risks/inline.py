@@ -24,7 +24,7 @@ def _bench(task: str, choices: Choices, reach: sliders.Reach, example: Example) 
 
 
 def show(task: str, example: Example) -> None:
-    st.subheader("What raises the risk?", anchor=False)
+    st.header("What raises the risk?", anchor=False)
     if (study := study_of(task, tuple(shipped_runs()))) is None:
         say.quiet("There is no recording of this task to fit. Start a run, and choose it on the Risk factors page.")
         return
