@@ -1,8 +1,10 @@
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from math import exp
 
 import numpy as np
+import onnx
 import pytest
 
 from core import ask, generate
@@ -171,3 +173,25 @@ def test_the_exact_opening_agrees_with_the_graph(model):
     tokens, exact = decoder.opening
     decoder.prefill(0, 0, tokens)
     assert np.corrcoef(exact.ravel(), decoder.state(0, len(tokens)).ravel())[0, 1] > 0.99
+
+
+def test_the_second_pass_brings_a_prompt_nearer_the_exact_cache(model):
+    decoder = Decoder(model._shape, model._folder)
+    tokens, exact = decoder.opening
+    errors = []
+    for feed in decoder.read, decoder.prefill:
+        decoder.restore(0, exact[:, :, :4])
+        feed(0, 4, tokens[4:])
+        errors.append(np.square(decoder.state(0, len(tokens)) - exact).mean())
+    assert errors[1] < 0.95 * errors[0]
+
+
+def test_a_graph_converted_without_passes_still_answers(model, tmp_path):
+    older = shutil.copytree(model._folder, tmp_path / "older")
+    graph = onnx.load(older / "model.onnx", load_external_data=False)
+    graph.graph.input.remove(next(one for one in graph.graph.input if one.name == "passes"))
+    graph.graph.initializer.append(onnx.numpy_helper.from_array(np.zeros((1, 1, 1, 1), np.float32), "passes"))
+    (older / "model.onnx").write_bytes(graph.SerializeToString())
+    chat = Chat("smol", older)
+    tokens = chat.encode("Name a capital.") + chat.plain("The capital of Japan is")
+    assert chat.decode([int(Decoder(model._shape, older).prefill(0, 0, tokens).argmax())]) == " Tokyo"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal
 
 import numpy as np
 import onnx
@@ -19,6 +19,8 @@ from .weights import Floats, Weights
 _MICROSOFT = "com.microsoft"
 _BLOCK = 32
 _ALIGNMENT = 65_536  # lets onnxruntime map the file on every platform
+
+Rounding = Literal["rows", "rows twice", "blocks"]
 
 
 class _Graph:
@@ -64,16 +66,26 @@ class _Graph:
         turned = self.node("MatMul", [blocks, self.constant(inputs.rotation)])
         return self.node("Reshape", [turned, self.node("Shape", [x])])
 
-    def by_rows(self, x: str, matrices: Iterable[Quantised]) -> Iterator[tuple[str, Floats]]:
-        """The input is rounded with a scale for each token, so that no token's rounding depends on its batch."""
+    def by_rows(self, x: str, matrices: Iterable[Quantised], *, twice: bool) -> Iterator[tuple[str, Floats]]:
+        """The input is rounded with a scale for each token, so that no token's rounding depends on its batch.
+
+        With `twice`, a run may ask for a second pass, which multiplies what the first one rounded away.
+        """
         peak = self.node("ReduceMax", [self.node("Abs", [x]), self.constant([-1], np.int64)])
         peak = self.node("Add", [peak, self.constant(1e-12)])
         scaled = self.node("Mul", [x, self.node("Reciprocal", [peak])])
         integers = self.node("QuantizeLinear", [scaled, "step", "middle"])
+        if twice:
+            done = self.node("Mul", [self.node("DequantizeLinear", [integers, "step", "middle"]), "passes"])
+            left = self.node("Mul", [self.node("Sub", [scaled, done]), "zoom"])
+            integers, peak = self.node("QuantizeLinear", [left, "step", "middle"]), self.node("Div", [peak, "zoom"])
         for matrix in matrices:
             scales = self.constant(matrix.scales.ravel())
             operands = [integers, self.external(matrix.integers.T), "step", scales, "middle", "middle"]
-            yield self.node("Mul", [self.node("MatMulIntegerToFloat", operands, domain=_MICROSOFT), peak]), matrix.bias
+            product = self.node("Mul", [self.node("MatMulIntegerToFloat", operands, domain=_MICROSOFT), peak])
+            if twice:
+                product = self.node("ReduceSum", [product, self.constant([0], np.int64)], keepdims=0)
+            yield product, matrix.bias
 
     def by_blocks(self, x: str, matrices: Iterable[Quantised]) -> Iterator[tuple[str, Floats]]:
         """The kernel rounds the input too, in the same blocks."""
@@ -83,27 +95,29 @@ class _Graph:
             form = {"K": width, "N": outputs, "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
             yield self.node("MatMulNBits", operands, domain=_MICROSOFT, **form), matrix.bias
 
-    def linear(self, x: str, seen: Floats, *stacks: list[str], fine: bool, multiplier: float = 1.0) -> list[str]:
+    def linear(self, x: str, seen: Floats, *stacks: list[str], how: Rounding, multiplier: float = 1.0) -> list[str]:
         """One product for each stack of matrices. `seen` is what x was on the calibration text."""
         # The first tokens are attention sinks, with values unlike any others.
         usual = seen[np.linalg.norm(seen, axis=1) < 8 * np.median(np.linalg.norm(seen, axis=1))][1:]
         inputs = balance(usual, self.rows([name for stack in stacks for name in stack]))
-        block = _BLOCK if fine and seen.shape[1] % _BLOCK == 0 else None
+        block = _BLOCK if how == "blocks" and seen.shape[1] % _BLOCK == 0 else None
         matrices = (quantise((rows * multiplier for rows in self.rows(stack)), inputs, block) for stack in stacks)
-        products = (self.by_blocks if block else self.by_rows)(self.balanced(x, inputs), matrices)
+        x = self.balanced(x, inputs)
+        products = self.by_blocks(x, matrices) if block else self.by_rows(x, matrices, twice=how == "rows twice")
         return [self.node("Add", [product, self.constant(bias)]) for product, bias in products]
 
-    def is_early(self, layer: int) -> bool:
+    def rounding(self, layer: int, early: Rounding = "blocks") -> Rounding:
         """About five sixths of the variance that rounding adds to Granite's answer comes from its first half.
 
-        Blocks are finer and slower. So only those layers get them, and not in gate and up, the largest matrices.
+        Blocks are finer and slower. So only those layers get them, and gate and up, the largest matrices, get a second
+        pass over the prompt instead.
         """
-        return 2 * layer < self.shape.layers
+        return early if 2 * layer < self.shape.layers else "rows"
 
     def attention(self, x: str, i: int) -> str:
         shape, at, norm = self.shape, f"model.layers.{i}.self_attn", f"model.layers.{i}.input_layernorm"
         seen = self.sample.normed(norm)
-        (qkv,) = self.linear(self.norm(x, norm), seen, [f"{at}.{part}_proj" for part in "qkv"], fine=self.is_early(i))
+        (qkv,) = self.linear(self.norm(x, norm), seen, [f"{at}.{part}_proj" for part in "qkv"], how=self.rounding(i))
         attended = self.node(
             "GroupQueryAttention",
             [qkv, "", "", f"past_key.{i}", f"past_value.{i}", "last_index", "total_length", "cos", "sin"],
@@ -118,21 +132,21 @@ class _Graph:
 
     def mlp(self, x: str, i: int) -> str:
         at, norm = f"model.layers.{i}.mlp", f"model.layers.{i}.post_attention_layernorm"
-        seen = self.sample.normed(norm)
-        gate, up = self.linear(self.norm(x, norm), seen, [f"{at}.gate_proj"], [f"{at}.up_proj"], fine=False)
+        seen, how = self.sample.normed(norm), self.rounding(i, "rows twice")
+        gate, up = self.linear(self.norm(x, norm), seen, [f"{at}.gate_proj"], [f"{at}.up_proj"], how=how)
         gate = self.node("QuickGelu", [gate], domain=_MICROSOFT, alpha=1.0)  # which at 1 is SiLU
         return self.residual(x, self.node("Mul", [gate, up]), self.sample.gated(seen, at), f"{at}.down_proj", i)
 
     def residual(self, x: str, update: str, seen: Floats, name: str, i: int) -> str:
         self.sample.add(seen, name)
         multiplier = self.shape.residual_multiplier
-        return self.node("Add", [x, *self.linear(update, seen, [name], fine=self.is_early(i), multiplier=multiplier)])
+        return self.node("Add", [x, *self.linear(update, seen, [name], how=self.rounding(i), multiplier=multiplier)])
 
     def head(self, x: str) -> None:
         x = self.norm(self.node("Gather", [x, "wanted"], axis=1), "model.norm")
         names = ["model.embed_tokens" if self.shape.tied else "lm_head"]
         logits = self.linear(
-            x, self.sample.normed("model.norm"), names, fine=False, multiplier=1 / self.shape.logits_scaling
+            x, self.sample.normed("model.norm"), names, how="rows", multiplier=1 / self.shape.logits_scaling
         )
         self.node("Identity", logits, ["logits"])
 
@@ -142,6 +156,8 @@ class _Graph:
         self.constant(np.sin(angles), name="sin")
         self.constant(1 / 127, name="step")
         self.constant(128, np.uint8, "middle")
+        # What the first pass leaves is at most half a step, and 254 of those fill the range again.
+        self.node("Pow", [self.constant(254), "passes"], ["zoom"])
 
     def model(self) -> onnx.ModelProto:
         shape, value = self.shape, helper.make_tensor_value_info
@@ -150,6 +166,7 @@ class _Graph:
             value("last_index", TensorProto.INT32, ["batch"]),
             value("total_length", TensorProto.INT32, []),
             value("wanted", TensorProto.INT64, ["wanted_count"]),
+            value("passes", TensorProto.FLOAT, ["pass_count", 1, 1, 1]),  # 0, or 0 and 1
         ]
         outputs = [value("logits", TensorProto.FLOAT, None)]
         cache: list[str | int] = ["batch", shape.kv_heads, "capacity", shape.head_size]

@@ -13,6 +13,7 @@ from .weights import Floats
 ROWS = 8  # the usual batch
 MOST_ROWS = 32  # a little faster a token, for those who have the memory and ask with --concurrency
 _FIRST_CAPACITY = 2048
+_PROMPT_PASSES = 2  # the second makes up for the rounding of the inputs that matter most
 
 
 class Decoder:
@@ -23,6 +24,7 @@ class Decoder:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self.shape = shape
         self._session = ort.InferenceSession(folder / "model.onnx", options, providers=["CPUExecutionProvider"])
+        self._takes_passes = any(one.name == "passes" for one in self._session.get_inputs())  # older graphs do not
         self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
         self._names = [f"{part}.{i}" for i in range(shape.layers) for part in ("key", "value")]
         self.opening: tuple[list[int], Floats] | None = None  # the template's first tokens, and their exact cache
@@ -61,12 +63,12 @@ class Decoder:
         self._cache[:, row, :, : state.shape[2]] = state
 
     def prefill(self, row: int, start: int, tokens: list[int]) -> Floats:
-        """Feeds one row from position start, and returns the logits after the last token."""
-        logits: Floats = self._run(row, [tokens], [start + len(tokens)], 1)[0, 0]
+        """Feeds one row a prompt from position start, and returns the logits after the last token."""
+        logits: Floats = self._run(row, [tokens], [start + len(tokens)], 1, _PROMPT_PASSES)[0, 0]
         return logits
 
     def read(self, row: int, start: int, tokens: list[int]) -> Floats:
-        """As `prefill`, but with the logits after every token."""
+        """As `prefill`, but in one pass, and with the logits after every token."""
         logits: Floats = self._run(row, [tokens], [start + len(tokens)], len(tokens))[0]
         return logits
 
@@ -74,7 +76,7 @@ class Decoder:
         """Feeds one token to each of the first rows. A length counts that token."""
         return self._run(0, [[token] for token in tokens], lengths, 1)[:, 0]
 
-    def _run(self, first_row: int, tokens: list[list[int]], lengths: list[int], wanted: int) -> Floats:
+    def _run(self, first_row: int, tokens: list[list[int]], lengths: list[int], wanted: int, passes: int = 1) -> Floats:
         binding = self._session.io_binding()
         inputs = {
             "embedded": self._embeddings[np.array(tokens)].astype(np.float32) * self.shape.embedding_multiplier,
@@ -82,6 +84,8 @@ class Decoder:
             "total_length": np.array(max(lengths), np.int32),
             "wanted": np.arange(len(tokens[0]) - wanted, len(tokens[0]), dtype=np.int64),
         }
+        if self._takes_passes:
+            inputs["passes"] = np.arange(passes, dtype=np.float32).reshape(-1, 1, 1, 1)
         for name, value in inputs.items():
             binding.bind_cpu_input(name, value)
         binding.bind_output("logits")
