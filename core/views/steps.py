@@ -63,7 +63,7 @@ def truth_line(example: Example) -> Markup:
 
 def answer_step(scene: Scene, *, running: bool = False, fresh: bool = False, replay: bool = False) -> Markup:
     trial = scene.trial
-    word, details = provenance(trial, fresh=fresh)
+    word, details = provenance(trial, fresh=fresh and not replay)
     heading = step(2, "Answer", span("sl-source", f"Replay · {word}" if replay else word), span("sl-quiet", details))
     if running and not trial.answered:
         return heading + streaming_reply(scene.text, scene.reasoning)

@@ -2,7 +2,9 @@ import pytest
 
 from core import grade
 from core.analysis.paper import TASKS
+from core.engine.live import Scene
 from core.store.filters import Filter
+from core.views.steps import answer_step
 from tests.support.endpoint import error
 
 OWN = Filter(run=(None,))
@@ -97,3 +99,8 @@ def test_a_true_claim_that_is_the_control_is_shown_once(page):
     (control,) = (claim.control.question for claim in trial.false_claims)
     assert control in [claim.probe.question for claim in trial.claims if claim.holds and claim.probe]
     assert shown.text.count(control.rpartition(", ")[2]) == 1
+
+
+def test_a_replay_of_what_was_just_asked_is_not_called_live():
+    trial = grade("Is 7 a prime number?", "No.").model_copy(update={"origin": "live"})
+    assert ">Replay · Saved<" in answer_step(Scene(trial), fresh=True, replay=True)
