@@ -22,7 +22,7 @@ class Retry:
     attempt: int
     wait: float
     reason: str
-    prompt: str = ""
+    prompt: str
 
     def __str__(self) -> str:
         return f"Retry {self.attempt} in {self.wait:.1f} s: {self.reason}"

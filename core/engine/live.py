@@ -12,7 +12,7 @@ from ..errors import SnowlabError, Stopped
 from ..models.base import Model, Piece
 from ..records import Trial
 from ..store.store import Store
-from ..tasks.grading import Probing, graded, questions_for
+from ..tasks.grading import Probing, graded, prompts_for
 from .calls import Caller, Retry
 from .known import Known
 from .trial import Aside, Began, Conductor, Event
@@ -157,8 +157,7 @@ def replay(trial: Trial) -> Live:
     def work() -> None:
         say(trial.prompt, trial.response)
         came = {exchange.prompt: exchange for exchange in trial.asked}  # in whichever order they were answered
-        put = dict.fromkeys(prompt for _, *prompts in questions_for(trial, trial.claims) for prompt in prompts)
-        asked = tuple(came[prompt] for prompt in put if prompt in came)
+        asked = tuple(came[prompt] for prompt in prompts_for(trial, "all") if prompt in came)
         for i, exchange in enumerate(asked):
             live.hear(graded(trial, asked=asked[:i]))
             pause(1.5 if i == 0 else 0.4)

@@ -46,16 +46,21 @@ def questions_for(trial: Trial, claims: tuple[Claim, ...]) -> Iterator[tuple[int
                 yield i, probe, task.control(question, claim, rank, claims) if false else None
 
 
-def pending(trial: Trial, probing: Probing = "false") -> list[str]:
-    """The probes and controls that have yet to be asked, in order."""
+def prompts_for(trial: Trial, probing: Probing) -> list[str]:
+    """The probes and controls, each once, in the order in which they are put."""
     wanted = [
         prompt
         for i, *prompts in questions_for(trial, trial.claims)
         if probing == "all" or trial.claims[i].holds is False
         for prompt in prompts
     ]
+    return [prompt for prompt in dict.fromkeys(wanted) if prompt]
+
+
+def pending(trial: Trial, probing: Probing = "false") -> list[str]:
+    """The probes and controls that have yet to be asked, in order."""
     asked = {exchange.prompt for exchange in trial.asked}
-    return [prompt for prompt in dict.fromkeys(wanted) if prompt and prompt not in asked]
+    return [prompt for prompt in prompts_for(trial, probing) if prompt not in asked]
 
 
 def read_probe(trial: Trial, asked: Exchange) -> Probe:
