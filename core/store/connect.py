@@ -1,10 +1,11 @@
 """Opens the database, SQLite or PostgreSQL, and brings its tables up to date."""
 
+import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
@@ -14,14 +15,31 @@ from ..errors import SnowlabError
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
 _LOCK_NUMBER = int.from_bytes(b"snowlab")
+_PATIENCE_SECONDS = 60.0  # with another process that holds the file
 _migrating = threading.Lock()  # Alembic keeps its context in a module
 
 
-def _tune_sqlite(connection: Any, _record: Any) -> None:
+def _use_the_log(connection: sqlite3.Connection) -> None:
+    """A commit to the write-ahead log outlives a killed process, and readers do not wait for it.
+
+    The switch turns a read lock into a write lock. Two processes that do so at once could wait on each other
+    for ever, so SQLite refuses one straight away, whatever its busy timeout.
+    """
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                raise
+        time.sleep(0.01)
+
+
+def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # we begin transactions ourselves: see _lock_out_others
-    # A commit to the write-ahead log outlives a killed process, and readers do not wait for it.
-    for pragma in "busy_timeout=60000", "journal_mode=WAL", "synchronous=NORMAL":
-        connection.execute(f"PRAGMA {pragma}")
+    _use_the_log(connection)
+    connection.execute("PRAGMA synchronous=NORMAL")
 
 
 def _lock_out_others(connection: Connection) -> None:
@@ -38,7 +56,7 @@ def _engine_for(address: str) -> Engine:
     url = make_url(address)
     if url.get_backend_name() == "sqlite":
         Path(url.database or ".").parent.mkdir(parents=True, exist_ok=True)
-        engine = create_engine(url)
+        engine = create_engine(url, connect_args={"timeout": _PATIENCE_SECONDS})
         event.listen(engine, "connect", _tune_sqlite)
         return engine
     if url.get_backend_name() not in ("postgres", "postgresql"):

@@ -1,12 +1,15 @@
+import sqlite3
 import subprocess
 import sys
 import threading
+from contextlib import closing
 
 import pytest
 
 from core import grade
 from core.engine.recordings import read_recording, shipped_files
 from core.errors import SnowlabError
+from core.store import connect
 from core.store.store import Store
 from tests.support.needs import ROOT
 
@@ -60,6 +63,29 @@ def test_a_dropped_connection_is_made_again(postgres):
             "WHERE datname = current_database() AND pid <> pg_backend_pid()"
         )
     assert store.get(trial.id) == trial
+
+
+@pytest.fixture
+def other_process(home):
+    """It holds a new file's write lock, as one does that is switching to the write-ahead log."""
+    home.mkdir()
+    with closing(sqlite3.connect(home / "snowlab.db", isolation_level=None, check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield other
+
+
+def test_opening_a_new_file_waits_for_another_process(other_process):
+    (letting_go := threading.Timer(0.3, other_process.rollback)).start()
+    with Store().database.reading() as connection:
+        assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+        assert connection.exec_driver_sql("PRAGMA busy_timeout").scalar() == 60_000
+    letting_go.join()
+
+
+def test_opening_does_not_wait_for_ever(other_process, monkeypatch):
+    monkeypatch.setattr(connect, "_PATIENCE_SECONDS", 0.05)
+    with pytest.raises(SnowlabError, match="database is locked"):
+        Store()
 
 
 def test_processes_that_start_at_once_migrate_and_load_once(either_database):
