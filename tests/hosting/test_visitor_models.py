@@ -1,6 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -128,9 +129,12 @@ def test_the_queue_is_bounded_shows_places_and_drops_those_who_left(visit, monke
     assert isinstance(models["d"], Scorer) and models["d"].score("text") == ("text",)
 
 
-@pytest.mark.parametrize(("turn", "order"), [(60, "aab"), (0, "aba")])
-def test_a_place_is_kept_between_calls_until_the_turn_is_over(turn, order):
-    line, served, never = Line(2, at_once=1, gap=0.3, turn=turn), [], threading.Event()
+@pytest.mark.parametrize(("turn", "order"), [(60, "aab"), (5, "aba")])
+def test_a_place_is_kept_between_calls_until_the_turn_is_over(turn, order, monkeypatch):
+    """The test moves the clock, so a pause of the machine is no pause between calls."""
+    clock = SimpleNamespace(now=100, monotonic=lambda: clock.now)
+    monkeypatch.setattr("core.hosting.line.time", clock)
+    line, served, never = Line(2, at_once=1, gap=1, turn=turn), [], threading.Event()
 
     def ask(who):
         with line.turn(who, never):
@@ -138,8 +142,15 @@ def test_a_place_is_kept_between_calls_until_the_turn_is_over(turn, order):
 
     with line.turn("a", never):
         served.append("a")
-        (waiter := threading.Thread(target=ask, args=("b",))).start()
+        threading.Thread(target=ask, args=("b",), daemon=True).start()
         until(lambda: line.place("b") == 1)
-    ask("a")
-    waiter.join()
+        clock.now += 10
+    threading.Thread(target=ask, args=("a",), daemon=True).start()
+    until(lambda: len(served) == 2 or len(line._tickets) == 3)
+
+    def all_served():
+        clock.now += 1
+        return len(served) == 3
+
+    until(all_served)
     assert "".join(served) == order
