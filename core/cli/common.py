@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..drafts import draft_of
 from ..errors import SnowlabError
 from ..records import Style
 
@@ -95,16 +96,11 @@ def ready_model(name: str, yes: bool) -> "Model":
 
 
 def write_file(file: Path, parts: Iterable[str]) -> None:
-    draft = file.with_name(f"{file.name}.part")  # an earlier file outlives a failed writing
     try:
-        with draft.open("w", encoding="utf-8", newline="") as out:
+        with draft_of(file) as draft, draft.open("w", encoding="utf-8", newline="") as out:
             out.writelines(parts)
-        draft.replace(file)
     except OSError as error:
         raise SnowlabError(f"Could not write {file}: {error.strerror}.") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def full_store() -> "Store":

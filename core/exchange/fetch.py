@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel
 
+from ..drafts import draft_of
 from ..errors import SnowlabError
 from ..records import Example
 from ..settings import DATA, Settings
@@ -60,10 +61,13 @@ class Source(BaseModel):
         return all((self.folder / file.name).exists() for file in self.files)
 
     def keep(self, file: Pinned, content: bytes) -> Path:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        draft = self.folder / f"{file.name}.part"
-        draft.write_bytes(content)
-        return draft.replace(self.folder / file.name)
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with draft_of(self.folder / file.name) as draft:
+                draft.write_bytes(content)
+        except OSError as error:
+            raise SnowlabError(f"Cannot keep {file.name} in {self.folder}: {error.strerror}.") from None
+        return self.folder / file.name
 
 
 @cache

@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from ..drafts import draft_of
 from ..errors import SnowlabError
-from ..records import Record, new_id, now, valid_text
+from ..records import Record, now, valid_text
 from ..settings import Settings
 from .corpus import own_article
 
@@ -87,9 +88,8 @@ def fetch_article(term: str, title: str | None = None) -> Reference:
     path = _kept(term)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{new_id()}")
-        draft.write_text(reference.model_dump_json(), encoding="utf-8")
-        draft.replace(path)
+        with draft_of(path) as draft:
+            draft.write_text(reference.model_dump_json(), encoding="utf-8")
     except OSError as error:
         raise SnowlabError(f"Cannot keep the article in {path.parent}: {error.strerror}.") from None
     return reference

@@ -81,3 +81,10 @@ def test_a_missing_licence_is_said():
         "halogen",
         "proofwriter-replies",
     ]
+
+
+def test_a_download_that_cannot_be_kept_names_the_folder(home):
+    home.write_text("a file, where the folder should be")
+    source = sources()["snowball"]
+    with pytest.raises(SnowlabError, match=r"Cannot keep .* in .*downloads.*: Not a directory"):
+        source.keep(source.files[0], b"[]")

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -202,6 +203,16 @@ def test_approved_items_are_run_only_when_asked_for(home):
         file.write("{}\n")
     with pytest.raises(SnowlabError, match=r"Line 2 .* chain field required"):
         approved.held()
+
+
+def test_approvals_made_at_once_are_all_kept():
+    made = [
+        approval(chain=Chain((f"A mouse has {n} legs.", "Legs are wings."), "A mouse flies.")) for n in range(5, 29)
+    ]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(approved.keep, made))
+        list(pool.map(approved.withdraw, made[:8]))
+    assert {one.chain for one in approved.held()} == {one.chain for one in made[8:]}
 
 
 def test_a_rewrite_is_read_and_its_gaps_are_left_empty(endpoint):

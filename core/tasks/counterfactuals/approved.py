@@ -3,8 +3,10 @@
 from datetime import datetime
 from pathlib import Path
 
+from filelock import FileLock
 from pydantic import Field, ValidationError
 
+from ...drafts import draft_of
 from ...errors import SnowlabError
 from ...records import Record, now
 from ...settings import Settings
@@ -45,12 +47,13 @@ def held() -> list[Approval]:
     return found
 
 
-def _write(approvals: list[Approval]) -> None:
+def _replace(chain: Chain, *new: Approval) -> None:
+    """One writer at a time, or two people who approve at once would each write the file without the other's item."""
     try:
         folder().mkdir(parents=True, exist_ok=True)
-        draft = folder() / "approved.part"
-        draft.write_text("".join(one.model_dump_json() + "\n" for one in approvals), "utf-8")
-        draft.replace(folder() / "approved.jsonl")
+        with FileLock(folder() / "approved.lock"), draft_of(folder() / "approved.jsonl") as draft:
+            others = [one for one in held() if one.chain.key != chain.key]
+            draft.write_text("".join(one.model_dump_json() + "\n" for one in (*others, *new)), "utf-8")
     except OSError as error:
         raise SnowlabError(f"Could not save in {folder()}: {error.strerror}.") from None
 
@@ -61,11 +64,11 @@ def keep(approval: Approval) -> None:
         raise SnowlabError("Give your name, so that the item says who approved it.")
     if approval.chain.key[:2] == approval.twin.key[:2]:
         raise SnowlabError("The premises are the same as the factual twin's. Make at least one of them false.")
-    _write([*(one for one in held() if one.chain.key != approval.chain.key), approval])
+    _replace(approval.chain, approval)
 
 
 def withdraw(approval: Approval) -> None:
-    _write([one for one in held() if one.chain.key != approval.chain.key])
+    _replace(approval.chain)
 
 
 def pairs() -> tuple[tuple[Item, Item], ...]:
