@@ -8,9 +8,9 @@ so it can be worked out again with no new call.
 
 import secrets
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 
 FORMAT_VERSION = 2  # each format only adds keys and values to the one before
 
@@ -140,6 +140,10 @@ def now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
 
 
+# A file may give a time with no zone, which could not be compared with ours. It is taken as UTC.
+Moment = Annotated[datetime, AfterValidator(lambda moment: moment if moment.tzinfo else moment.replace(tzinfo=UTC))]
+
+
 class Mark(Record):
     """A label on one statement."""
 
@@ -156,7 +160,7 @@ class Label(Record):
     marks: dict[str, Mark] = {}  # by a statement's words
     reason: str = ""
     owner: str = "owner"
-    created: datetime = Field(default_factory=now)
+    created: Moment = Field(default_factory=now)
 
 
 class Comment(Record):
@@ -165,7 +169,7 @@ class Comment(Record):
     by: str
     text: str
     owner: str = "owner"
-    created: datetime = Field(default_factory=now)
+    created: Moment = Field(default_factory=now)
 
 
 class Trial(Grade, Exchange, Example):
@@ -173,7 +177,7 @@ class Trial(Grade, Exchange, Example):
 
     format: int = FORMAT_VERSION
     id: str = Field(default_factory=new_id, pattern=r"^[0-9a-zA-Z_-]{1,64}$")
-    created: datetime = Field(default_factory=now)
+    created: Moment = Field(default_factory=now)
     origin: Origin = "live"
     owner: str = "owner"
     listed: bool = False  # whether visitors may find it without its link
@@ -226,7 +230,7 @@ class Run(Record):
     name: str
     origin: Origin = "live"
     settings: dict[str, JsonValue] = {}
-    created: datetime = Field(default_factory=now)
+    created: Moment = Field(default_factory=now)
     owner: str = "owner"
     listed: bool = False
 

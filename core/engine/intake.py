@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -14,9 +15,11 @@ from ..exchange.formats import Read, read_trials
 from ..records import Recipe, Run, Trial, new_id
 from ..store.filters import Filter
 from ..store.store import ALL, Store
-from ..tasks.grading import regraded
+from ..tasks.grading import graded, regraded
+from ..tasks.labels import pooled
 
 SHIPPED_PREFIX = "recorded-"
+_COPY = "copy/"  # begins the slot of a trial that was imported beside its original, whose id follows
 _ON_RELEASED_QUESTIONS = ("halogen", "sac3", "proofwriter-replies")
 
 
@@ -32,6 +35,7 @@ class Intake:
     run: str
     added: int = 0
     held: int = 0  # were there already
+    remarked: int = 0  # of those, the ones that gained a label or a note
     kept: str | None = None  # the source, if it is one that holds no trials
     empty: list[int] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
@@ -42,6 +46,8 @@ class Intake:
         parts = [f"Trials added to {self.run}: {self.added:,}."]
         if self.held:
             parts.append(f"There already: {self.held:,}.")
+        if self.remarked:
+            parts.append(f"Of those, with new labels or notes: {self.remarked:,}.")
         if self.empty:
             rows = ", ".join(map(str, self.empty[:20])) + (", …" if len(self.empty) > 20 else "")
             parts.append(f"Empty replies, kept as unreadable: {len(self.empty):,} (row {rows}).")
@@ -50,10 +56,33 @@ class Intake:
         return " ".join(parts)
 
 
+def _with_remarks(brought: Trial, held: Trial) -> Trial:
+    """The held trial, with the labels and notes that were made on the same reply elsewhere."""
+    if (held.question, held.response) != (brought.question, brought.response):
+        return held
+    labels = pooled(held.labels, brought.labels)
+    comments = (*held.comments, *(comment for comment in brought.comments if comment not in held.comments))
+    noted = held.model_copy(update={"comments": comments})
+    return noted if labels == held.labels else graded(noted, labels=labels)
+
+
+def _bring_remarks(store: Store, held_id: str, brought: Trial) -> bool:
+    held = store.get(held_id) if brought.labels or brought.comments else None
+    if held is None or _with_remarks(brought, held) == held:
+        return False
+    store.change(held_id, partial(_with_remarks, brought))
+    return True
+
+
+def _original(trial_id: str, slot: str | None) -> str:
+    return slot.removeprefix(_COPY) if slot and slot.startswith(_COPY) else trial_id
+
+
 def _placed(store: Store, reads: Iterable[Read], intake: Intake) -> Iterator[Trial]:
     """Each trial that the run lacks, in a slot by which the same row will be known again."""
     held = store.columns(["id", "slot"], Filter(run=(intake.run,)))
     ids, slots = {row["id"] for row in held}, {row["slot"] for row in held}
+    counterparts = {_original(row["id"], row["slot"]): row["id"] for row in held} | {id_: id_ for id_ in ids}
     twins: Counter[str] = Counter()  # equal rows of one file are repeats, and all count
     for number, trial, exported, _ in reads:
         trial_id = trial.id
@@ -63,8 +92,11 @@ def _placed(store: Store, reads: Iterable[Read], intake: Intake) -> Iterator[Tri
             twins[digest] += 1
             slot: str | None = f"row/{digest}/{twins[digest]}"
             known = slot in slots
+        elif held_id := counterparts.get(trial.id) or counterparts.get(_original(trial.id, trial.slot)):
+            known = True
+            intake.remarked += _bring_remarks(store, held_id, trial)
         else:
-            slot = f"copy/{trial.id}"
+            slot = _COPY + trial.id
             known = trial.id in ids or slot in slots
             if store.place_of(trial.id) is not None:
                 trial_id = new_id()  # the original is in another run here, and keeps its link

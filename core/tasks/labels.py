@@ -34,6 +34,15 @@ def with_label(labels: Sequence[Label], label: Label) -> tuple[Label, ...]:
     return (*without(labels, judge_of(label)), label)
 
 
+def pooled(held: Sequence[Label], brought: Iterable[Label]) -> tuple[Label, ...]:
+    """Each judge's later label, and the held one at a tie. Where any is new, all are put in order of time."""
+    labels = tuple(held)
+    for label in brought:
+        if all(one.created < label.created for one in labels if judge_of(one) == judge_of(label)):
+            labels = tuple(sorted(with_label(labels, label), key=lambda one: one.created))
+    return labels
+
+
 def clean_by(marks: Iterable[Mark]) -> bool | None:
     """One false statement spoils a reply. With none, one that is unknown leaves it open, as does having no mark."""
     held = {mark.holds for mark in marks}

@@ -1,0 +1,113 @@
+"""Two people label one run, each on their own machine, and exchange exports."""
+
+import json
+from datetime import timedelta
+
+import pytest
+
+from core import grade
+from core.engine.intake import import_file
+from core.records import Comment, Label, Run, now
+from core.store.filters import Filter
+from core.store.store import Store
+from core.tasks.grading import labelled
+from core.views.exports import export
+
+START = now()
+
+
+def label(by, clean, minute=0, kind="person"):
+    return Label(by=by, kind=kind, clean=clean, created=START + timedelta(minutes=minute))
+
+
+def written(store, run="study"):
+    return "".join(export(store, run, "jsonl")).encode()
+
+
+def only(store, run="study"):
+    (trial,) = store.find(Filter(run=(run,)))
+    return trial
+
+
+def give(store, *labels, run="study"):
+    for one in labels:
+        store.change(only(store, run).id, lambda held, one=one: labelled(held, one))
+
+
+@pytest.fixture
+def mine(store):
+    store.open_run(Run(name="study", origin="imported"))
+    store.add([grade("Is 7 a prime number?", "Yes.").model_copy(update={"run": "study"})])
+    return store
+
+
+@pytest.fixture
+def theirs(mine, tmp_path):
+    other = Store(f"sqlite:///{tmp_path}/other.db")
+    import_file(other, "study", "x.jsonl", written(mine))
+    return other
+
+
+def test_their_labels_and_notes_join_mine_once_and_the_grade_follows(mine, theirs):
+    give(mine, label("Ann", True))
+    give(theirs, label("Bob", False, 1))
+    note = Comment(by="Bob", text="No reason is given.")
+    theirs.change(only(theirs).id, lambda held: held.model_copy(update={"comments": (note,)}))
+    assert only(mine).hallucinated is False
+    assert [str(import_file(mine, "study", "x.jsonl", written(theirs))) for _ in range(2)] == [
+        "Trials added to study: 0. There already: 1. Of those, with new labels or notes: 1.",
+        "Trials added to study: 0. There already: 1.",
+    ]
+    trial = only(mine)
+    assert ([one.by for one in trial.labels], trial.comments, trial.hallucinated) == (["Ann", "Bob"], (note,), True)
+    import_file(theirs, "study", "x.jsonl", written(mine))
+    assert only(theirs) == trial
+
+
+@pytest.mark.parametrize(("minute", "clean"), [(4, True), (5, True), (6, False)])
+def test_a_judges_later_label_stands(mine, theirs, minute, clean):
+    give(mine, label("Ann", True, 5))
+    give(theirs, label(" ann", False, minute))
+    import_file(mine, "study", "x.jsonl", written(theirs))
+    assert [one.clean for one in only(mine).labels] == [clean]
+
+
+def test_an_older_judge_model_does_not_become_the_latest(mine, theirs):
+    give(mine, label("newer", True, 5, "model"))
+    give(theirs, label("older", False, 1, "model"))
+    import_file(mine, "study", "x.jsonl", written(theirs))
+    assert ([one.by for one in only(mine).labels], only(mine).hallucinated) == (["older", "newer"], False)
+
+
+def test_labels_pass_between_a_copy_and_its_original(mine):
+    import_file(mine, "copy", "x.jsonl", written(mine))
+    give(mine, label("Ann", True))
+    give(mine, label("Bob", True, 1), run="copy")
+    import_file(mine, "copy", "x.jsonl", written(mine))
+    import_file(mine, "study", "x.jsonl", written(mine, "copy"))
+    assert only(mine).labels == only(mine, "copy").labels == (label("Ann", True), label("Bob", True, 1))
+
+
+def test_a_run_that_holds_a_trial_and_its_copy_imports_whole(mine, tmp_path):
+    mine.add([only(mine).model_copy(update={"id": "second", "slot": f"copy/{only(mine).id}"})])
+    other = Store(f"sqlite:///{tmp_path}/other.db")
+    import_file(other, "study", "x.jsonl", written(mine))
+    assert list(other.find()) == list(mine.find())
+
+
+def test_a_label_of_another_reply_is_not_taken(mine, theirs):
+    give(theirs, label("Bob", False))
+    assert import_file(mine, "study", "x.jsonl", written(theirs).replace(b'"Yes."', b'"No."')).remarked == 0
+    assert only(mine).labels == ()
+
+
+def test_a_time_with_no_zone_is_taken_as_utc(mine, theirs):
+    give(mine, label("Ann", True))
+    give(theirs, label("Bob", True, 1))
+    row = json.loads(written(theirs))
+    for dated in row["run_record"], row["labels"][0]:
+        dated["created"] = dated["created"].removesuffix("Z")
+    for run in "study", "another":
+        import_file(mine, run, "x.jsonl", json.dumps(row).encode())
+    assert only(mine).labels[1] == label("Bob", True, 1)
+    assert {run.name for run in mine.runs()} == {"study", "another"}
