@@ -17,10 +17,19 @@ def browser():
 
 
 @pytest.fixture
-def site(endpoint, monkeypatch):
-    """A cold server, started as a user starts it."""
-    address = f"http://127.0.0.1:{(port := free_port())}"
-    command = [sys.executable, "-m", "core.cli", "serve", "--port", str(port)]
+def hold(tmp_path):
+    """Until this file is removed, a replay does not end. Otherwise a slow machine could miss all of a short one."""
+    (path := tmp_path / "hold").touch()
+    return path
+
+
+@pytest.fixture
+def site(endpoint, monkeypatch, request):
+    """A cold server, started as a user starts it, unless the test holds its replays."""
+    address, program = f"http://127.0.0.1:{(port := free_port())}", ["core.cli"]
+    if "hold" in request.fixturenames:
+        program = ["tests.support.held_replays", str(request.getfixturevalue("hold"))]
+    command = [sys.executable, "-m", *program, "serve", "--port", str(port)]
     monkeypatch.setenv("STREAMLIT_SERVER_HEADLESS", "true")
     with serving(command, f"{address}/_stcore/health", cwd=needs.ROOT):
         yield address

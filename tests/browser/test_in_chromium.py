@@ -8,6 +8,7 @@ from core.engine.intake import import_file
 from core.store.filters import Filter
 from core.views.commitment import visible
 from core.views.exports import export
+from tests.support.browser import comes_to
 from tests.support.endpoint import chunk, snowballer
 
 MARKUP = (
@@ -25,9 +26,13 @@ def visit(tab, group, name):
     tab.get_by_test_id("stTopNavDropdownLink").get_by_text(name).click()
 
 
+def idle(tab):
+    expect(tab.locator("[data-test-script-state=notRunning]")).to_be_attached()
+
+
 def settled(tab):
     expect(tab.get_by_role("tab", name="Your trials")).to_be_visible()
-    expect(tab.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    idle(tab)
 
 
 def choose_the_endpoint(tab):
@@ -41,10 +46,10 @@ def choose_the_endpoint(tab):
     settled(tab)
 
 
-def drawn(tab, script):
+def draws(tab, script, wanted):
     graph = tab.frame_locator("iframe").locator("canvas")
     expect(graph).to_be_visible()
-    return graph.evaluate(f"() => {script}")
+    comes_to(graph, f"() => {script}", wanted)
 
 
 def test_a_whole_trial_from_a_cold_deep_link_and_no_click_loses_it(tab, endpoint, store):
@@ -80,14 +85,15 @@ def test_a_whole_trial_from_a_cold_deep_link_and_no_click_loses_it(tab, endpoint
     expect(tab.locator("mark.sl-false")).to_have_text(f"city {origin} to city {to}")
     expect(tab.locator(".sl-source")).to_have_text("Live")
     expect(tab).to_have_url(re.compile(trial.id))
-    assert drawn(tab, "faults.map((edge) => [edge.from, edge.to, edge.caption])") == [[origin, to, "no such flight"]]
+    draws(tab, "faults.map((edge) => [edge.from, edge.to, edge.caption])", [[origin, to, "no such flight"]])
 
 
-def test_the_home_page_leads_into_a_replay_that_never_passes_as_live(tab):
+def test_the_home_page_leads_into_a_replay_that_never_passes_as_live(tab, hold):
     tab.goto("/")
     press(tab, "Watch it happen")
     expect(tab.locator(".sl-source")).to_have_text("Replay · Recorded")
     expect(tab.locator(".sl-verdict")).to_contain_text("afresh")
+    hold.unlink()
     expect(tab.locator(".sl-verdict")).to_contain_text("Snowballed")
     expect(tab.locator(".sl-source")).to_have_text("Recorded")
 
@@ -104,7 +110,7 @@ def test_stop(tab, endpoint):
     over.set()
 
 
-def test_markup_stays_text_in_a_reply_a_city_and_a_replay(tab):
+def test_markup_stays_text_in_a_reply_a_city_and_a_replay(tab, hold):
     tab.goto("/primes")
     settled(tab)
     press(tab, "Paste a reply")
@@ -115,7 +121,8 @@ def test_markup_stays_text_in_a_reply_a_city_and_a_replay(tab):
     assert tab.locator(".sl-reply").first.text_content() == MARKUP
     settled(tab)
     press(tab, "Replay")
-    expect(tab.locator(".sl-streaming")).to_contain_text("3*3577")
+    expect(tab.locator(".sl-streaming")).to_have_text(MARKUP)
+    hold.unlink()
     expect(tab.locator(".sl-source")).to_have_text("Pasted")
 
     visit(tab, "Snowballs", "Flights")
@@ -126,17 +133,21 @@ def test_markup_stays_text_in_a_reply_a_city_and_a_replay(tab):
     press(tab, "Use this question")
     expect(tab.locator(".sl-question")).to_contain_text("from Paris to Lima")
     expect(tab.locator("iframe")).to_have_attribute("srcdoc", re.compile("Paulo"))
-    assert drawn(tab, "nodes.map((node) => node.label).sort()") == ["<b href=x", "Lima", "Paris", "São Paulo"]
+    draws(tab, "nodes.map((node) => node.label).sort()", ["<b href=x", "Lima", "Paris", "São Paulo"])
 
 
 def test_from_a_bar_to_its_trials_and_back_to_the_list(tab):
     tab.goto("/results?run=recorded-granite")
-    tab.locator(".js-plotly-plot .bars .point path").first.click(force=True)
+    expect(bar := tab.locator(".js-plotly-plot .bars .point path").first).to_be_visible()
+    idle(tab)
+    bar.click(force=True)
     expect(tab.get_by_text(re.compile(r"^1 of \d+$"))).to_be_visible()
     press(tab, "Next")
     expect(tab.get_by_text(re.compile(r"^2 of \d+$"))).to_be_visible()
     tab.get_by_role("link", name="Back to the list").click()
     expect(tab).to_have_url(re.compile("failures.*outcome=wrong"))
+    expect(tab.get_by_test_id("data-grid-canvas").locator("td").first).to_be_attached()
+    idle(tab)
     tab.get_by_test_id("stDataFrame").click(position={"x": 500, "y": 35 * 3 + 15}, delay=100)
     expect(tab.get_by_text(re.compile(r"^3 of \d+$"))).to_be_visible()
 
@@ -176,6 +187,6 @@ def test_a_token_is_picked_by_mouse_and_keys_and_the_presenter_moves_by_keys(tab
     expect(tab.locator(".sl-options")).to_be_visible()
     expect(tab.locator(".sl-qr")).to_be_in_viewport()
     for key, place in ("ArrowRight", "step=right&beat=2"), ("PageDown", "step=own-up&beat=1"):
-        expect(tab.locator("[data-test-script-state=notRunning]")).to_be_attached()
+        idle(tab)
         tab.keyboard.press(key)
         expect(tab).to_have_url(re.compile(place))
