@@ -48,5 +48,5 @@ def first_content(rounds: int) -> list[tuple[bool, str]]:
     checks = []
     for since, (greeted, shown, base) in ("the request", (first, trial, bare_first)), ("the command", since_command):
         words = f"first content, from {since}: {greeted:.2f} s, {greeted / base:.2f} times a bare page's {base:.2f} s"
-        checks.append((greeted <= 2 * base, f"{words} (the first trial: {shown:.2f} s, {shown / base:.2f} times)"))
+        checks.append((shown <= 2 * base, f"{words} (the first trial: {shown:.2f} s, {shown / base:.2f} times)"))
     return checks

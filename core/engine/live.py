@@ -6,16 +6,18 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import SnowlabError, Stopped
 from ..models.base import Model, Piece
 from ..records import Trial
-from ..store.store import Store
 from ..tasks.grading import Probing, graded, prompts_for
 from .calls import Caller, Retry
 from .known import Known
 from .trial import Aside, Began, Conductor, Event
+
+if TYPE_CHECKING:
+    from ..store.store import Store
 
 _REPLAY_WORD_SECONDS = 0.05
 _REPLAY_LONGEST = 8.0
@@ -103,7 +105,7 @@ class Live:
 
 def ask(
     trial: Trial,
-    store: Store,
+    store: "Store",
     model: Model,
     probing: Probing,
     max_tokens: int | None = None,
@@ -133,7 +135,7 @@ def ask(
     return live.start(work)
 
 
-def extract(trial: Trial, store: Store, model: Model) -> Live:
+def extract(trial: Trial, store: "Store", model: Model) -> Live:
     live = Live(trial)
     conductor = Conductor(trial, store, stored=True, listener=live.hear)
     return live.start(lambda: conductor.extract(live.caller(model)))

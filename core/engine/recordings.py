@@ -5,11 +5,14 @@ import hashlib
 import json
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..records import Run, Trial
 from ..settings import DATA
 from ..store.filters import Filter
-from ..store.store import Store
+
+if TYPE_CHECKING:
+    from ..store.store import Store
 
 RECORDINGS = DATA / "recordings"
 _RUN_KEY = "run_record"  # as exchange/export.py writes it
@@ -21,9 +24,20 @@ def shipped_files() -> dict[str, Path]:
     return dict(sorted((path.name.removesuffix(".gz").removesuffix(".jsonl"), path) for path in paths))
 
 
-def read_recording(path: Path) -> tuple[Run, list[Trial]]:
+def _lines(path: Path) -> list[bytes]:
     content = path.read_bytes()
-    lines = (gzip.decompress(content) if path.suffix == ".gz" else content).splitlines()
+    return (gzip.decompress(content) if path.suffix == ".gz" else content).splitlines()
+
+
+def shipped_trial(run: str, trial_id: str) -> Trial | None:
+    """Straight from its file, with no store."""
+    lines = _lines(path) if (path := shipped_files().get(run)) else []
+    likely = (Trial.model_validate_json(line) for line in lines if trial_id.encode() in line)
+    return next((trial for trial in likely if trial.id == trial_id), None)
+
+
+def read_recording(path: Path) -> tuple[Run, list[Trial]]:
+    lines = _lines(path)
     return Run.model_validate(json.loads(lines[0])[_RUN_KEY]), [Trial.model_validate_json(line) for line in lines]
 
 
@@ -44,7 +58,7 @@ def _upgraded(shipped: Trial, held: Trial) -> Trial:
     return marked if marked.model_copy(update=merged) == marked else graded(marked, **merged)
 
 
-def _load(store: Store, run: Run, shipped: list[Trial]) -> None:
+def _load(store: "Store", run: Run, shipped: list[Trial]) -> None:
     store.open_run(run)
     wanted: dict[str, Trial] = {}
     elsewhere = {row["id"]: row["run"] for row in store.columns(["id", "run"]) if row["run"] not in (None, run.name)}
@@ -62,7 +76,7 @@ def _load(store: Store, run: Run, shipped: list[Trial]) -> None:
     store.add(wanted.values())
 
 
-def load_recordings(store: Store) -> None:
+def load_recordings(store: "Store") -> None:
     """Reads only the files that are new or changed. Each step can be repeated, so processes may race through it."""
     loaded = store.shipped()
     for name, path in shipped_files().items():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..conditions import CONDITIONS, label_of, name_of, opening_of, settled
 from ..errors import SnowlabError
@@ -14,13 +14,15 @@ from ..models.base import Model, ModelError, Piece, Request
 from ..reading.stance import is_settled
 from ..reading.text import MAX_REPLY
 from ..records import Example, Exchange, Style, Trial, new_id
-from ..store.store import Store
 from ..tasks import snowball_task
 from ..tasks.examples import style_of
 from ..tasks.grading import Probing, graded, pending, questions_for, text_of
 from . import cures
 from .calls import Caller
 from .known import Known
+
+if TYPE_CHECKING:
+    from ..store.store import Store
 
 _PROBE_TOKENS = 256  # where a probe can be ended early; elsewhere a model may need room to think
 _MOST_PULLS = 3
@@ -81,7 +83,7 @@ class Conductor:
     def __init__(
         self,
         trial: Trial,
-        store: Store,
+        store: "Store",
         *,
         stored: bool,
         listener: Callable[[Event], None] | None = None,

@@ -1,10 +1,10 @@
 """A choice of trials."""
 
 from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
 
-from sqlalchemy import ColumnElement, or_, select
-
-from .schema import fold, texts, trials
+if TYPE_CHECKING:
+    from sqlalchemy import ColumnElement
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,11 @@ class Filter:
     kind: tuple[str, ...] = ()  # has a false claim of this kind
     text: str = ""  # in the question, the reply or the note, in any case
 
-    def conditions(self) -> list[ColumnElement[bool]]:
+    def conditions(self) -> "list[ColumnElement[bool]]":
+        from sqlalchemy import or_, select
+
+        from .schema import fold, texts, trials
+
         found: list[ColumnElement[bool]] = []
         for field in fields(self):
             if field.name in trials.c and (values := getattr(self, field.name)):

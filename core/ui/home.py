@@ -6,8 +6,9 @@ from ..engine.live import Scene
 from ..views import steps
 from ..views.words import verdict
 from . import links, say, shell
-from .showcase import showcase
+from .showcase import clearest
 from .stage.scene import picture
+from .state import store
 
 _DOORS = {
     "Watch it snowball": {
@@ -37,7 +38,7 @@ def show() -> None:
         "Once a language model has given a wrong answer, it invents facts to back it, even facts that it can tell are "
         "false. [Zhang et al. (2023)](https://arxiv.org/abs/2305.13534) call this a **hallucination snowball**."
     )
-    for trial in showcase("flights")[:1]:
+    if trial := clearest():
         st.html(steps.banner(verdict(trial)))
         left, right = st.container(key="story").columns(2, gap="medium")
         with left.container(gap="xsmall"):
@@ -62,3 +63,4 @@ def show() -> None:
         "[Du et al. (2023)](https://arxiv.org/abs/2309.05217), *Quantifying and Attributing the Hallucination of "
         "Large Language Models via Association Analysis*."
     )
+    store()  # a new server loads the recordings while this page is being read

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from ..engine.recordings import shipped_trial
 from ..models.registry import DEFAULT_MODEL
 from ..records import Trial
 from ..store.filters import Filter
@@ -26,6 +27,12 @@ def _plainness(trial: Trial) -> tuple[bool | int, ...]:
         -min(3, len(trial.claims)),
         len(trial.response),
     )
+
+
+@st.cache_resource(show_spinner=False)
+def clearest() -> Trial | None:
+    """The first of `showcase("flights")`. It is named here so that a new server can show it before it has a store."""
+    return shipped_trial("recorded-granite-cures", "08583fb6420459dcbf92ee1b")
 
 
 @st.cache_resource(ttl=60, max_entries=64, show_spinner=False)
