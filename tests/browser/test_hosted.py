@@ -9,6 +9,7 @@ from core import generate, grade
 from core.hosting.identity import new_token, visitor_id
 from core.store.filters import Filter
 from tests.support import needs
+from tests.support.browser import idle
 from tests.support.servers import free_port, serving
 
 
@@ -81,7 +82,7 @@ def test_a_visitors_link_shows_that_reply_after_a_restart_and_as_a_file(
         expect(tab.locator(".sl-verdict")).to_be_visible()
         expect(tab.locator(".sl-greeting")).to_be_hidden()
         expect(tab.get_by_text("Every trial of yours")).to_be_visible()  # once the page has handed over its cookie
-        tab.wait_for_selector("[data-test-script-state=notRunning]")
+        idle(tab)
         button(tab, "Ask").click()
         expect(tab.locator(".sl-source")).to_have_text("Live")
         expect(tab.locator(".sl-verdict")).to_contain_text("Snowballed")

@@ -8,7 +8,7 @@ from core.engine.intake import import_file
 from core.store.filters import Filter
 from core.views.commitment import visible
 from core.views.exports import export
-from tests.support.browser import comes_to
+from tests.support.browser import comes_to, idle
 from tests.support.endpoint import chunk, snowballer
 
 MARKUP = (
@@ -24,10 +24,6 @@ def press(tab, name):
 def visit(tab, group, name):
     tab.get_by_test_id("stTopNavSection").get_by_text(group).locator("visible=true").first.click()
     tab.get_by_test_id("stTopNavDropdownLink").get_by_text(name).click()
-
-
-def idle(tab):
-    expect(tab.locator("[data-test-script-state=notRunning]")).to_be_attached()
 
 
 def settled(tab):

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from core.ui.shell import PAGES
-from tests.support.browser import comes_to
+from tests.support.browser import comes_to, idle
 
 SPILL = "main => main.scrollWidth - main.clientWidth"
 LAST = "it => it.getBoundingClientRect().top > document.querySelector('.sl-asked').getBoundingClientRect().bottom"
@@ -12,7 +12,7 @@ def test_no_page_is_wider_than_a_phone(tab):
     for name in PAGES:
         tab.goto("/" if name == "home" else f"/{name}")
         expect(tab.get_by_role("heading", level=1)).to_be_visible()
-        expect(tab.locator("[data-test-script-state=notRunning]")).to_be_attached()
+        idle(tab)
         expect(tab.get_by_test_id("stSkeleton")).to_have_count(0)
         if name in ("terms", "rules", "counterfactuals", "risks"):
             expect(tab.locator(".sl-plot").first).to_be_attached()
@@ -23,7 +23,7 @@ def test_on_a_phone_the_story_comes_before_the_buttons_and_the_scoreboard_fits(t
     tab.set_viewport_size({"width": 390, "height": 800})
     tab.goto("/")
     expect(tour := tab.get_by_role("button", name="Take the ten-minute tour")).to_be_visible()
-    expect(tab.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    idle(tab)
     comes_to(tour, LAST, True)
     tab.goto("/interventions?view=scoreboard")
     expect(board := tab.locator(".sl-board .sl-scroll").first).to_be_visible()

@@ -29,9 +29,8 @@ def only(store, run="study"):
     return trial
 
 
-def give(store, *labels, run="study"):
-    for one in labels:
-        store.change(only(store, run).id, lambda held, one=one: labelled(held, one))
+def give(store, one, run="study"):
+    store.change(only(store, run).id, lambda held: labelled(held, one))
 
 
 @pytest.fixture

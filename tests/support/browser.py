@@ -1,8 +1,12 @@
-"""What Playwright's own `expect` cannot wait for."""
+"""Waits that the browser tests share."""
 
-from playwright.sync_api import Error
+from playwright.sync_api import Error, expect
 
 from .servers import until
+
+
+def idle(tab):
+    expect(tab.locator("[data-test-script-state=notRunning]")).to_be_attached()
 
 
 def comes_to(element, script, wanted):

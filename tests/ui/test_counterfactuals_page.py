@@ -1,10 +1,9 @@
-import time
-
 from core.exchange import eqasc
 from core.exchange.fetch import fetch, sources
 from core.tasks.counterfactuals import approved
 from core.tasks.examples import generate
 from core.tasks.grading import grade_reply
+from tests.support.servers import until
 
 TASK = "counterfactuals"
 
@@ -38,8 +37,7 @@ def test_a_chain_is_rewritten_edited_and_approved(asking, endpoint, shared):
 
     opened()
     opened("Rewrite it")
-    while shown.app.session_state["counterfactuals.draft"].running:
-        time.sleep(0.01)
+    until(lambda: not shown.app.session_state["counterfactuals.draft"].running)
     opened().widget("text_input", "Rewritten hypothesis").set_value("Owls swim.")
     assert "Give your name" in opened("Approve").text
     shown.widget("text_input", "Approved by").set_value("Ada")
