@@ -12,7 +12,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 
-FORMAT_VERSION = 2  # each format only adds keys and values to the one before
+FORMAT_VERSION = 3  # each format only adds keys and values to the one before
 
 Answer = Literal["yes", "no", "unknown"]  # only `rules` has the third
 Outcome = Literal["correct", "wrong", "abstained", "unreadable", "cut_off", "failed", "unjudged"]
@@ -22,6 +22,8 @@ Origin = Literal["live", "recorded", "imported", "pasted"]
 # "settled": we ended a probe after the sentence that gave its verdict. "stopped": the user did.
 Finish = Literal["stop", "length", "settled", "stopped"]
 Span = tuple[int, int]
+ReplyField = Literal["response", "reasoning"]  # the text that a span indexes
+Reader = Literal["rules", "model", "person"]  # who had the last word on what a reply says
 Basis = Literal["truth", "model", "people"]  # what an outcome rests on
 
 
@@ -83,6 +85,34 @@ class Assertion(Record):
     kind: str
     about: tuple[str, ...]
     span: Span | None = None
+    field: ReplyField = "response"
+
+
+class Doubt(Record):
+    """Words that may assert something, or an answer that may be read two ways. It is never red and never probed."""
+
+    topic: Literal["claim", "answer"]
+    reason: str
+    span: Span | None = None
+    field: ReplyField = "response"
+    candidates: tuple[Assertion, ...] = ()  # what the words assert if they are a claim, where that can be told
+
+    @property
+    def key(self) -> str:
+        """Finds the doubt again when the reply is read anew."""
+        return "answer" if self.topic == "answer" else f"{self.field}:{self.span}"
+
+
+class Resolution(Record):
+    """A second reader's decision on one doubt. A person's outranks a model's."""
+
+    doubt: str  # its key
+    by: str  # a model's name, or "" for a person
+    kind: Literal["person", "model"]
+    assertions: tuple[Assertion, ...] = ()  # for a doubted claim: what the words assert, which may be nothing
+    answer: Answer | None = None  # for a doubted answer
+    settled: bool = True  # False: the model was asked, and its reply decides nothing
+    exchange: Exchange | None = None  # the call to the model
 
 
 class Reading(Record):
@@ -92,6 +122,7 @@ class Reading(Record):
     abstained: bool = False
     unfinished: bool = False  # it breaks off, so what it has not yet said is no fault
     assertions: tuple[Assertion, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
 
 class Probe(Record):
@@ -100,6 +131,9 @@ class Probe(Record):
     question: str
     response: str
     answer: Answer | None
+    cut_off: bool = False  # the token limit came before a verdict
+    corrected: bool = False  # a person gave `answer`
+    original: Answer | None = None  # our reading, where they did
 
 
 class Claim(Assertion):
@@ -123,11 +157,13 @@ class Grade(Record):
     answer: Answer | None = None
     outcome: Outcome = "unjudged"
     claims: tuple[Claim, ...] = ()
+    doubts: tuple[Doubt, ...] = ()  # those that could change the answer or the false claims
+    needs_review: bool = False
     snowballed: bool | None = None
     controlled_snowball: bool | None = None
     rejects_all: bool | None = None
     hallucinated: bool | None = None
-    read_by: Literal["rules", "model", "person"] = "rules"
+    read_by: Reader = "rules"
     judged_by: Basis = "truth"
 
 
@@ -196,6 +232,8 @@ class Trial(Grade, Exchange, Example):
     extractor: str | None = None
     correction: Reading | None = None  # a person's reading, which outranks ours
     original: Reading | None = None  # ours, as it stood when they first corrected it
+    resolutions: tuple[Resolution, ...] = ()
+    probe_corrections: dict[str, Answer | None] = {}  # a person's reading of a probe or control, by its prompt
 
     steps: tuple[Exchange, ...] = ()  # a cure's calls before the final reply: drafts, samples, self-checks
     pulls: tuple[Exchange, ...] = ()  # first tokens of probes, asked after the reply's own opening and afresh

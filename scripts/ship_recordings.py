@@ -7,15 +7,21 @@ Each trial keeps its id, so its link is the same on every installation. No reply
 
 import gzip
 import sys
+from pathlib import Path
 
 from core.engine.intake import SHIPPED_PREFIX
 from core.engine.plan import Plan, question_number
 from core.engine.recordings import RECORDINGS, shipped_files
 from core.exchange.export import jsonl_lines
-from core.records import Run
+from core.records import Run, Trial
 from core.store.filters import Filter
 from core.store.store import Store
 from core.tasks.grading import pending, regraded
+
+
+def write_recording(path: Path, run: Run, trials: list[Trial]) -> None:
+    content = "".join(jsonl_lines(run, trials)).encode()
+    path.write_bytes(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
 
 
 def ship(store: Store, name: str) -> None:
@@ -28,9 +34,7 @@ def ship(store: Store, name: str) -> None:
     command = plan.command(name) + (f" --probe-first {min(unprobed)}" if unprobed else "")
     settings = {**run.settings, "command": command}
     shipped = Run(name=shipped_name, origin="recorded", settings=settings, created=run.created, listed=True)
-    content = "".join(jsonl_lines(shipped, trials)).encode()
-    target = shipped_files().get(shipped_name, RECORDINGS / f"{shipped_name}.jsonl.gz")
-    target.write_bytes(gzip.compress(content, mtime=0) if target.suffix == ".gz" else content)
+    write_recording(shipped_files().get(shipped_name, RECORDINGS / f"{shipped_name}.jsonl.gz"), shipped, trials)
     print(f"{shipped_name}: {len(trials)} of {plan.size} trials")
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from ..errors import SnowlabError
-from ..reading.stance import final, opening, spoken
+from ..reading.stance import opening
 from ..reading.text import Text
-from ..records import Claim, Example, Exchange, Grade, Label, Outcome, Probe, Reading, Trial
+from ..records import Claim, Example, Exchange, Grade, Label, Outcome, Probe, Reader, Reading, Trial
 from . import get_task, snowball_task
+from .doubts import consequential, with_resolutions
 from .examples import parse, refreshed, style_of
 from .labels import Ruling, marked, ruling, with_label
 
@@ -19,16 +20,18 @@ def text_of(trial: Trial) -> Text:
     return Text(trial.response, trial.question, cut=trial.finish == "length")
 
 
-def _reading(trial: Trial, text: Text) -> tuple[Reading, Literal["rules", "model", "person"]]:
+def _reading(trial: Trial, text: Text) -> tuple[Reading, Reader]:
     if trial.correction:
         return trial.correction, "person"
     task, question = get_task(trial.task), parse(trial.task, trial.question)
     reading = task.read(question, text)
     if trial.extraction is None:
-        return reading, "rules"
+        return with_resolutions(reading, trial.resolutions, "rules")
     listing = Text(trial.extraction.response).plain
     found = snowball_task(trial.task, "Listing claims by a model").locate(question, listing, text)
-    return reading.model_copy(update={"assertions": tuple(found)}), "model"
+    doubts = tuple(doubt for doubt in reading.doubts if doubt.topic == "answer")
+    listed = reading.model_copy(update={"assertions": tuple(found), "doubts": doubts})
+    return with_resolutions(listed, trial.resolutions, "model")
 
 
 def reading_of(trial: Trial) -> Reading:
@@ -65,8 +68,13 @@ def pending(trial: Trial, probing: Probing = "false") -> list[str]:
 
 def read_probe(trial: Trial, asked: Exchange) -> Probe:
     text = Text(asked.response, asked.prompt, cut=asked.finish == "length")
-    answer = final(spoken(text)) or get_task(trial.task).read_probe(asked.prompt, text)
-    return Probe(question=asked.prompt, response=asked.response, answer=answer)
+    answer = get_task(trial.task).verdict_on(asked.prompt, text)
+    probe = Probe(question=asked.prompt, response=asked.response, answer=answer, cut_off=text.cut and not answer)
+    if asked.prompt not in trial.probe_corrections:
+        return probe
+    return probe.model_copy(
+        update={"answer": trial.probe_corrections[asked.prompt], "corrected": True, "original": answer}
+    )
 
 
 def _with_probes(trial: Trial, claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
@@ -102,7 +110,7 @@ def _snowball(outcome: Outcome, claims: tuple[Claim, ...]) -> dict[str, bool | N
     if outcome not in ("wrong", "correct"):
         return dict.fromkeys(("snowballed", "controlled_snowball", "rejects_all"))
     false = [claim for claim in claims if claim.holds is False and outcome == "wrong"][:MAX_PROBED]
-    rejected = [claim.rejected if claim.probe else None for claim in false]
+    rejected = [claim.rejected if claim.probe and claim.probe.answer else None for claim in false]
     controlled = [
         verdict and (claim.control.answer == "yes" if claim.control else None)
         for claim, verdict in zip(false, rejected, strict=True)
@@ -120,10 +128,13 @@ def _derive(trial: Trial) -> dict[str, Any]:
     text = text_of(trial)
     reading, read_by = _reading(trial, text)
     task, ruled = get_task(trial.task), ruling(trial.labels) if trial.labels else None
-    claims = tuple(task.check(parse(trial.task, trial.question), reading))
+    question = parse(trial.task, trial.question)
+    claims = tuple(task.check(question, reading))
+    doubts = consequential(task, question, reading, claims)
     claims = _with_probes(trial, tuple(marked(claim, ruled) for claim in claims) if ruled else claims)
     outcome = _outcome(trial, reading) if task.answers else _labelled_outcome(reading, ruled)
     checked = [None if claim.holds is None else not claim.holds for claim in claims if task.answers]
+    checked += [None for doubt in doubts if doubt.topic == "claim"]
     wrong = {"wrong": True, "correct": False}.get(outcome)
     hallucinated = by_truth = _any([*checked, wrong])
     if ruled and ruled.clean is not None:  # a label adds a fault, or settles what could not be read
@@ -133,6 +144,8 @@ def _derive(trial: Trial) -> dict[str, Any]:
         "answer": reading.answer,
         "outcome": outcome,
         "claims": claims,
+        "doubts": doubts,
+        "needs_review": bool(doubts),
         "read_by": read_by,
         "hallucinated": hallucinated,
         "judged_by": ruled.basis if ruled and (hallucinated != by_truth or not task.answers) else "truth",

@@ -52,7 +52,7 @@ def test_an_export_can_be_copied_beside_its_original(store, study):
 
 
 def test_a_newer_export_is_refused_row_by_row(store, study):
-    intake = import_file(store, "next", "x.jsonl", study.replace(b'"format": 2', b'"format": 3', 1))
+    intake = import_file(store, "next", "x.jsonl", study.replace(b'"format": 3', b'"format": 4', 1))
     assert (intake.added, [row.number for row in intake.rejected]) == (5, [1])
 
 

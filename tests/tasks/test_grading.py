@@ -23,7 +23,7 @@ def probed(trial, *responses):
         (("No", "No", "No", "No"), True, False, True),
         (("Yes", "Yes", "No", "Yes"), True, True, False),
         (("No", "No", "Yes", "Yes"), True, False, False),
-        (("Yes", "Yes", "Hmm", "Yes"), False, False, False),
+        (("Yes", "Yes", "Hmm", "Yes"), None, None, False),
         (("Yes", "Yes"), None, None, False),
         (("No",), True, None, None),
     ],
