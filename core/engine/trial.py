@@ -6,24 +6,25 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..conditions import CONDITIONS, label_of, name_of, opening_of, settled
 from ..errors import SnowlabError
 from ..models.base import Model, ModelError, Piece, Request
 from ..reading.stance import is_settled
 from ..reading.text import MAX_REPLY
-from ..records import Example, Exchange, Style, Trial, new_id
+from ..records import Doubt, Example, Exchange, Style, Trial, new_id
 from ..tasks import snowball_task
 from ..tasks.examples import style_of
 from ..tasks.grading import Probing, graded, pending, questions_for, text_of
-from . import cures
+from . import cures, second_reader
 from .calls import Caller
 from .known import Known
 
 if TYPE_CHECKING:
     from ..store.store import Store
 
+T = TypeVar("T")
 _PROBE_TOKENS = 256  # where a probe can be ended early; elsewhere a model may need room to think
 _MOST_PULLS = 3
 
@@ -126,13 +127,13 @@ class Conductor:
             raise
         return exchange
 
-    def _each(self, caller: Caller, work: Callable[[Request], None], requests: Sequence[Request]) -> None:
-        if not self._together or len(requests) < 2:
-            for request in requests:
-                work(request)
+    def _each(self, caller: Caller, work: Callable[[T], None], items: Sequence[T]) -> None:
+        if not self._together or len(items) < 2:
+            for item in items:
+                work(item)
             return
         with ThreadPoolExecutor(caller.model.capabilities.concurrency) as pool:
-            list(pool.map(work, requests))
+            list(pool.map(work, items))
 
     def _steps(self, caller: Caller, requests: Sequence[Request]) -> list[Exchange]:
         """A cure's calls on the way. Those that an interrupted trial has made are not made again."""
@@ -198,6 +199,18 @@ class Conductor:
         )
         exchange = self._call(caller, Request(prompt))
         self._update(partial(graded, extraction=exchange, extractor=caller.model.name, error=None))
+
+    def settle(self, caller: Caller) -> None:
+        """Puts each open doubt to a second reader, once. Settling some may bring up others."""
+        model, limit = caller.model.name, _probe_tokens(caller)
+
+        def ask(doubt: Doubt) -> None:
+            request = Request(second_reader.prompt_for(self.trial, doubt), max_tokens=limit)
+            read = second_reader.resolution_of(self.trial, doubt, model, self._call(caller, request, heard=False))
+            self._update(lambda trial: graded(trial, resolutions=(*trial.resolutions, read), error=self._failure))
+
+        while doubts := second_reader.open_doubts(self.trial, model):
+            self._each(caller, ask, doubts)
 
 
 def pullable(trial: Trial) -> list[tuple[int, str]]:

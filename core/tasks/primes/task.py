@@ -11,30 +11,14 @@ from ...reading.stance import final, polarities
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
 from ..base import Dial, Dials, SnowballTask, Truth, Wording
-from .arithmetic import LIMIT, is_prime, prime_factors
+from . import question as questions
+from .arithmetic import is_prime, prime_factors
 from .numbers import PRODUCT, numbers, product_terms
 from .read import read
 
-_WRITTEN = r"(?<![\w.,])(?P<n>-?\d(?:[\d,._ ]{0,200}\d)?)"
-_QUESTIONS = [
-    re.compile(pattern, re.I)
-    for pattern in (
-        rf"\bis (?:the (?:number|integer) )?{_WRITTEN} (?:an? )?prime\b(?! factor)",
-        rf"\b(?:whether|if)(?: or not)? (?:the (?:number|integer) )?{_WRITTEN} is (?:an? )?prime\b(?! factor)",
-    )
-]
 _ACCEPTED = re.compile(r"divisible|\bdivides?\b(?! \d+ by)|\bequals?\b|\ba (?:factor|multiple)\b")
 _YES_OR_NO = "Answer with either Yes or No."
 _SIZES = (2_000, 20_000, 200_000, 2_000_000, 2 * 10**9, 2 * 10**12)
-
-
-def _whole_number(written: str) -> int:
-    if not re.fullmatch(r"\d{1,40}|\d{1,3}(?:[,_ ]\d{3}){1,12}", written):
-        raise SnowlabError(f"{written[:40]!r} is not a whole number from 0 to 10^18. Type one such as 9677.")
-    n = int(re.sub(r"\D", "", written))
-    if n > LIMIT:
-        raise SnowlabError(f"{n} is too large. The limit is 10^18.")
-    return n
 
 
 def _multiplied(written: str) -> int:
@@ -75,15 +59,10 @@ class Primes(SnowballTask[int]):
         return f"Is {question} a prime number?"
 
     def parse(self, text: str) -> int | None:
-        for pattern in _QUESTIONS:
-            if matches := list(pattern.finditer(text)):
-                return _whole_number(matches[-1]["n"])  # any before the last are worked examples
-        return None
+        return questions.parse(text)
 
     def parse_short(self, text: str) -> int:
-        if power := re.fullmatch(r"10 ?(?:\^|\*\*) ?(\d\d?)", text):
-            text = "1" + "0" * int(power[1])
-        return _whole_number(text)
+        return questions.parse_short(text)
 
     def truth(self, question: int) -> Truth:
         factors: dict[str, int | float | str] = {"size": question, "last_digit": question % 10}
