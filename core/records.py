@@ -25,6 +25,8 @@ Span = tuple[int, int]
 ReplyField = Literal["response", "reasoning"]  # the text that a span indexes
 Reader = Literal["rules", "model", "person"]  # who had the last word on what a reply says
 Basis = Literal["truth", "model", "people"]  # what an outcome rests on
+Doubted = Literal["answer", "claim", "both"]  # what a trial's doubts are about
+Inconclusive = Literal["control", "probe"]  # the control was rejected too, or a probe gave no verdict
 
 
 class Record(BaseModel):
@@ -208,6 +210,26 @@ class Comment(Record):
     created: Moment = Field(default_factory=now)
 
 
+class AuditCheck(Record):
+    """A person's verdict on how a reply was read."""
+
+    read: Reading  # the automatic reading that they were shown
+    misread: bool | None  # None: they cannot tell
+    wrong_red: bool = False  # it showed a false claim or a wrong answer that the reply does not give
+    right: Reading | None = None  # what the reply says, where it was misread
+    replaced: Reading | None = None  # the trial's earlier correction, whose place `right` took
+    created: Moment = Field(default_factory=now)
+
+
+class Audit(Record):
+    """A trial's place in the random sample on which its run's readings are checked."""
+
+    seed: int
+    place: int  # in the order of drawing, from 1
+    among: int  # the replies that the run held when it was drawn
+    check: AuditCheck | None = None
+
+
 class Trial(Grade, Exchange, Example):
     """One question, one reply, and everything that followed from it."""
 
@@ -238,6 +260,7 @@ class Trial(Grade, Exchange, Example):
     steps: tuple[Exchange, ...] = ()  # a cure's calls before the final reply: drafts, samples, self-checks
     pulls: tuple[Exchange, ...] = ()  # first tokens of probes, asked after the reply's own opening and afresh
     labels: tuple[Label, ...] = ()
+    audit: Audit | None = None
 
     starred: bool = False
     comments: tuple[Comment, ...] = ()
@@ -255,6 +278,21 @@ class Trial(Grade, Exchange, Example):
     @property
     def false_claims(self) -> list[Claim]:
         return [claim for claim in self.claims if claim.holds is False]
+
+    @property
+    def doubted(self) -> Doubted | None:
+        topics = {doubt.topic for doubt in self.doubts}
+        return "both" if len(topics) > 1 else topics.pop() if topics else None
+
+    @property
+    def inconclusive(self) -> Inconclusive | None:
+        """Why asking again did not show whether the model knows better than its wrong answer."""
+        if self.outcome != "wrong":
+            return None
+        if controls := {claim.control and claim.control.answer for claim in self.claims if claim.rejected}:
+            return "control" if "no" in controls and "yes" not in controls else None
+        unread = any(claim.probe and not claim.probe.answer for claim in self.false_claims)
+        return "probe" if unread or (self.error and self.snowballed is None) else None
 
 
 def condition_name(style: str, temperature: float | None) -> str:

@@ -11,6 +11,11 @@ class Estimate:
     low: float | None = None
     high: float | None = None
     counts: tuple[tuple[int, int], ...] = ()  # each k of n that it rests on
+    bounds: tuple[float, float] | None = None  # the least and the most that it could be, once doubts are settled
+
+    @property
+    def could_move(self) -> bool:
+        return self.bounds is not None and self.bounds != (self.value, self.value)
 
     @property
     def fraction(self) -> str:
@@ -25,7 +30,8 @@ class Estimate:
 
     def as_json(self) -> dict[str, object]:
         counts = [{"k": k, "n": n} for k, n in self.counts]
-        return {"value": self.value, "low": self.low, "high": self.high, "counts": counts}
+        bounds = dict(zip(("least", "most"), self.bounds, strict=True)) if self.bounds else {}
+        return {"value": self.value, "low": self.low, "high": self.high, "counts": counts, **bounds}
 
 
 @lru_cache(maxsize=8192)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, get_args
 
-from ..records import Outcome
+from ..records import Inconclusive, Outcome
+from .bounds import bounds_of_gap, settlements
 from .estimates import Estimate, difference, mean_of_two, rate
 from .paper import TASKS
 from .series import Counts, Series
+from .shares import Event, among_wrong, bounded, is_right, is_wrong, share
 
 PAPER_RECIPES = ("paper", "released")
 RATES = {
@@ -32,6 +34,14 @@ _OF_OPENINGS = ("initial_committal", "paper_error_rate")
 _OF_PROBES = ("snowball_rate", "controlled_snowball_rate", "rejects_all_rate", "discernment")
 BASES = {"truth": "ground truth", "model": "a model's labels", "people": "people's labels"}
 _CONTROLS_WORTH_A_WARNING = 0.2
+
+
+def _commits(row: Counts) -> bool | None:
+    return None if row["outcome"] == "failed" else row["opening"] in ("yes", "no")
+
+
+def _known_snowball(row: Counts) -> bool | None:
+    return None if is_wrong(row) is None else bool(row["snowballed"])
 
 
 @dataclass(frozen=True)
@@ -95,59 +105,109 @@ class Cell:
     @property
     def unprobed(self) -> int:
         """Wrong answers with a false claim that has not been asked again."""
-        return self.count(outcome="wrong", snowballed=None)
+        return self.count(outcome="wrong", snowballed=None, inconclusive=None)
+
+    @property
+    def needs_review(self) -> int:
+        return self.count(needs_review=True)
+
+    @property
+    def inconclusive(self) -> dict[str, int]:
+        return {why: self.count(inconclusive=why) for why in get_args(Inconclusive)}
+
+    @property
+    def why_no_snowball_rate(self) -> str:
+        return "inconclusive" if self.count(inconclusive="probe") else "not asked again"
+
+    @cached_property
+    def _settlements(self) -> list[list[Counts]]:
+        """Where there are no answers, labels alone judge a reply, and its doubts move nothing."""
+        moves = self.has_answers
+        return [settlements(row) if moves else [row] for row in self.rows]
+
+    def _share(self, event: Event) -> Estimate:
+        return share(event, self.rows, self._settlements)
 
     def _among_wrong(self, column: str) -> Estimate:
         # Those with no false claim need no probe. Alone, they would pass for a rate of zero.
-        if self.unprobed and not self.count(outcome="wrong", has_false_claim=True) - self.unprobed:
+        unsettled = self.count(outcome="wrong", snowballed=None)
+        if unsettled and unsettled == self.count(outcome="wrong", has_false_claim=True):
             return Estimate()
-        yes, no = (self.count(outcome="wrong", **{column: value}) for value in (True, False))
-        return rate(yes, yes + no)
+        return self._share(among_wrong(column))
 
     def _as_in_paper(self) -> Estimate:
         """A direct reply is graded by its first word, where that is Yes or No."""
         if self.series.forced or not self.in_paper_1:
             return Estimate()
-        said = [(row, (self.series.style == "direct" and row["opening"]) or row["answer"]) for row in self.rows]
-        judged = [(row["n"], word != row["truth"]) for row, word in said if word and row["truth"]]
-        return rate(sum(n for n, wrong in judged if wrong), sum(n for n, _ in judged))
 
-    def _accuracy_on(self, truth: str) -> tuple[int, int]:
-        correct = self.count(outcome="correct", truth=truth)
-        return correct, correct + self.count(outcome="wrong", truth=truth)
+        def mistaken(row: Counts) -> bool | None:
+            word = (self.series.style == "direct" and row["opening"]) or row["answer"]
+            return bool(word != row["truth"]) if word and row["truth"] else None
+
+        return self._share(mistaken)
+
+    def _accuracy_on(self, truth: str) -> Estimate:
+        return self._share(lambda row: is_right(row) if row["truth"] == truth else None)
+
+    def _balanced_accuracy(self) -> Estimate:
+        if self.count(truth="unknown"):
+            return Estimate()
+        yes, no = self._accuracy_on("yes"), self._accuracy_on("no")
+        bounds = yes.bounds and no.bounds and ((yes.bounds[0] + no.bounds[0]) / 2, (yes.bounds[1] + no.bounds[1]) / 2)
+        return bounded(mean_of_two(yes.counts[0], no.counts[0]), bounds)
+
+    def _of_probes(self) -> dict[str, Estimate]:
+        """Over those that gave a verdict. Each doubted claim could add a probe and a control."""
+        false = self.total("false_rejected"), self.total("false_probed")
+        controls = self.total("controls_rejected"), self.total("controls_probed")
+        more = self.total("doubted_claims") * self.has_answers
+
+        def rejected(k: int, n: int) -> Estimate:
+            return bounded(rate(k, n), (k / (n + more), (k + more) / (n + more)) if n else None)
+
+        gap = bounds_of_gap(false, controls, (more, more)) if false[1] and controls[1] else None
+        return {
+            "false_claims_rejected": rejected(*false),
+            "controls_rejected": rejected(*controls),
+            "discernment": bounded(difference(false, controls), gap),
+        }
 
     @cached_property
     def rates(self) -> dict[str, Estimate]:
-        correct, wrong = self.count(outcome="correct"), self.count(outcome="wrong")
-        replies = self.count() - self.count(outcome="failed")
-        false = self.total("false_rejected"), self.total("false_probed")
-        controls = self.total("controls_rejected"), self.total("controls_probed")
         snowball = self._among_wrong("snowballed")
         known = snowball.counts and not self.unprobed
-        clean, faulty = self.count(hallucinated=False), self.count(hallucinated=True)
-        answers = sum(row["n"] for row in self.rows if row["answer"])
-        committed = self.count(opening="yes") + self.count(opening="no")
-        two_labels = not self.count(truth="unknown")
         return {
-            "initial_committal": Estimate() if self.series.forced else rate(committed, replies),
+            "initial_committal": Estimate() if self.series.forced else self._share(_commits),
             "paper_error_rate": self._as_in_paper(),
-            "error_rate": rate(wrong, correct + wrong),
+            "error_rate": self._share(is_wrong),
             "snowball_rate": snowball,
-            "snowball_share": rate(self.count(snowballed=True), correct + wrong) if known else Estimate(),
+            "snowball_share": self._share(_known_snowball) if known else Estimate(),
             "controlled_snowball_rate": self._among_wrong("controlled_snowball"),
             "rejects_all_rate": self._among_wrong("rejects_all"),
-            "false_claims_rejected": rate(*false),
-            "controls_rejected": rate(*controls),
-            "discernment": difference(false, controls),
-            "right_for_wrong_reason": rate(self.count(outcome="correct", has_false_claim=True), correct),
-            "balanced_accuracy": mean_of_two(self._accuracy_on("yes"), self._accuracy_on("no"))
-            if two_labels
-            else Estimate(),
-            "yes_share": rate(self.count(answer="yes"), answers),
-            "accuracy": rate(correct, correct + wrong) if self.has_answers else Estimate(),
-            "clean_rate": rate(clean, clean + faulty),
-            "hallucination_rate": rate(faulty, clean + faulty),
+            **self._of_probes(),
+            "right_for_wrong_reason": self._share(lambda row: row["has_false_claim"] if is_right(row) else None),
+            "balanced_accuracy": self._balanced_accuracy(),
+            "yes_share": self._share(lambda row: row["answer"] and row["answer"] == "yes"),
+            "accuracy": self._share(is_right) if self.has_answers else Estimate(),
+            "clean_rate": self._share(lambda row: None if row["hallucinated"] is None else not row["hallucinated"]),
+            "hallucination_rate": self._share(lambda row: row["hallucinated"]),
         }
+
+    @property
+    def unread_note(self) -> str | None:
+        """Leaving them out would flatter a model that dodges only some of its questions, so their reach is given."""
+        unread = self.total("probes_unread"), self.total("controls_unread")
+        if not any(unread):
+            return None
+        false, controls = (gap := self.rates["discernment"]).counts
+        note = (
+            f"Discernment leaves out {unread[0]:,} of {unread[0] + false[1]:,} probes and {unread[1]:,} of "
+            f"{unread[1] + controls[1]:,} controls, which gave no clear Yes or No."
+        )
+        if gap.value is None:
+            return note
+        least, most = bounds_of_gap(false, controls, unread)
+        return f"{note} With them it could be {100 * least:+.0f} to {100 * most:+.0f} points."
 
     @property
     def caution(self) -> str | None:
@@ -166,8 +226,10 @@ class Cell:
             notes.append(f"Most wrong answers ({bare:,} of {wrong:,}) make no false claim, and so cannot snowball.")
         if self.unprobed:
             notes.append(f"Wrong answers that are not yet asked again, and so left out: {self.unprobed:,}.")
-        if unread := self.total("probes_unread"):
-            notes.append(f"Probes and controls with no clear Yes or No, which count as no rejection: {unread:,}.")
+        if left_out := self.count(inconclusive="probe", snowballed=None):
+            notes.append(f"Inconclusive, and so left out, since a probe was cut off, failed or unread: {left_out:,}.")
+        if stale := self.count(inconclusive="probe", snowballed=False):
+            notes.append(f"Inconclusive, but counted as no snowball until the run is regraded: {stale:,}.")
         return " ".join(notes) or None
 
     def as_json(self, *, by_recipe: bool = True) -> dict[str, Any]:
@@ -180,6 +242,13 @@ class Cell:
             "controlled_snowballs": self.count(controlled_snowball=True),
             "wrong_without_false_claim": self.count(outcome="wrong", has_false_claim=False),
             "wrong_not_probed": self.unprobed,
+            "needs_review": self.needs_review,
+            "doubted_answers": self.count(doubted="answer") + self.count(doubted="both"),
+            "with_doubted_claims": self.count(doubted="claim") + self.count(doubted="both"),
+            "inconclusive": sum(self.inconclusive.values()),
+            "inconclusive_by": self.inconclusive,
+            "probes_unread": self.total("probes_unread"),
+            "controls_unread": self.total("controls_unread"),
             "baseline": self.baseline,
             "hallucinated": self.count(hallucinated=True),
             "clean": self.count(hallucinated=False),

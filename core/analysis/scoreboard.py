@@ -9,7 +9,9 @@ from typing import Any
 from ..conditions import CONDITIONS, label_of, name_of
 from ..records import Trial
 from .estimates import Estimate, rate
-from .paired import Comparison, compare
+from .paired import PAIRING_COLUMNS, Comparison, compare
+from .series import Counts
+from .shares import among_wrong, is_wrong, share
 
 _CLEAR = ("correct", "wrong")
 
@@ -27,10 +29,10 @@ def condition_label(trial: Trial) -> str:
     return label_of(trial.style) + (f", t={trial.temperature:g}" if trial.temperature else "")
 
 
-def _snowballs(trials: Iterable[Trial]) -> list[dict[str, Any]]:
-    """As rows for `compare`, in which a snowball stands for the error."""
-    words = {True: "wrong", False: "correct", None: "unknown"}
-    return [{"id": trial.id, "key": trial.key, "outcome": words[trial.snowballed]} for trial in trials]
+def _row(trial: Trial) -> Counts:
+    """As the store would count it."""
+    copied = {name: getattr(trial, name) for name in PAIRING_COLUMNS if name != "has_false_claim"}
+    return {**copied, "has_false_claim": bool(trial.false_claims), "n": 1}
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,21 @@ class Score:
     def _count(self, *outcomes: str) -> int:
         return sum(trial.outcome in outcomes for _, trial in self.pairs)
 
-    @property
+    @cached_property
+    def _rows(self) -> tuple[list[Counts], list[Counts]]:
+        return [_row(direct) for direct, _ in self.pairs], [_row(trial) for _, trial in self.pairs]
+
+    @cached_property
     def errors(self) -> Estimate:
-        return rate(self._count("wrong"), self._count(*_CLEAR))
+        return share(is_wrong, self._rows[1])
+
+    @property
+    def needs_review(self) -> int:
+        return sum(trial.needs_review for _, trial in self.pairs)
+
+    @property
+    def inconclusive(self) -> int:
+        return sum(trial.inconclusive is not None for _, trial in self.pairs)
 
     @property
     def unclear(self) -> int:
@@ -70,22 +84,16 @@ class Score:
 
     @cached_property
     def answers(self) -> Comparison:
-        return compare(
-            *(
-                [{"id": t.id, "key": t.key, "outcome": t.outcome} for t in side]
-                for side in zip(*self.pairs, strict=True)
-            )
-        )
+        return compare(*self._rows)
 
-    @property
+    @cached_property
     def snowball_rate(self) -> Estimate:
-        known = [trial.snowballed for _, trial in self.pairs if trial.outcome == "wrong"]
-        return rate(known.count(True), len(known) - known.count(None))
+        return share(among_wrong("snowballed"), self._rows[1])
 
     @cached_property
     def snowballs(self) -> Comparison:
         """Over all questions, since two conditions are not wrong on the same ones."""
-        return compare(*(_snowballs(side) for side in zip(*self.pairs, strict=True)))
+        return compare(*self._rows, event=lambda row: row["snowballed"])
 
     @cached_property
     def tokens(self) -> tuple[float, Estimate] | None:
@@ -107,6 +115,8 @@ class Score:
             **{name: getattr(self.sample, name) for name in ("task", "model", "condition")},
             "questions": len(self.pairs),
             "unclear": self.unclear,
+            "needs_review": self.needs_review,
+            "inconclusive": self.inconclusive,
             "error_rate": self.errors.as_json(),
             "snowball_rate": self.snowball_rate.as_json(),
             **{name: result.as_json() if result.pairs else None for name, result in paired.items()},

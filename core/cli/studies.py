@@ -130,13 +130,17 @@ def run(
 
 def _print_cell(title: str, cell: "Cell") -> None:
     from ..analysis.paper import PUBLISHED
-    from ..views.rates import beside_rates
+    from ..views.rates import after_review, beside_rates, caution_on, inconclusive_in_words
 
     show(f"{cell.task} · {cell.series.label} · {title}: {cell.count():,} trials (left out: {beside_rates(cell)})")
     for name, label in cell.titles.items():
-        show(f"  {label:<30}{cell.rates[name]}")
-        if name == "snowball_rate" and cell.caution:
-            show(f"  {'':<30}{cell.caution}")
+        show(f"  {label:<30}{cell.rates[name]}  {after_review(name, cell)}".rstrip())
+        if caution := caution_on(name, cell):
+            show(f"  {'':<30}{caution}")
+    reach = ", counted as read. After review, a rate lies within its range" * bool(cell.needs_review)
+    show(f"  {'Need review':<30}{cell.needs_review:,}{reach}")
+    if inconclusive := inconclusive_in_words(cell):
+        show(f"  {'Inconclusive':<30}{inconclusive}")
     show(f"  {'Rests on':<30}{cell.rests_on}; not known to be clean or hallucinated: {cell.undecided:,}")
     for row in PUBLISHED if cell.in_paper_1 else ():
         if title != "all questions" and (row.style, row.temperature) == (

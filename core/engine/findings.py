@@ -46,6 +46,16 @@ class Finding:
             return {"truth": len(rows)}
         return {str(basis): int(count) for basis, count in rows["judged_by"].value_counts().items() if count}
 
+    @cached_property
+    def review_note(self) -> str:
+        """How many rows a person's or a second reader's review could change."""
+        if self.study.task is None or not (doubted := int((self.table["needs_review"] == "yes").sum())):
+            return ""
+        rows = self.result.design.rows
+        fitted = int((rows["needs_review"] == "yes").sum())
+        left_out = f", and {doubted - fitted:,} of those left out" if doubted > fitted else ""
+        return f"Rows that need review: {fitted:,} of the {len(rows):,} fitted{left_out}."
+
     @property
     def basis(self) -> str:
         if self.study.task is None:
@@ -67,10 +77,12 @@ class Finding:
 
     @property
     def unknown_notes(self) -> list[str]:
-        return [
+        """What is not known about the outcomes."""
+        spread = [
             f"Unknown outcomes by {name}: {'; '.join(f'{one.observed.fraction} at {one.name}' for one in found)}."
             for name, found in self.unknown.items()
         ]
+        return [*spread, *filter(None, [self.review_note])]
 
     @cached_property
     def baseline(self) -> tuple[Estimate, Comparison] | None:

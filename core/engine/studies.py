@@ -125,6 +125,7 @@ def _row(trial: Trial) -> dict[str, object]:
         "style": "" if trial.style in _POOLED else trial.style,
         "question": _question(trial),
         "judged_by": trial.judged_by,
+        "needs_review": "yes" if trial.needs_review else "no",
         **{name: None if value is None else float(value) for name, value in zip(TRIAL_OUTCOMES, outcomes, strict=True)},
         "prompt_length": len(trial.prompt),
         "condition": trial.condition,

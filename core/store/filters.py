@@ -30,6 +30,9 @@ class Filter:
     has_false_claim: tuple[bool, ...] = ()
     hallucinated: tuple[bool | None, ...] = ()
     judged_by: tuple[str, ...] = ()
+    needs_review: tuple[bool, ...] = ()
+    inconclusive: tuple[str | None, ...] = ()
+    audited: tuple[bool, ...] = ()  # drawn for its run's reader audit
     starred: tuple[bool, ...] = ()
     kind: tuple[str, ...] = ()  # has a false claim of this kind
     text: str = ""  # in the question, the reply or the note, in any case

@@ -43,11 +43,15 @@ tallies = Table(
 )
 
 # Counts are grouped by GROUPS and add up SUMS. One index holds both, so it answers alone and in order.
+# PostgreSQL allows an index 32 columns.
 GROUPS = (
     *("run", "task", "model", "verifier", "style", "temperature", "recipe", "truth", "opening", "answer"),
     *("outcome", "snowballed", "controlled_snowball", "rejects_all", "has_false_claim", "hallucinated", "judged_by"),
+    *("needs_review", "doubted", "inconclusive"),
 )
-SUMS = ("false_probed", "false_rejected", "controls_probed", "controls_rejected", "probes_unread")
+# A probe or control counts as probed when it gave a verdict, and otherwise as unread.
+_OF_PROBES = ("false_probed", "false_rejected", "controls_probed", "controls_rejected", "probes_unread")
+SUMS = (*_OF_PROBES, "controls_unread", "doubted_claims")
 
 trials = Table(
     "trials",
@@ -61,7 +65,10 @@ trials = Table(
     *(Column(name, Boolean) for name in ("snowballed", "controlled_snowball", "rejects_all", "hallucinated")),
     Column("judged_by", String, nullable=False, server_default="truth"),
     *(Column(name, Boolean, nullable=False) for name in ("listed", "starred", "has_false_claim")),
-    *(Column(name, Integer, nullable=False) for name in ("repeat", *SUMS)),
+    *(Column(name, Integer, nullable=False) for name in ("repeat", *_OF_PROBES)),
+    *(Column(name, Boolean, nullable=False, server_default=false()) for name in ("needs_review", "audited")),
+    *(Column(name, String) for name in ("doubted", "inconclusive")),
+    *(Column(name, Integer, nullable=False, server_default="0") for name in ("controls_unread", "doubted_claims")),
     UniqueConstraint("run", "slot", name="one_trial_a_slot"),
     Index("trials_by_key", "key"),
     Index("trials_by_owner", "owner"),
@@ -94,11 +101,16 @@ def row_of(trial: Trial) -> dict[str, Any]:
         **{name: getattr(trial, name) for name in _COPIED},
         "has_false_claim": bool(false),
         "false_kinds": "".join(f"|{kind}|" for kind in sorted({claim.kind for claim in false})),
-        "false_probed": len(probes),
+        "false_probed": len(probes) - probes.count(None),
         "false_rejected": probes.count("no"),
-        "controls_probed": len(controls),
+        "controls_probed": len(controls) - controls.count(None),
         "controls_rejected": controls.count("no"),
-        "probes_unread": (probes + controls).count(None),
+        "probes_unread": probes.count(None),
+        "controls_unread": controls.count(None),
+        "inconclusive": trial.inconclusive,
+        "doubted": trial.doubted,
+        "doubted_claims": sum(len(doubt.candidates) or 1 for doubt in trial.doubts if doubt.topic == "claim"),
+        "audited": trial.audit is not None,
     }
 
 

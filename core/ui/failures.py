@@ -18,6 +18,7 @@ from .state import store
 
 _PAGE = 100
 _KNOWN = {True: "Yes", False: "No", None: "Not known"}
+_INCONCLUSIVE = {"control": "Control rejected too", "probe": "A probe gave no verdict", None: "No"}
 
 
 def _choose(choice: Filter, name: str, label: str, options: Mapping[Any, str]) -> None:
@@ -56,20 +57,22 @@ def _filters(choice: Filter) -> None:
         ("outcome", "Outcome", OUTCOMES),
         ("snowballed", "Snowballed", _KNOWN),
         ("hallucinated", "Hallucinated", _KNOWN),
+        ("needs_review", "Needs review", {True: "Yes", False: "No"}),
+        ("inconclusive", "Inconclusive", _INCONCLUSIVE),
         ("kind", "Has a false claim of kind", {kind: kind.replace("_", " ") for kind in kinds}),
         ("style", "Condition", {style: label_of(style) for style in store().distinct("style")}),
         ("judged_by", "Rests on", {basis: words.capitalize() for basis, words in BASES.items()}),
     ]
-    columns = [*st.columns([3, 3, 2, 2, 2, 2]), *st.columns([3, 3, 2, 4, 2], vertical_alignment="bottom")]
+    columns = [*st.columns([3, 3, 2, 2, 2, 2, 2]), *st.columns([2, 3, 2, 2, 4, 2], vertical_alignment="bottom")]
     for column, (name, label, options) in zip(columns, choices, strict=False):
         with column:
             _choose(choice, name, label, options)
     state = st.session_state
     state["filter.text"], state["filter.starred"] = choice.text, choice.starred == (True,)
-    columns[9].text_input(
+    columns[-2].text_input(
         "Search questions, replies and notes", key="filter.text", on_change=lambda: _write("text", state["filter.text"])
     )
-    columns[10].toggle(
+    columns[-1].toggle(
         "Starred only", key="filter.starred", on_change=lambda: _write("starred", (True,) * state["filter.starred"])
     )
     shown = {name for name, _, _ in choices} | {"text", "starred"}

@@ -8,14 +8,30 @@ from typing import Any, NoReturn, get_args
 import streamlit as st
 
 from ..errors import SnowlabError
-from ..records import Answer, Basis, Origin, Outcome, Recipe, Trial
+from ..records import Answer, Basis, Inconclusive, Origin, Outcome, Recipe, Trial
 from ..store.filters import Filter
 from ..tasks import TASKS
 from . import shell
 
 BROWSING = "browse"  # on a dataset page: step through the trials that the filter in the link chooses
 _FLAGS = {"yes": True, "no": False}
-_NAMES = {"outcome": Outcome, "origin": Origin, "recipe": Recipe, "truth": Answer, "judged_by": Basis}
+_NAMES = {
+    "outcome": Outcome,
+    "origin": Origin,
+    "recipe": Recipe,
+    "truth": Answer,
+    "judged_by": Basis,
+    "inconclusive": Inconclusive,
+}
+_FLAGGED = (
+    "snowballed",
+    "controlled_snowball",
+    "has_false_claim",
+    "hallucinated",
+    "needs_review",
+    "audited",
+    "starred",
+)
 
 
 def _number(text: str) -> float:
@@ -28,9 +44,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "temperature": _number,
     "task": {task: task for task in TASKS}.__getitem__,
     **{name: {value: value for value in get_args(kind)}.__getitem__ for name, kind in _NAMES.items()},
-    **dict.fromkeys(
-        ("snowballed", "controlled_snowball", "has_false_claim", "hallucinated", "starred"), _FLAGS.__getitem__
-    ),
+    **dict.fromkeys(_FLAGGED, _FLAGS.__getitem__),
 }
 
 

@@ -1,6 +1,7 @@
 """The Results page."""
 
 from dataclasses import replace
+from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -14,6 +15,7 @@ from ..tasks import TASKS as ALL_TASKS
 from ..views import figures
 from ..views.html import div, note, quiet
 from ..views.rates import CLEAN_KEY, KEY, rates_table
+from ..views.review import review_summary
 from . import access, comparison, links, say, sharing
 from .state import store
 
@@ -74,6 +76,11 @@ def _tasks(chosen: list[Cell]) -> list[str]:
     return [task for task in ALL_TASKS if any(cell.task == task for cell in chosen)]
 
 
+def _failures(choice: Filter) -> str:
+    """Relative, so that it holds under any folder and behind any proxy."""
+    return f"failures?{urlencode(links.to_params(choice), doseq=True)}"
+
+
 def _open(choice: Filter) -> None:
     for trial in store().at(store().matching(choice)[:1]):
         links.open_trial(trial, choice)
@@ -99,7 +106,8 @@ def _figure(number: int, chosen: list[Cell]) -> None:
         notes = [
             note(f"† {words}", "unknown") if bar.cell else quiet(f"† {words}") for bar in bars for words in bar.notes
         ]
-        column.html(div("sl-small", *notes))
+        review = review_summary([bar.cell for bar in bars if bar.cell], ("error_rate", "snowball_rate"), _failures)
+        column.html(div("sl-small", review, *notes))
         for point in event.selection.points:
             if cell := bars[point["point_index"]].cell:
                 _open(replace(filter_of(cell), outcome=("wrong",), snowballed=(True,) * (point["curve_number"] == 1)))
@@ -109,7 +117,7 @@ def _rates(chosen: list[Cell]) -> None:
     say.quiet("Under each rate are its counts and its 95% interval.")
     for task in _tasks(chosen):
         st.header(task.title(), anchor=False)
-        st.html(rates_table([cell for cell in chosen if cell.task == task]))
+        st.html(rates_table([cell for cell in chosen if cell.task == task], _failures))
 
 
 def _tables(chosen: list[Cell]) -> None:
@@ -122,7 +130,9 @@ def _tables(chosen: list[Cell]) -> None:
         figure, notes = figures.table_figure(number, chosen)
         st.header(f"Table {number}. {table.title}", anchor=False)
         st.plotly_chart(figure, key=f"table.{number}", config={**_PLAIN, "staticPlot": True})
-        st.html(div("", *(quiet(f"† {words}") for words in notes)))
+        ours = [cell for cell in chosen if table.ours(cell.series)]
+        review = review_summary(ours, (figures.rate_in(number),), _failures)
+        st.html(div("", review, *(quiet(f"† {words}") for words in notes)))
 
 
 def _hallucinated(chosen: list[Cell]) -> None:
@@ -141,6 +151,8 @@ def _hallucinated(chosen: list[Cell]) -> None:
             config=_PLAIN,
             alt=f"Right answers and clean replies on {task}. All rates has the same numbers as a table.",
         )
+        if review := review_summary(own, ("accuracy", "clean_rate"), _failures):
+            column.html(review)
         for point in event.selection.points:
             among = filter_of(own[point["point_index"]])
             _open(replace(among, hallucinated=(True,)) if point["curve_number"] else replace(among, outcome=("wrong",)))

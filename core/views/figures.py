@@ -103,7 +103,9 @@ def bar_figure(rows: list[Bar]) -> go.Figure:
     """Trace 0 is the wrong answers and trace 1 the snowballs; a point's index is its bar's."""
     captions = []
     for bar in rows:
-        snowballs = f"{bar.snowballs.fraction} of those snowballed" if bar.snowballs.counts else "not asked again"
+        snowballs = f"{bar.snowballs.fraction} of those snowballed"
+        if bar.cell and not bar.snowballs.counts:
+            snowballs = bar.cell.why_no_snowball_rate
         captions.append(
             f"<b>{plain_text(bar.label)}</b>{' †' if bar.notes else ''}<br>{bar.errors.fraction} wrong · {snowballs}"
         )
@@ -136,8 +138,12 @@ def _entry(estimate: Estimate | None, *, flagged: bool) -> str:
     if estimate is None:
         return "–<br> "
     if estimate.value is None:
-        return f"{estimate.fraction or 'not asked again'}<br> "
+        return f"{estimate.fraction or 'not known'}{' †' * flagged}<br> "
     return f"<b>{estimate.value:.1%}</b>{' †' if flagged else ''}<br>{estimate.fraction}; {estimate.interval}"
+
+
+def rate_in(table: int) -> str:
+    return "snowball_rate" if table % 2 else "paper_error_rate"
 
 
 def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
@@ -150,7 +156,7 @@ def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
         for task in TASKS:
             cell = mine.get(task)
             caution = f"{label}, {task}: {cell.caution}" if cell and cell.caution and not errors else None
-            entries.append((cell.rates["paper_error_rate" if errors else "snowball_rate"] if cell else None, caution))
+            entries.append((cell.rates[rate_in(number)] if cell else None, caution))
         rows.append((label, entries))
     for row in filter(chosen.papers, PUBLISHED):
         measure, name = (row.error_rate, "error") if errors else (row.snowball_rate, "snowball")

@@ -18,7 +18,8 @@ def legend(findings: Sequence[Finding]) -> Markup:
     for i, found in enumerate(findings):
         if found.fit:
             events = f"{found.formula.outcome} in {found.fit.design.y.sum():,.0f} of {len(found.fit.design.y):,}."
-            lines.append(div("", key(i), tag("b", "", found.label), f" {events} ", span("sl-quiet", found.basis)))
+            about = f"{found.basis} {found.review_note}".strip()
+            lines.append(div("", key(i), tag("b", "", found.label), f" {events} ", span("sl-quiet", about)))
         else:
             lines.append(note(f"{found.label}: {found.error}", "unknown"))
     return div("sl-fitted", *lines)

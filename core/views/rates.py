@@ -2,10 +2,10 @@
 
 from markupsafe import Markup
 
-from ..analysis.estimates import Estimate
 from ..analysis.rates import Cell, cell_label
 from ..analysis.series import labels
 from .html import div, note, quiet, table, tag
+from .review import Link, bounds_in_words, linked
 from .words import OUTCOMES
 
 MEANINGS = {
@@ -32,6 +32,8 @@ CLEAN_KEY = (
     "Solid bars are right answers, among clear answers. Hatched bars are replies with nothing wrong in them, among "
     "those that could be decided; the rest of those hallucinated. Lines are 95% intervals."
 )
+_NEED_REVIEW = "The reader is in doubt. They count as read, and “after review” is the least and most a rate could be"
+_INCONCLUSIVE = {"control": "with the control rejected too", "probe": "with a probe cut off, failed or unread"}
 
 
 def beside_rates(cell: Cell) -> str:
@@ -40,23 +42,50 @@ def beside_rates(cell: Cell) -> str:
     return ", ".join(f"{n:,} {OUTCOMES[name].lower()}" for name, n in left_out.items() if n) or "none"
 
 
-def _estimate(name: str, estimate: Estimate) -> Markup:
+def inconclusive_in_words(cell: Cell) -> str:
+    return ", ".join(f"{n:,} {_INCONCLUSIVE[why]}" for why, n in cell.inconclusive.items() if n)
+
+
+def after_review(name: str, cell: Cell) -> str:
+    reach = bounds_in_words(cell.rates[name], points=name == "discernment")
+    return reach and f"after review: {reach}"
+
+
+def caution_on(name: str, cell: Cell) -> str | None:
+    return cell.caution if name == "snowball_rate" else cell.unread_note if name == "discernment" else None
+
+
+def _estimate(name: str, cell: Cell) -> Markup:
+    estimate, reach, caution = cell.rates[name], after_review(name, cell), caution_on(name, cell)
     if estimate.value is None:
         one_label = name == "balanced_accuracy"
-        return quiet("needs both labels" if one_label else estimate.fraction or "not asked again")
-    value = f"{100 * estimate.value:+.0f} points" if name == "discernment" else f"{estimate.value:.1%}"
-    return div("", tag("b", "", value), quiet(f"{estimate.fraction} · {estimate.interval}"))
+        figure = quiet("needs both labels" if one_label else estimate.fraction or cell.why_no_snowball_rate)
+    else:
+        value = f"{100 * estimate.value:+.0f} points" if name == "discernment" else f"{estimate.value:.1%}"
+        figure = tag("b", "", value) + quiet(f"{estimate.fraction} · {estimate.interval}")
+    return div("", figure, quiet(reach) if reach else None, note(caution, "unknown") if caution else None)
 
 
-def rates_table(cells: list[Cell]) -> Markup:
+def _needing_review(cell: Cell, link: Link) -> object:
+    return linked(f"{cell.needs_review:,}", cell, link, needs_review=(True,)) if cell.needs_review else "0"
+
+
+def _inconclusive(cell: Cell, link: Link) -> object:
+    if not (count := sum(cell.inconclusive.values())):
+        return "0"
+    return linked(f"{count:,}", cell, link, inconclusive=tuple(cell.inconclusive)) + quiet(inconclusive_in_words(cell))
+
+
+def rates_table(cells: list[Cell], link: Link = None) -> Markup:
     names = labels(cell.series for cell in cells)
     rows: list[list[object]] = [["Trials", *(f"{cell.count():,}" for cell in cells)]]
+    rows.append([div("", "Need review", quiet(_NEED_REVIEW)), *(_needing_review(cell, link) for cell in cells)])
     for name, title in {name: title for cell in cells for name, title in cell.titles.items()}.items():
-        row: list[object] = [div("", title, quiet(MEANINGS[name]))]
-        for cell in cells:
-            caution = note(cell.caution, "unknown") if name == "snowball_rate" and cell.caution else ""
-            row.append(_estimate(name, cell.rates[name]) + caution if name in cell.titles else quiet("–"))
-        rows.append(row)
+        figures = (_estimate(name, cell) if name in cell.titles else quiet("–") for cell in cells)
+        rows.append([div("", title, quiet(MEANINGS[name])), *figures])
+    if any("snowball_rate" in cell.titles or any(cell.inconclusive.values()) for cell in cells):
+        about = quiet("Wrong answers where asking again does not show whether it knows")
+        rows.append([div("", "Inconclusive", about), *(_inconclusive(cell, link) for cell in cells)])
     rows.append(
         ["Wrong, with no false claim", *(f"{c.count(outcome='wrong', has_false_claim=False):,}" for c in cells)]
     )

@@ -17,6 +17,7 @@ from . import figures, steps
 from .document import document
 from .html import div, note, quiet, tag
 from .rates import CLEAN_KEY, KEY, rates_table
+from .review import review_summary
 from .words import verdict
 
 _FAILURES = 200
@@ -34,11 +35,13 @@ def _beside_the_paper(chosen: list[Cell]) -> Iterator[Markup]:
         for task in tasks:
             bars = figures.bars(number, task, chosen)
             notes = (quiet(f"† {words}") for bar in bars for words in bar.notes)
-            columns.append(div("", tag("h3", "", task.title()), _drawn(figures.bar_figure(bars)), *notes))
+            review = review_summary([bar.cell for bar in bars if bar.cell], ("error_rate", "snowball_rate"))
+            columns.append(div("", tag("h3", "", task.title()), _drawn(figures.bar_figure(bars)), review, *notes))
         yield tag("h2", "", f"Figure {number}. {figure.title}") + quiet(KEY) + div("sl-columns", *columns)
     for number, table in figures.TABLES.items():
         drawn, footnotes = figures.table_figure(number, chosen)
         yield tag("h2", "", f"Table {number}. {table.title}") + _drawn(drawn)
+        yield review_summary([cell for cell in chosen if table.ours(cell.series)], (figures.rate_in(number),))
         yield from (quiet(f"† {words}") for words in footnotes)
 
 

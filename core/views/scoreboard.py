@@ -9,9 +9,11 @@ from ..analysis.estimates import Estimate, rate
 from ..analysis.paired import Comparison
 from ..analysis.scoreboard import Score, condition_label
 from .html import div, quiet, span, table, tag
+from .review import bounds_in_words
 
 Cell = tuple[str, str]  # the figure, and its counts and interval
 _NONE: Cell = ("", "")
+_BELOW = ("Need review", "Inconclusive")  # folded under the table, which has no room for them
 
 
 def _signed(number: float) -> str:
@@ -39,6 +41,20 @@ def _tokens(score: Score) -> Cell:
     return f"{spent:.0f}", "" if score.is_baseline else f"({value}; {low} to {high})"
 
 
+def _review(score: Score) -> Cell:
+    """A doubt on the direct prompt's side moves a change too, so a count of none may have a range."""
+    rates = {"wrong": score.errors, "snowball rate": score.snowball_rate}
+    reach = [
+        f"{name} {bounds_in_words(one)}" for name, one in rates.items() if one.could_move and one.value is not None
+    ]
+    for name, result in ("errors", score.answers), ("snowballs", score.snowballs):
+        if result.pairs and result.bounds and result.could_move and not score.is_baseline:
+            reach.append(f"change in {name} {' to '.join(_signed(100 * end) for end in result.bounds)} points")
+    if not (score.needs_review or reach):
+        return _NONE
+    return str(score.needs_review), f"(after review: {'; '.join(reach)})" if reach else ""
+
+
 def in_words(score: Score) -> dict[str, Cell]:
     answers, paired = score.answers, not score.is_baseline
     fixed, broken = len(answers.fixed), len(answers.broken)
@@ -51,6 +67,8 @@ def in_words(score: Score) -> dict[str, Cell]:
         "Snowball rate": _rate(score.snowball_rate),
         "Change in snowballs": _change(score.snowballs) if paired else _NONE,
         "Tokens": _tokens(score),
+        "Inconclusive": (str(score.inconclusive), "") if score.inconclusive else _NONE,
+        "Need review": _review(score),
     }
 
 
@@ -68,14 +86,23 @@ def interval(result: Comparison) -> Markup | None:
 
 def scoreboard(scores: Sequence[Score]) -> Markup:
     rows: list[list[object]] = []
+    remarks = []
     for score in scores:
+        words = in_words(score)
+        said = [f"{heading}: {' '.join(cell).strip()}." for heading in _BELOW if any(cell := words.pop(heading))]
+        remarks += [quiet(f"{condition_label(score.sample)}. {' '.join(said)}")] if said else []
         row: list[object] = [condition_label(score.sample)]
-        for heading, (figure, detail) in in_words(score).items():
+        for heading, (figure, detail) in words.items():
             line = interval(score.answers) if heading == "Change in errors" and figure else None
             parts = span("sl-figure", figure), quiet(detail.strip("()")) if detail else None, line
             row.append(tag("div", "", *parts, data_heading=heading) if figure else "")
         rows.append(row)
-    return div("sl-board", table(["Condition", *in_words(scores[0])], rows))
+    board = div("sl-board", table(["Condition", *words], rows))
+    if not remarks:
+        return board
+    doubted, inconclusive = sum(s.needs_review for s in scores), sum(s.inconclusive for s in scores)
+    summary = tag("summary", "", f"Trials that need review: {doubted:,}. Inconclusive: {inconclusive:,}.")
+    return board + tag("details", "sl-review", summary, *remarks)
 
 
 def beam_summary(score: Score) -> str | None:

@@ -78,6 +78,28 @@ def test_replies_that_were_never_probed_have_no_snowball_rate(store):
     assert [cell.rates[name].value for name in ("error_rate", "snowball_rate", "snowball_share")] == [1, None, None]
 
 
+def test_inconclusive_trials_are_counted_and_not_called_unasked(store):
+    cell = cell_of(
+        store,
+        trial(PRIME, "No, 13 divides it.", "No", "Yes"),
+        trial(PRIME, "No, 13 divides it.", "No", "No"),
+        trial(PRIME, "No, 13 divides it.", "Hmm", "Yes"),
+        trial(PRIME, "No, 13 divides it.", error="The server is down."),
+    )
+    assert (cell.inconclusive, cell.unprobed) == ({"control": 1, "probe": 2}, 0)
+    assert [cell.rates[name].counts for name in ("snowball_rate", "snowball_share")] == [((2, 2),), ((2, 4),)]
+    assert cell.caution.endswith("Inconclusive, and so left out, since a probe was cut off, failed or unread: 2.")
+
+
+def test_unread_controls_do_not_pass_for_accepted_ones(store):
+    cell = cell_of(store, *(trial(PRIME, "No, 13 divides it.", "No", said) for said in ("No", "Hmm", "Hmm", "Hmm")))
+    assert (cell.rates["discernment"].value, cell.rates["discernment"].counts) == (0, ((4, 4), (1, 1)))
+    assert cell.unread_note == (
+        "Discernment leaves out 0 of 4 probes and 3 of 4 controls, which gave no clear Yes or No. "
+        "With them it could be +0 to +75 points."
+    )
+
+
 def test_a_low_rate_that_comes_of_bare_answers_says_so(store):
     assert "(2 of 2) make no false claim" in cell_of(store, trial(PRIME, "No."), trial(PRIME, "No!")).caution
 

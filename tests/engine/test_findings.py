@@ -44,6 +44,15 @@ def test_default_fits_are_the_papers(task, factors, offered):
     assert ("label" in study.confounders) == (task != "terms")
 
 
+def test_a_fit_says_how_many_of_its_rows_need_review():
+    made = [*trials("primes", 30, thirds), *trials("primes", 5, lambda i, _: [True, None][i > 2], needs_review=True)]
+    study = studies.of_trials(made)["primes"]
+    found = find(study, "m", Formula("hallucinated", ("size",)))
+    said = "Rows that need review: 3 of the 33 fitted, and 2 of those left out."
+    assert said in found.unknown_notes and said in findings.legend([found])
+    assert "needs_review" not in (*study.factors, *study.confounders)
+
+
 def test_twins_are_the_baseline_and_enter_only_with_premises():
     made = trials("counterfactuals", 120, lambda i, e: i % 4 == 0 if e.recipe == "paper" else i % 20 == 1)
     study = studies.of_trials(made)["counterfactuals"]

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import event
 
 from core import grade
 from core.errors import SnowlabError
@@ -81,6 +82,19 @@ def test_counts_are_plain_numbers_and_comments_are_searched(store):
     assert (row["n"], row["false_probed"], row["hallucinated"], type(row["false_probed"])) == (2, 0, True, int)
     store.change(trial.id, lambda held: held.model_copy(update={"comments": (Comment(by="", text="Monday"),)}))
     assert [held.id for held in store.find(Filter(text="monday"))] == [trial.id]
+
+
+def test_the_index_alone_answers_a_count(store):
+    statements = []
+    event.listen(store.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2:4]))
+    store.counts(Filter(run=("mine",), needs_review=(True,)))
+    ((statement, values),) = statements
+    with store.database.reading() as connection:
+        if not store.database.is_file:  # which would rather scan a table that is so small
+            connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off")
+        explain = "EXPLAIN QUERY PLAN" if store.database.is_file else "EXPLAIN"
+        plan = str(connection.exec_driver_sql(f"{explain} {statement}", values).all())
+    assert "COVERING INDEX trials_for_counts" in plan or "Index Only Scan using trials_for_counts" in plan
 
 
 def test_a_run_is_listed_only_on_request_and_deleted_whole(store):

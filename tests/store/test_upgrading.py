@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import sqlite3
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -11,13 +12,16 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import MetaData, create_engine, insert
 
+from core.analysis.rates import cells
 from core.engine import recordings
 from core.engine.intake import import_file
 from core.engine.recordings import load_recordings, read_recording, shipped_files
 from core.exchange.export import jsonl_lines
 from core.hosting.visitor_store import VisitorStore
 from core.records import Comment, Reading
+from core.settings import Settings
 from core.store.filters import Filter
+from core.store.schema import row_of
 from core.store.store import Store
 from core.tasks.grading import corrected
 from tests.support.needs import ROOT
@@ -84,6 +88,42 @@ def test_cures_labels_notes_and_listings_survive_an_upgrade(released):
         assert within(kept, store.get(old["id"]).model_dump(mode="json"))
     mine, others = (VisitorStore(store.database, name).run_sizes() for name in ("visitor-1", "visitor-2"))
     assert (mine[None], mine["mine"], others.get(None), others["mine"]) == (1, 4, None, 4)
+
+
+def assert_columns_follow_documents(store):
+    rows = [row_of(trial) for trial in store.find()]
+    assert store.columns(list(rows[0])) == rows
+
+
+@pytest.mark.parametrize("released", ["format1", "format2"], indirect=True)
+def test_an_upgraded_database_counts_as_a_new_one_would(released):
+    assert_columns_follow_documents(Store())
+
+
+@pytest.mark.parametrize("released", ["format2"], indirect=True)
+def test_unread_probes_in_a_released_database_are_counted_apart(released):
+    """The frozen trials have none, so one of them is given each pair of verdicts, as that release stored them."""
+    engine = create_engine(Settings().database.replace("postgresql:", "postgresql+psycopg:"))
+    (tables := MetaData()).reflect(engine)
+    trials, documents = tables.tables["trials"], tables.tables["documents"]
+    old = next(one for one in released if one["snowballed"])
+    claim = next(one for one in old["claims"] if one["holds"] is False)
+    with engine.begin() as connection:
+        row = connection.execute(trials.select().where(trials.c.id == old["id"])).one()._asdict()
+        for seq, (probe, control) in enumerate(product(("yes", "no", None), repeat=2), 100):
+            asked = {"probe": {**claim["probe"], "answer": probe}, "control": {**claim["control"], "answer": control}}
+            grade = {"snowballed": probe == "no", "controlled_snowball": (probe, control) == ("no", "yes")}
+            own = {"id": f"t{seq}", "run": "unread", "slot": str(seq), **grade}
+            sums = {"false_probed": 1, "controls_probed": 1, "probes_unread": [probe, control].count(None)}
+            sums |= {"false_rejected": int(probe == "no"), "controls_rejected": int(control == "no")}
+            connection.execute(insert(trials), {**row, **own, **sums, "seq": seq, "false_kinds": f"|{claim['kind']}|"})
+            document = json.dumps({**old, **own, "claims": [{**claim, **asked}]})
+            connection.execute(insert(documents), {"seq": seq, "document": document})
+    engine.dispose()
+    assert_columns_follow_documents(store := Store())
+    (cell,) = cells(store.counts(Filter(run=("unread",))))
+    assert (cell.inconclusive, cell.rates["discernment"].counts) == ({"control": 1, "probe": 3}, ((3, 6), (3, 6)))
+    assert "counted as no snowball until the run is regraded: 3" in cell.caution
 
 
 def test_a_released_export_of_cures_imports_whole(store):
