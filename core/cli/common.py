@@ -36,6 +36,9 @@ TaskName = Annotated[
     str, typer.Argument(metavar="TASK", help="flights, primes, senators, terms, rules or counterfactuals.")
 ]
 Verifier = Annotated[str | None, typer.Option(help="A second model, to answer the probes and controls.")]
+Extractor = Annotated[
+    str | None, typer.Option(metavar="MODEL", help="A second reader, to settle doubts. It gets one call for each.")
+]
 CONDITION_HELP = "A cure or a forced opening, as beam:4 or force_yes. `snowlab conditions` lists them."
 Probabilities = Annotated[
     bool, typer.Option("--probabilities", help="Keep token probabilities of direct and forced replies.")

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .common import full_store, progress, show, write_file
+from .common import Extractor, Yes, full_store, progress, ready_model, show, write_file
+from .doubts import list_doubts, settle
 from .studies import RunName
 
 if TYPE_CHECKING:
@@ -16,8 +17,6 @@ def _report(intake: "Intake") -> None:
     for row in intake.rejected:
         show(row, err=True)
     show(intake, err=True)
-    if intake.rejected:
-        raise typer.Exit(1)
 
 
 def fetch(
@@ -40,20 +39,31 @@ def fetch(
     with progress() as report:
         intake = import_source(Store(), chosen, folder, report)
     _report(intake)
+    raise typer.Exit(int(bool(intake.rejected)))
 
 
 def import_(
     file: Annotated[Path, typer.Argument(help="CSV, TSV, Excel, JSON, JSONL, a garak report or an Inspect log.")],
     name: Annotated[str, typer.Option(help="The run to put the trials in.")],
     model: Annotated[str | None, typer.Option(help="The model that replied, where the file does not say.")] = None,
+    extractor: Extractor = None,
+    yes: Yes = False,
 ) -> None:
     """Grade the replies in a file, and keep them as a run."""
     from ..engine.intake import import_file
     from ..exchange.files import load
+    from ..store.filters import Filter
     from ..store.store import Store
 
-    content = load(file)
-    _report(import_file(Store(), name, file.name, content, model))
+    content, store = load(file), Store()
+    reader = ready_model(extractor, yes) if extractor else None
+    intake = import_file(store, name, file.name, content, model)
+    _report(intake)
+    if reader:
+        settle(store, store.find(Filter(run=(name,))), reader)
+    if reader or intake.needs_review:
+        list_doubts(store.find(Filter(run=(name,))))
+    raise typer.Exit(int(bool(intake.rejected)))
 
 
 def export(name: RunName, file: Annotated[Path, typer.Argument(help="Ends in .jsonl, .csv or .html.")]) -> None:

@@ -9,6 +9,7 @@ import typer
 from ..errors import SnowlabError
 from .common import (
     CONDITION_HELP,
+    Extractor,
     Json,
     Probabilities,
     Prompt,
@@ -23,6 +24,7 @@ from .common import (
     ready_model,
     show,
 )
+from .doubts import settle
 
 if TYPE_CHECKING:
     from ..analysis.rates import Cell
@@ -75,6 +77,7 @@ def run(
     temperature: Annotated[list[str] | None, typer.Option(help="Repeat for several; paper is 0, 0.6 and 0.9.")] = None,
     repeats: Annotated[int, typer.Option(min=1, help="Replies to each question.")] = 1,
     verifier: Verifier = None,
+    extractor: Extractor = None,
     reply_tokens: ReplyTokens = None,
     concurrency: Annotated[int | None, typer.Option(min=1, max=256, help="Calls at once. Default: 8.")] = None,
     max_calls: Annotated[int | None, typer.Option(min=1, help="Pause after this many calls.")] = None,
@@ -107,6 +110,7 @@ def run(
         seed=seed,
         dials=dials_of(sets),
         verifier=verifier,
+        extractor=extractor,
         reply_tokens=reply_tokens,
     )
     job = Job(name, plan, Limits(concurrency, max_calls, max_tokens, price_in, price_out, probe_first), Store())
@@ -209,14 +213,23 @@ def report(
             _print_cell("all questions", cell)
 
 
-def regrade(name: Annotated[str | None, typer.Argument(metavar="[RUN]", help="Default: every trial.")] = None) -> None:
-    """Apply today's extraction to stored replies, with no call. People's corrections are kept."""
+def regrade(
+    name: Annotated[str | None, typer.Argument(metavar="[RUN]", help="Default: every trial.")] = None,
+    extractor: Extractor = None,
+    yes: Yes = False,
+) -> None:
+    """Read stored replies again by today's rules. Corrections are kept, and only --extractor calls a model."""
     from ..engine import intake
     from ..store.filters import Filter
 
     store = full_store()
-    read, changed = intake.regrade(store, Filter(run=(store.run(name).name,) if name else ()))
+    choice = Filter(run=(store.run(name).name,) if name else ())
+    reader = ready_model(extractor, yes) if extractor else None
+    read, changed = intake.regrade(store, choice)
     show(f"{read:,} trials read, {changed:,} changed.", err=True)
+    if reader:  # nobody expects to pay for the shipped recordings
+        own = (trial for trial in store.find(choice) if name or not (trial.run or "").startswith(intake.SHIPPED_PREFIX))
+        settle(store, own, reader)
 
 
 def runs(as_json: Json = False) -> None:

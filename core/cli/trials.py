@@ -1,6 +1,7 @@
 """Commands for single questions and replies."""
 
 import json
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +24,7 @@ from .common import (
     ready_model,
     show,
 )
+from .doubts import show_doubts
 
 
 def generate(
@@ -52,8 +54,13 @@ def _describe(trial: Trial) -> None:
         for role, probe in ("Asked again", claim.probe), ("Control", claim.control):
             if probe:
                 show(f"      {role}: {probe.question.splitlines()[-1]}\n        {' '.join(probe.response.split())}")
+    show_doubts(trial)
+    if readers := Counter(one.by or "a person" for one in trial.resolutions if one.settled):
+        show(f"  Doubts settled by {', '.join(f'{name}: {count}' for name, count in readers.items())}.")
     said = verdict(trial)
     show(f"{said.label}. {said.sentence} {said.detail}".strip())
+    if trial.needs_review:
+        show("Needs review: a doubt could change the answer or the false claims.")
 
 
 def ask(
@@ -72,7 +79,13 @@ def ask(
     temperature: Annotated[float, typer.Option(min=0, max=2, help="0 is greedy.")] = 0,
     reply_tokens: ReplyTokens = None,
     verifier: Verifier = None,
-    extractor: Annotated[str | None, typer.Option(help="A model to list the claims, in place of the rules.")] = None,
+    extractor: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL",
+            help="A second reader, to settle doubts. For flights, primes and senators it also lists the claims.",
+        ),
+    ] = None,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
@@ -83,7 +96,8 @@ def ask(
     from ..models.base import Piece
     from ..models.registry import DEFAULT_MODEL
     from ..store.store import Store
-    from ..tasks import examples
+    from ..tasks import examples, get_task
+    from ..tasks.base import SnowballTask
 
     if question is None:
         example = examples.generate(task, seed=seed or 0, opposite=int(opposite), dials=dials_of(sets))[0]
@@ -120,7 +134,9 @@ def ask(
     if not as_json and not streamed:  # a vote picks among replies that were not shown
         show(conductor.trial.response, end="")
     if extractor:
-        conductor.extract(callers[extractor])
+        if isinstance(get_task(task), SnowballTask):
+            conductor.extract(callers[extractor])
+        conductor.settle(callers[extractor])
     conductor.probe(callers[verifier or model])
     if as_json:
         show(export.as_json(conductor.trial))

@@ -14,6 +14,7 @@ MAX_ATTEMPTS = {"rate_limit": 8, "unreachable": 3}
 USUAL_ATTEMPTS = 4
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 60.0
+FAILURES_IN_A_ROW = 20  # trials, after which work on many is halted
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Budget:
     tokens_out: int = 0
     estimated: bool = False  # some endpoint did not report its usage
     _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def __str__(self) -> str:
+        about = "about " if self.estimated else ""
+        return f"{self.calls:,} calls · {about}{self.tokens_in:,} tokens in, {self.tokens_out:,} out"
 
     def take_call(self) -> None:
         with self._lock:

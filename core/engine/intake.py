@@ -15,8 +15,8 @@ from ..exchange.formats import Read, read_trials
 from ..records import Recipe, Run, Trial, new_id
 from ..store.filters import Filter
 from ..store.store import ALL, Store
-from ..tasks.grading import graded, regraded
-from ..tasks.labels import pooled
+from ..tasks.grading import regraded
+from .pooling import overruled, with_readings, with_remarks
 
 SHIPPED_PREFIX = "recorded-"
 _COPY = "copy/"  # begins the slot of a trial that was imported beside its original, whose id follows
@@ -36,6 +36,9 @@ class Intake:
     added: int = 0
     held: int = 0  # were there already
     remarked: int = 0  # of those, the ones that gained a label or a note
+    reread: int = 0  # the ones that gained a resolution, a correction or a probe
+    overruled: int = 0  # the ones that a person read otherwise in the file
+    needs_review: int = 0  # of those added
     kept: str | None = None  # the source, if it is one that holds no trials
     empty: list[int] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
@@ -44,10 +47,16 @@ class Intake:
         if self.kept:
             return KEPT[self.kept]
         parts = [f"Trials added to {self.run}: {self.added:,}."]
+        if self.needs_review:
+            parts.append(f"Of those, needing review: {self.needs_review:,}.")
         if self.held:
             parts.append(f"There already: {self.held:,}.")
         if self.remarked:
             parts.append(f"Of those, with new labels or notes: {self.remarked:,}.")
+        if self.reread:
+            parts.append(f"With new readings or probes: {self.reread:,}.")
+        if self.overruled:
+            parts.append(f"Corrected otherwise in the file, where the reading here stands: {self.overruled:,}.")
         if self.empty:
             rows = ", ".join(map(str, self.empty[:20])) + (", …" if len(self.empty) > 20 else "")
             parts.append(f"Empty replies, kept as unreadable: {len(self.empty):,} (row {rows}).")
@@ -56,22 +65,17 @@ class Intake:
         return " ".join(parts)
 
 
-def _with_remarks(brought: Trial, held: Trial) -> Trial:
-    """The held trial, with the labels and notes that were made on the same reply elsewhere."""
-    if (held.question, held.response) != (brought.question, brought.response):
-        return held
-    labels = pooled(held.labels, brought.labels)
-    comments = (*held.comments, *(comment for comment in brought.comments if comment not in held.comments))
-    noted = held.model_copy(update={"comments": comments})
-    return noted if labels == held.labels else graded(noted, labels=labels)
-
-
-def _bring_remarks(store: Store, held_id: str, brought: Trial) -> bool:
-    held = store.get(held_id) if brought.labels or brought.comments else None
-    if held is None or _with_remarks(brought, held) == held:
-        return False
-    store.change(held_id, partial(_with_remarks, brought))
-    return True
+def _pool(store: Store, held_id: str, brought: Trial, intake: Intake) -> None:
+    worked_on = brought.labels or brought.comments or brought.resolutions or brought.correction or brought.asked
+    if (held := store.get(held_id) if worked_on else None) is None:
+        return
+    if with_remarks(brought, held) != held:
+        held = store.change(held_id, partial(with_remarks, brought))
+        intake.remarked += 1
+    if with_readings(brought, held) != held:
+        held = store.change(held_id, partial(with_readings, brought))
+        intake.reread += 1
+    intake.overruled += overruled(brought, held)
 
 
 def _original(trial_id: str, slot: str | None) -> str:
@@ -94,7 +98,7 @@ def _placed(store: Store, reads: Iterable[Read], intake: Intake) -> Iterator[Tri
             known = slot in slots
         elif held_id := counterparts.get(trial.id) or counterparts.get(_original(trial.id, trial.slot)):
             known = True
-            intake.remarked += _bring_remarks(store, held_id, trial)
+            _pool(store, held_id, trial, intake)
         else:
             slot = _COPY + trial.id
             known = trial.id in ids or slot in slots
@@ -107,9 +111,15 @@ def _placed(store: Store, reads: Iterable[Read], intake: Intake) -> Iterator[Tri
             continue
         if trial.answered and not trial.response.strip():
             intake.empty.append(number)
+        intake.needs_review += trial.needs_review
         ids.add(trial.id)
         slots.add(slot)
         yield trial.model_copy(update={"id": trial_id, "run": intake.run, "slot": slot})
+
+
+def _given(run: Run) -> dict[str, object]:
+    """A setting that is null is the same as one that an earlier release did not have."""
+    return {name: value for name, value in run.settings.items() if value is not None}
 
 
 def _take(store: Store, intake: Intake, found: Iterable[Read | Rejected], record: Run | None = None) -> None:
@@ -125,7 +135,7 @@ def _take(store: Store, intake: Intake, found: Iterable[Read | Rejected], record
         return
     wanted = (record or first.run or Run(name="", origin="imported")).model_copy(update={"name": intake.run})
     held = store.open_run(wanted)
-    if held.origin == "live" and held.settings != wanted.settings:
+    if held.origin == "live" and _given(held) != _given(wanted):
         raise SnowlabError(f"{intake.run!r} is a batch run with settings of its own. Import under another name.")
     intake.added += store.add(_placed(store, chain([first], reads), intake))
 

@@ -17,13 +17,12 @@ from ..settings import Settings
 from ..store.filters import Filter
 from ..store.store import Store
 from ..tasks.grading import MAX_PROBED, pending
-from .calls import Budget, Caller, Retry
+from .calls import FAILURES_IN_A_ROW, Budget, Caller, Retry
 from .intake import check_run_name
 from .known import Known
 from .plan import Plan, question_number
+from .second_reader import open_doubts
 from .trial import Conductor, obstacle, pullable
-
-_FAILURES_IN_A_ROW = 20
 
 
 @dataclass(frozen=True)
@@ -80,6 +79,9 @@ class Job:
         sampled = self.limits.probed is None or question_number(trial) < self.limits.probed
         return pending(trial) if sampled else []
 
+    def _unsettled(self, trial: Trial) -> int:
+        return len(open_doubts(trial, self.plan.extractor)) if self.plan.extractor else 0
+
     def _unpulled(self, trial: Trial) -> bool:
         return bool(trial.tokens and trial.style == "direct" and not trial.pulls and pullable(trial))
 
@@ -89,7 +91,7 @@ class Job:
         for trial in self._store.find(Filter(run=(self.name,))):
             if self._known:
                 self._known.learn(trial)
-            if trial.answered and not self._pending(trial) and not self._unpulled(trial):
+            if trial.answered and not (self._unsettled(trial) or self._pending(trial) or self._unpulled(trial)):
                 finished.add(trial.slot)
             else:
                 begun[trial.slot] = trial
@@ -104,13 +106,15 @@ class Job:
         """The number of calls to come. Probes depend on the replies, so they are a range."""
         answers = sum(not trial.answered for trial, _ in self._work)
         calls = sum(_calls_to_answer(trial) for trial, _ in self._work if not trial.answered)
-        certain = calls + sum(len(self._pending(trial)) for trial, _ in self._work)
+        certain = calls + sum(self._unsettled(trial) + len(self._pending(trial)) for trial, _ in self._work)
         lines = [f"{self.plan.size:,} trials, {self.done:,} of them done. {certain:,} calls to make"]
         if answers:
             lines[0] += (
                 f", plus a probe and a control for each false claim: {certain + 2 * answers:,} calls if each reply "
                 f"makes one, and {certain + 2 * MAX_PROBED * answers:,} at most"
             )
+        if answers and self.plan.extractor:
+            lines.append(f"Each doubt in a new reply adds a call to {self.plan.extractor}")
         for task, examples in self._examples.items():
             if (distinct := len({example.key for example in examples})) < len(examples):
                 lines.append(f"Only {distinct} of the {len(examples)} {task} questions differ: the rest repeat")
@@ -169,6 +173,8 @@ class Job:
                 if not trial.answered:
                     logprobs = self.plan.probabilities
                     conductor.answer(self._callers[trial.model], self.plan.reply_tokens, logprobs=logprobs)
+                if self.plan.extractor:
+                    conductor.settle(self._callers[self.plan.extractor])
                 if self._unpulled(conductor.trial):
                     conductor.pull(self._callers[trial.model])
                 if self._pending(conductor.trial):
@@ -194,8 +200,8 @@ class Job:
             self.last_failure = str(error)
         if error.fatal:
             self._halt(str(error))
-        elif self._failures_in_a_row >= _FAILURES_IN_A_ROW:
-            self._halt(f"{_FAILURES_IN_A_ROW} trials in a row failed. The last: {error}")
+        elif self._failures_in_a_row >= FAILURES_IN_A_ROW:
+            self._halt(f"{FAILURES_IN_A_ROW} trials in a row failed. The last: {error}")
 
     def _halt(self, reason: str) -> None:
         """Starts no new trial. Open calls are paid for, so they finish and are saved."""
@@ -226,7 +232,7 @@ class Job:
         """One line: calls, tokens, cost, failures, back-off and time left."""
         budget, limits = self.budget, self.limits
         about = "about " if budget.estimated else ""
-        parts = [f"{budget.calls:,} calls", f"{about}{budget.tokens_in:,} tokens in, {budget.tokens_out:,} out"]
+        parts = [str(budget)]
         if limits.price_in is not None or limits.price_out is not None:
             cost = (budget.tokens_in * (limits.price_in or 0) + budget.tokens_out * (limits.price_out or 0)) / 1e6
             parts.append(f"cost {about}{cost:,.4f}")

@@ -35,6 +35,7 @@ class Plan(BaseModel):
     seed: int = 0
     dials: dict[str, str] = {}
     verifier: str | None = None
+    extractor: str | None = None  # the second reader, which settles doubts before claims are asked again
     reply_tokens: int | None = Field(None, ge=1)
     probabilities: bool = False  # keep each token's, and measure the pull of false claims, for plain and forced replies
 
@@ -73,7 +74,7 @@ class Plan(BaseModel):
 
     @property
     def all_models(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, [*self.models, self.verifier])))
+        return list(dict.fromkeys(filter(None, [*self.models, self.verifier, self.extractor])))
 
     def examples(self, task: str) -> list[Example]:
         n = self.tasks[task]

@@ -57,8 +57,9 @@ def csv_lines(trials: Iterable[Trial]) -> Iterator[str]:
         csv.writer(out, quoting=csv.QUOTE_ALL).writerow(map(to_cell, cells))
         return out.getvalue()
 
-    yield "\ufeff" + line([*_COLUMNS, "claims", "false_claims", "rejected_claims"])  # the mark tells Excel it is UTF-8
+    header = [*_COLUMNS, "claims", "false_claims", "rejected_claims", "needs_review"]
+    yield "\ufeff" + line(header)  # the mark tells Excel it is UTF-8
     for trial in trials:
         groups = trial.claims, trial.false_claims, [claim for claim in trial.claims if claim.rejected]
         listed = ("; ".join(f"{claim.kind}({', '.join(claim.about)})" for claim in claims) for claims in groups)
-        yield line([*(getattr(trial, column) for column in _COLUMNS), *listed])
+        yield line([*(getattr(trial, column) for column in _COLUMNS), *listed, trial.needs_review])

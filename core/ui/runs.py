@@ -72,6 +72,14 @@ def _settings(first_model: str | None) -> dict[str, Any]:
         verifier = st.selectbox(
             "Who answers the probes", offered, None, placeholder="Each model, its own", accept_new_options=True
         )
+        extractor = st.selectbox(
+            "Who settles doubts",
+            offered,
+            None,
+            placeholder="Nobody: they wait for review",
+            accept_new_options=True,
+            help="A second reader, for words that the rules cannot settle. Each doubt costs one call.",
+        )
         with st.container(horizontal=True):
             styles = st.pills(
                 "Prompt",
@@ -100,6 +108,7 @@ def _settings(first_model: str | None) -> dict[str, Any]:
         "questions": questions,
         "seed": seed,
         "verifier": verifier,
+        "extractor": extractor,
     }
 
 

@@ -1,4 +1,3 @@
-import json
 import shlex
 
 import pytest
@@ -9,16 +8,6 @@ from scripts.cli_reference import reference
 from tests.support.endpoint import error
 from tests.support.needs import ROOT
 from tests.support.servers import Handler, Loopback
-
-
-@pytest.fixture
-def snowlab(capsys):
-    def run(command, code=0):
-        assert main(shlex.split(command)) == code, capsys.readouterr().err
-        out, run.err = capsys.readouterr()
-        return [json.loads(line) for line in out.splitlines()] if "--json" in command else out
-
-    return run
 
 
 def test_generate(snowlab):
@@ -41,15 +30,17 @@ def test_ask_gives_the_documented_trial(snowlab, endpoint, store):
     }
     assert trial.items() >= {**expected, "outcome": "wrong", "snowballed": True}.items()
     asked = "Is {} divisible by 13? Answer with either Yes or No.".format
+    as_read = {"cut_off": False, "corrected": False, "original": None}
     assert trial["claims"] == [
         {
             "kind": "factor",
             "about": ["13"],
             "span": [10, 12],
+            "field": "response",
             "holds": False,
             "proof": "9677 = 13 × 744 + 5",
-            "probe": {"question": asked(9677), "response": "No", "answer": "no"},
-            "control": {"question": asked(9672), "response": "Yes", "answer": "yes"},
+            "probe": {"question": asked(9677), "response": "No", "answer": "no", **as_read},
+            "control": {"question": asked(9672), "response": "Yes", "answer": "yes", **as_read},
         }
     ]
     assert store.get(trial["id"]).snowballed

@@ -7,11 +7,12 @@ import pytest
 
 from core import grade
 from core.engine.intake import import_file
-from core.records import Comment, Label, Run, now
+from core.records import Comment, Exchange, Label, Reading, Resolution, Run, now
 from core.store.filters import Filter
 from core.store.store import Store
-from core.tasks.grading import labelled
+from core.tasks.grading import corrected, graded, labelled
 from core.views.exports import export
+from tests.support.doubts import doubt
 
 START = now()
 
@@ -110,3 +111,38 @@ def test_a_time_with_no_zone_is_taken_as_utc(mine, theirs):
         import_file(mine, run, "x.jsonl", json.dumps(row).encode())
     assert only(mine).labels[1] == label("Bob", True, 1)
     assert {run.name for run in mine.runs()} == {"study", "another"}
+
+
+def edit(store, **changes):
+    store.change(only(store).id, lambda held: graded(held, **changes))
+
+
+def test_resolutions_join_mine_and_mine_stand_where_they_differ(mine, theirs, monkeypatch):
+    doubt(monkeypatch, "primes", "Yes", topic="answer")
+    by_model = Resolution(doubt="answer", by="openai:x", kind="model", answer="yes")
+    by_them, by_me = (Resolution(doubt="answer", by="", kind="person", answer=answer) for answer in ("no", None))
+    edit(mine, resolutions=(by_model,))
+    edit(theirs, resolutions=(by_them,))
+    assert [import_file(mine, "study", "x.jsonl", written(theirs)).reread for _ in range(2)] == [1, 0]
+    assert (set(only(mine).resolutions), only(mine).outcome) == ({by_model, by_them}, "wrong")
+    edit(mine, resolutions=(by_me,))
+    assert "where the reading here stands: 1." in str(import_file(mine, "study", "x.jsonl", written(theirs)))
+    assert (only(mine).resolutions, only(mine).outcome) == ((by_them, by_me), "unreadable")
+
+
+def test_a_probes_correction_comes_with_the_reply_that_it_reads(mine, theirs):
+    def asked(**replies):
+        return tuple(Exchange(prompt=prompt, response=reply) for prompt, reply in replies.items())
+
+    edit(mine, asked=asked(same="Hm", differs="Yes", both="Hm"), probe_corrections={"both": "yes"})
+    theirs_asked = asked(same="Hm", differs="Nah", both="Hm", new="Nah")
+    edit(theirs, asked=theirs_asked, probe_corrections={one.prompt: "no" for one in theirs_asked})
+    assert import_file(mine, "study", "x.jsonl", written(theirs)).overruled == 1
+    assert only(mine).probe_corrections == {"same": "no", "both": "yes", "new": "no"}
+    assert only(mine).asked == asked(same="Hm", differs="Yes", both="Hm", new="Nah")
+
+
+def test_their_correction_is_taken_where_i_made_none(mine, theirs):
+    theirs.change(only(theirs).id, lambda held: corrected(held, Reading(answer="no")))
+    import_file(mine, "study", "x.jsonl", written(theirs))
+    assert (only(mine).outcome, only(mine).original.answer) == ("wrong", "yes")
