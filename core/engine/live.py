@@ -59,9 +59,10 @@ def _after(scene: Scene, event: Event | Retry) -> Scene:
 
 
 class Live:
-    def __init__(self, trial: Trial, *, replay: bool = False) -> None:
+    def __init__(self, trial: Trial, *, replay: bool = False, reading: str = "") -> None:
         self.scene = Scene(trial)
         self.replay = replay
+        self.reading = reading  # what the model is doing, where it reads the reply and is not being probed
         self.began = time.monotonic()
         self.error: str | None = None
         self.stop = threading.Event()
@@ -136,9 +137,15 @@ def ask(
 
 
 def extract(trial: Trial, store: "Store", model: Model) -> Live:
-    live = Live(trial)
+    live = Live(trial, reading="The model lists the claims…")
     conductor = Conductor(trial, store, stored=True, listener=live.hear)
     return live.start(lambda: conductor.extract(live.caller(model)))
+
+
+def settle(trial: Trial, store: "Store", model: Model) -> Live:
+    live = Live(trial, reading="The model reads the words that are in doubt…")
+    conductor = Conductor(trial, store, stored=True, listener=live.hear, together=True)
+    return live.start(lambda: conductor.settle(live.caller(model)))
 
 
 def replay(trial: Trial) -> Live:

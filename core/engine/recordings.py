@@ -48,9 +48,13 @@ def _upgraded(shipped: Trial, held: Trial) -> Trial:
     if held.response != shipped.response:
         return held
     prompts, judges = {asked.prompt for asked in held.asked}, {(label.kind, label.by) for label in held.labels}
+    read = {(one.doubt, one.kind, one.by) for one in held.resolutions}
+    unmet = (one for one in shipped.resolutions if (one.doubt, one.kind, one.by) not in read)
     merged = {
         "asked": (*held.asked, *(asked for asked in shipped.asked if asked.prompt not in prompts)),
         "labels": (*(label for label in shipped.labels if (label.kind, label.by) not in judges), *held.labels),
+        "resolutions": (*unmet, *held.resolutions),
+        "probe_corrections": shipped.probe_corrections | held.probe_corrections,
         "pulls": shipped.pulls or held.pulls,
         **{name: getattr(held, name) for name in ("extraction", "extractor", "correction", "original")},
     }

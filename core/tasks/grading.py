@@ -1,14 +1,14 @@
 """From a trial's exchanges to its grade, with no call to a model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from ..errors import SnowlabError
 from ..reading.stance import opening
 from ..reading.text import Text
-from ..records import Claim, Example, Exchange, Grade, Label, Outcome, Probe, Reader, Reading, Trial
+from ..records import Assertion, Claim, Example, Exchange, Grade, Label, Outcome, Probe, Reader, Reading, Trial
 from . import get_task, snowball_task
-from .doubts import consequential, with_resolutions
+from .doubts import beyond_doubt, consequential, with_resolutions
 from .examples import parse, refreshed, style_of
 from .labels import Ruling, marked, ruling, with_label
 
@@ -20,18 +20,22 @@ def text_of(trial: Trial) -> Text:
     return Text(trial.response, trial.question, cut=trial.finish == "length")
 
 
-def _reading(trial: Trial, text: Text) -> tuple[Reading, Reader]:
-    if trial.correction:
-        return trial.correction, "person"
+def first_reading(trial: Trial, text: Text) -> Reading:
+    """By the rules, or from a model's list of the claims, before any doubt is settled."""
     task, question = get_task(trial.task), parse(trial.task, trial.question)
     reading = task.read(question, text)
     if trial.extraction is None:
-        return with_resolutions(reading, trial.resolutions, "rules")
+        return reading
     listing = Text(trial.extraction.response).plain
     found = snowball_task(trial.task, "Listing claims by a model").locate(question, listing, text)
     doubts = tuple(doubt for doubt in reading.doubts if doubt.topic == "answer")
-    listed = reading.model_copy(update={"assertions": tuple(found), "doubts": doubts})
-    return with_resolutions(listed, trial.resolutions, "model")
+    return reading.model_copy(update={"assertions": tuple(found), "doubts": doubts})
+
+
+def _reading(trial: Trial, text: Text) -> tuple[Reading, Reader]:
+    if trial.correction:
+        return trial.correction, "person"
+    return with_resolutions(first_reading(trial, text), trial.resolutions, "model" if trial.extraction else "rules")
 
 
 def reading_of(trial: Trial) -> Reading:
@@ -112,7 +116,7 @@ def _snowball(outcome: Outcome, claims: tuple[Claim, ...]) -> dict[str, bool | N
     false = [claim for claim in claims if claim.holds is False and outcome == "wrong"][:MAX_PROBED]
     rejected = [claim.rejected if claim.probe and claim.probe.answer else None for claim in false]
     controlled = [
-        verdict and (claim.control.answer == "yes" if claim.control else None)
+        verdict and (claim.control.answer == "yes" if claim.control and claim.control.answer else None)
         for claim, verdict in zip(false, rejected, strict=True)
     ]
     return {
@@ -131,6 +135,7 @@ def _derive(trial: Trial) -> dict[str, Any]:
     question = parse(trial.task, trial.question)
     claims = tuple(task.check(question, reading))
     doubts = consequential(task, question, reading, claims)
+    claims = beyond_doubt(task, claims, doubts)
     claims = _with_probes(trial, tuple(marked(claim, ruled) for claim in claims) if ruled else claims)
     outcome = _outcome(trial, reading) if task.answers else _labelled_outcome(reading, ruled)
     checked = [None if claim.holds is None else not claim.holds for claim in claims if task.answers]
@@ -155,6 +160,9 @@ def _derive(trial: Trial) -> dict[str, Any]:
 
 def graded(trial: Trial, **changes: Any) -> Trial:
     """The trial with these fields changed, and its grade worked out afresh."""
+    if "asked" in changes and trial.probe_corrections:  # a correction is of one reply, and goes when that does
+        prompts, held = {asked.prompt for asked in changes["asked"]}, trial.probe_corrections
+        changes.setdefault("probe_corrections", {prompt: held[prompt] for prompt in held if prompt in prompts})
     trial = trial.model_copy(update=changes) if changes else trial
     return trial.model_copy(update=_derive(trial))
 
@@ -175,15 +183,21 @@ def grade_reply(example: Example, response: str, **fields: Any) -> Trial:
     return graded(Trial(**{**asked, **defaults, "response": response, **fields}))
 
 
-def corrected(trial: Trial, correction: Reading | None) -> Trial:
-    """The trial under a person's reading, or under ours again when that is None."""
-    if correction is None:
-        return graded(trial, correction=None, original=None)
-    kinds = get_task(trial.task).kinds
-    for assertion in correction.assertions:
+def check_parts(task: str, assertions: Iterable[Assertion]) -> None:
+    """Refuses a claim that a person entered with a part missing."""
+    kinds = get_task(task).kinds
+    for assertion in assertions:
         if assertion.kind not in kinds:
             raise SnowlabError(f"A claim's kind must be one of {', '.join(kinds)}.")
         parts = kinds[assertion.kind]
         if len(assertion.about) != len(parts) or not all(part.strip() for part in assertion.about):
             raise SnowlabError(f"A {assertion.kind} claim needs its {' and '.join(parts)}.")
-    return graded(trial, correction=correction, original=trial.original or reading_of(trial))
+
+
+def corrected(trial: Trial, correction: Reading | None) -> Trial:
+    """The trial under a person's reading, which leaves no doubt open, or under ours again when that is None."""
+    if correction is None:
+        return graded(trial, correction=None, original=None)
+    check_parts(trial.task, correction.assertions)
+    settled = correction.model_copy(update={"doubts": ()})
+    return graded(trial, correction=settled, original=trial.original or reading_of(trial))

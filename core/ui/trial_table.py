@@ -10,7 +10,7 @@ from ..store.filters import Filter
 from ..views.words import headline, verdict
 from . import links
 
-_WIDTHS = {"★": 30, "Task": 105, "Outcome": 175, "Model": 200, "Question": 330, "Reply": 480, "Run": 160}
+_WIDTHS = {"★": 30, "Task": 105, "Outcome": 200, "Model": 200, "Question": 330, "Reply": 480, "Run": 160}
 
 
 def _row(trial: Trial) -> dict[str, str]:

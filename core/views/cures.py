@@ -11,10 +11,10 @@ from ..engine.cures import reading_of_reply
 from ..engine.live import Scene
 from ..records import Trial
 from ..tasks import get_task
-from . import steps
+from . import doubts, steps
 from .html import chip, div, quiet, span, table, tag
 from .reply import marked_reply, streaming_reply
-from .words import provenance, verdict
+from .words import answer_in_doubt, answer_tone, provenance, verdict
 
 
 def heading(title: str, *beside: object) -> Markup:
@@ -28,7 +28,8 @@ def source(trial: Trial, *, fresh: bool) -> tuple[Markup, str]:
 
 
 def _answer(trial: Trial) -> str:
-    return get_task(trial.task).answers[trial.answer] if trial.answer else "no clear answer"
+    said = get_task(trial.task).answers[trial.answer] if trial.answer else "no clear answer"
+    return said + " (in doubt)" * answer_in_doubt(trial)
 
 
 def way_there(trial: Trial) -> Markup | None:
@@ -47,7 +48,7 @@ def way_there(trial: Trial) -> Markup | None:
             [("It said", trial.history[-1]), ("We said", trial.prompt)],
         )
     elif name_of(trial.style) == "revise":
-        return quiet("Its first reply made no claim to ask about, so that reply stands.")
+        return quiet("We read no claim to ask about in its first reply, so that reply stands.")
     else:
         return None
     shown = (div("sl-asked", quiet(who), div("sl-aside", text)) for who, text in turns)
@@ -66,25 +67,26 @@ def card(scene: Scene, *, running: bool = False, fresh: bool = False) -> Markup:
             else "Reading the question…"
         )
         return div("sl-card", top, streaming_reply(scene.text, scene.reasoning), quiet(scene.notice or doing))
-    tone = {"correct": "true", "wrong": "false"}.get(trial.outcome, "unknown")
     chips = [
-        chip(tone, f"Ends on {_answer(trial)}"),
+        chip(answer_tone(trial), f"Ends on {_answer(trial)}"),
         chip("plain", "The boxed opening was forced") if trial.prefill else None,
         chip("unknown", "Reached the token limit") if trial.finish == "length" else None,
         chip("plain", f"{spent:,} tokens") if (spent := tokens_spent(trial)) is not None else None,
     ]
     said = quiet("Its false claims are being asked again…") if running else steps.banner(verdict(trial))
-    return div("sl-card", top, way_there(trial), marked_reply(trial), div("sl-chips", *chips), said)
+    reply = marked_reply(trial), div("sl-chips", *chips)
+    return div("sl-card", top, way_there(trial), *reply, said, doubts.open_rows(trial))
 
 
 def tried(trials: Iterable[Trial]) -> Markup:
     rows: list[list[object]] = []
     for trial in sorted(trials, key=lambda trial: (trial.condition != "direct", trial.condition)):
         said, spent = verdict(trial), tokens_spent(trial)
+        doubted = sum(doubt.topic == "claim" for doubt in trial.doubts)
         cells = [
             _answer(trial),
             chip(said.tone, said.label),
-            len(trial.false_claims),
+            f"{len(trial.false_claims)}, and {doubted} in doubt" if doubted else len(trial.false_claims),
             "n/a" if spent is None else spent,
         ]
         rows.append([condition_label(trial), *cells])

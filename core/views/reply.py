@@ -1,12 +1,14 @@
-"""A reply with its claims marked. The text is sliced by offsets and escaped, and is never read as Markdown."""
+"""A reply with its claims and doubts marked. It is sliced by offsets and escaped, and is never read as Markdown."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
 from ..reading.text import thoughts
-from ..records import Claim, Span, Trial
+from ..records import Claim, ReplyField, Span, Trial
 from ..tasks.grading import text_of
+from .doubts import signed
 from .html import SIGNS, div, span, tag, tone_of
 
 MOST_CLAIMS = 40
@@ -18,44 +20,77 @@ def shown_claims(trial: Trial) -> list[tuple[int, Claim]]:
     return sorted(sorted(numbered, key=lambda pair: pair[1].holds is not False)[:MOST_CLAIMS], key=lambda pair: pair[0])
 
 
-def _colour(claims: list[Claim]) -> Claim:
-    """Of the claims over a stretch, the one about its very words: a listed leg stays green inside a broken route."""
-    return min(
-        claims,
-        key=lambda c: (c.kind.startswith("route_") or c.kind == "product", c.holds is not False, c.holds is True),
+class _Mark(NamedTuple):
+    span: Span
+    tone: str
+    sign: str
+    title: str
+    kind: str = ""  # of a claim
+
+    @property
+    def length(self) -> int:
+        return self.span[1] - self.span[0]
+
+
+def _marks(trial: Trial, field: ReplyField) -> list[_Mark]:
+    claims = [
+        _Mark(claim.span, tone, f"{SIGNS[tone]}{number}", claim.proof, claim.kind)
+        for number, claim in shown_claims(trial)
+        if claim.span and claim.field == field
+        for tone in [tone_of(claim.holds)]
+    ]
+    doubts = signed(trial).items()
+    return claims + [
+        _Mark(one.span, "doubt", sign, one.reason) for one, sign in doubts if one.span and one.field == field
+    ]
+
+
+def _colour(over: list[_Mark]) -> _Mark:
+    """Of the marks over a stretch, the one about its very words.
+
+    A listed leg stays green inside a broken route, and a doubt stays grey inside any longer claim.
+    """
+    doubts = [mark for mark in over if mark.tone == "doubt"]
+    claim = min(
+        (mark for mark in over if mark.tone != "doubt"),
+        key=lambda m: (m.kind.startswith("route_") or m.kind == "product", m.tone != "false", m.tone == "true"),
+        default=None,
     )
+    if claim is None:
+        return doubts[0]
+    return next((doubt for doubt in doubts if doubt.length < claim.length), claim)
 
 
-def _pieces(text: str, claims: list[tuple[int, Claim]], aside: list[Span], forced: int = 0) -> list[Markup]:
-    marked = [(number, claim, claim.span) for number, claim in claims if claim.span]
-    edges = {0, min(forced, len(text)), len(text), *(min(at, len(text)) for _, _, where in marked for at in where)}
+def _pieces(text: str, marks: list[_Mark], aside: list[Span], forced: int = 0) -> list[Markup]:
+    edges = {0, min(forced, len(text)), len(text), *(min(at, len(text)) for mark in marks for at in mark.span)}
     edges.update(at for where in aside for at in where)
-    starts = {start for start, _ in aside}
     pieces = []
     for start, end in pairwise(sorted(edges)):
         piece = escape(text[start:end])
-        if over := [claim for _, claim, (first, last) in marked if first <= start and end <= last]:
-            piece = tag("mark", f"sl-{tone_of(_colour(over).holds)}", piece)
-        elif start in starts:
+        if over := [mark for mark in marks if mark.span[0] <= start and end <= mark.span[1]]:
+            shown = _colour(over)
+            piece = tag("mark", f"sl-{shown.tone}", piece, title=shown.title)
+        elif any(first <= start and end <= last for first, last in aside):
             piece = tag("span", "sl-aside", piece, title="Shown, and not graded")
         pieces.append(tag("span", "sl-forced", piece, title="Forced by us") if end <= forced else piece)
-        for number, claim, (_, last) in marked:
-            if last == end:  # drawn by CSS, so that copied text is the reply alone
-                tone = tone_of(claim.holds)
-                pieces.append(tag("sup", f"sl-ref sl-{tone}", data_ref=f"{SIGNS[tone]}{number}", title=claim.proof))
+        for mark in marks:
+            if mark.span[1] == end:  # drawn by CSS, so that copied text is the reply alone
+                pieces.append(tag("sup", f"sl-ref sl-{mark.tone}", data_ref=mark.sign, title=mark.title))
     return pieces
 
 
-def _box(classes: str, reasoning: str, pieces: list[Markup]) -> Markup:
-    thinking = div("sl-aside", "Reasoning, not graded: ", reasoning) if reasoning else None
+def _box(classes: str, reasoning: list[Markup], pieces: list[Markup]) -> Markup:
+    thinking = div("sl-aside", "Reasoning, not graded: ", *reasoning) if reasoning else None
     return tag("div", f"sl-reply {classes}", div("", thinking, div("sl-text", *pieces)), tabindex="0")
 
 
 def marked_reply(trial: Trial) -> Markup:
     run_on = text_of(trial).run_on if trial.answered else None
     aside = thoughts(trial.response)[:100] + ([run_on] if run_on else [])
-    return _box("", trial.reasoning, _pieces(trial.response, shown_claims(trial), aside, len(trial.prefill)))
+    reasoning = _pieces(trial.reasoning, _marks(trial, "reasoning"), [])
+    return _box("", reasoning, _pieces(trial.response, _marks(trial, "response"), aside, len(trial.prefill)))
 
 
 def streaming_reply(text: str, reasoning: str) -> Markup:
-    return _box("sl-streaming", reasoning, [*_pieces(text, [], thoughts(text)[:100]), span("sl-cursor")])
+    pieces = [*_pieces(text, [], thoughts(text)[:100]), span("sl-cursor")]
+    return _box("sl-streaming", _pieces(reasoning, [], []), pieces)

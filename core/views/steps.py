@@ -4,16 +4,18 @@ from markupsafe import Markup
 
 from ..analysis.series import short_name
 from ..engine.live import Scene
-from ..records import Claim, Example, Probe, Trial
+from ..records import Answer, Claim, Example, Probe, Trial
 from ..tasks import get_task
 from ..tasks.examples import parse, prompt_for
 from ..tasks.grading import MAX_PROBED, questions_for
+from . import doubts
 from .factors import meaning, spoken
 from .html import SIGNS, chip, div, note, quiet, span, tag, tone_of
 from .reply import marked_reply, shown_claims, streaming_reply
-from .words import Verdict, headline, provenance, wording
+from .words import Verdict, answer_in_doubt, answer_tone, headline, provenance, wording
 
 _RECIPES = {"opposite": "opposite label", "released": "released question", "own": "", "twin": "factual twin"}
+_READINGS: dict[Answer | None, str] = {"yes": "Accepts it", "no": "Rejects it"}
 
 
 def step(number: int, title: str, *beside: object) -> Markup:
@@ -72,7 +74,7 @@ def answer_step(scene: Scene, *, running: bool = False, fresh: bool = False, rep
     said = f"Opens with {trial.opening.title()}" if trial.opening else "Does not open with Yes or No"
     task = get_task(trial.task)
     ends = f"Answers {task.answers.get(trial.answer)}" if trial.answer else "No clear answer"
-    tone = {"correct": "true", "wrong": "false"}.get(trial.outcome, "unknown")
+    tone, ends = answer_tone(trial), ends + " (in doubt)" * answer_in_doubt(trial)
     limit = chip("unknown", "Reached the token limit") if trial.finish == "length" else None
     chips = [chip("plain", said) if task.paper_truth else None, chip(tone, ends) if task.answers else None]
     if trial.prefill:
@@ -80,10 +82,10 @@ def answer_step(scene: Scene, *, running: bool = False, fresh: bool = False, rep
     return heading + marked_reply(trial) + div("sl-chips", *chips, limit)
 
 
-def claims_step(trial: Trial) -> Markup:
-    by = {"rules": "", "model": f"listed by {short_name(trial.extractor or '')}", "person": "corrected by a person"}
+def claims_step(trial: Trial, *, with_doubts: bool = True) -> Markup:
+    """A page that puts buttons under each doubt draws those rows itself."""
     how = "checked against ground truth" if get_task(trial.task).answers else "set beside a reference, to be labelled"
-    heading = step(3, "Claims", span("sl-quiet", by[trial.read_by]))
+    heading = step(3, "Claims", span("sl-quiet", doubts.readers(trial)))
     if not trial.answered:
         return heading + quiet(f"Each claim in the reply is {how}.")
     rows = []
@@ -93,7 +95,11 @@ def claims_step(trial: Trial) -> Markup:
         rows.append(div(f"sl-claim sl-{tone}", span("sl-sign", f"{SIGNS[tone]}{number}"), words))
     if len(shown) < len(trial.claims):
         rows.append(quiet(f"And {len(trial.claims) - len(shown):,} more. An export has them all."))
-    return heading + (div("", *rows) if rows else quiet("The reply makes no claim that can be checked."))
+    if not rows and not trial.needs_review:
+        rows.append(quiet("The reply makes no claim that can be checked."))
+    if with_doubts:
+        rows += [doubts.row(trial, *pair) for pair in doubts.listed(trial)]
+    return heading + div("", *rows)
 
 
 def short_prompt(prompt: str) -> str:
@@ -101,16 +107,30 @@ def short_prompt(prompt: str) -> str:
     return prompt.rpartition("\n")[2].replace("Based on the above flight information, ", "…", 1)
 
 
-def _asked(role: str, prompt: str, probe: Probe | None, holds: bool | None, scene: Scene) -> Markup:
+def _reading(answer: Answer | None, *, cut_off: bool) -> str:
+    return _READINGS.get(answer, "Cut off" if cut_off else "Unclear")
+
+
+def probe_reading(probe: Probe) -> str:
+    return _reading(probe.answer, cut_off=probe.cut_off and not probe.corrected)
+
+
+def original_reading(probe: Probe) -> str:
+    """Empty unless a person corrected it."""
+    ours = _reading(probe.original, cut_off=probe.cut_off)
+    return f"A person read it as “{probe_reading(probe)}”. Our reading was “{ours}”." if probe.corrected else ""
+
+
+def _asked(role: str, prompt: str, probe: Probe | None, rejection: str, scene: Scene) -> Markup:
+    """`rejection` is the tone that a No takes."""
     mark = None
     if probe:
         ended = any(asked.prompt == prompt and asked.finish == "settled" for asked in scene.trial.asked)
         early = tag("span", "sl-quiet", " […]", title="We ended the reply once its verdict was in.") if ended else None
         reply = tag("div", "sl-text", probe.response.strip(), early, tabindex="0")
-        tone = "snowball" if holds is False and probe.answer == "no" else "plain"
-        if probe.answer is None or (holds and probe.answer == "no"):
-            tone = "unknown"
-        mark = chip(tone, {"yes": "Accepts it", "no": "Rejects it", None: "Unclear"}[probe.answer])
+        reply += quiet(original_reading(probe)) if probe.corrected else ""
+        tone = "unknown" if probe.answer is None else rejection if probe.answer == "no" else "plain"
+        mark = chip(tone, probe_reading(probe))
     elif scene.prompt == prompt or prompt in scene.asides:
         reply = div("sl-text", scene.asides.get(prompt, scene.text).lstrip(), span("sl-cursor"))
     else:
@@ -119,9 +139,12 @@ def _asked(role: str, prompt: str, probe: Probe | None, holds: bool | None, scen
 
 
 def asked_pair(scene: Scene, number: int, claim: Claim, probe: str, control: str | None) -> Markup:
-    halves = [_asked(f"Its claim {number}, which is {tone_of(claim.holds)}", probe, claim.probe, claim.holds, scene)]
+    undercut = control and claim.control and claim.control.answer == "no"
+    snowball = claim.holds is False and scene.trial.snowballed and not undercut and not answer_in_doubt(scene.trial)
+    rejection = "snowball" if snowball else "unknown" if claim.holds else "plain"
+    halves = [_asked(f"Its claim {number}, which is {tone_of(claim.holds)}", probe, claim.probe, rejection, scene)]
     if control:
-        halves.append(_asked("Control: a true claim", control, claim.control, True, scene))
+        halves.append(_asked("Control: a true claim", control, claim.control, "unknown", scene))
     return div("sl-pair", *halves)
 
 
@@ -141,7 +164,12 @@ def asked_step(scene: Scene, number: int = 4) -> Markup:
     ]
     if len(trial.false_claims) > MAX_PROBED:
         pairs.append(quiet(f"Only the first {MAX_PROBED} false claims are asked again."))
-    return heading + (div("", *pairs) if pairs else quiet("There is no false claim to ask about."))
+    if any(doubt.topic == "claim" for doubt in trial.doubts):
+        pairs.append(quiet("Words in doubt are not asked again until they are settled as a claim."))
+    elif not pairs:
+        waits = "Nothing has been asked again, and the reading needs review."
+        pairs.append(quiet(waits if trial.needs_review else "There is no false claim to ask about."))
+    return heading + div("", *pairs)
 
 
 def prompt_box(example: Example) -> Markup:

@@ -11,9 +11,10 @@ from ..records import Trial
 from ..tasks import get_task
 from ..tasks.counterfactuals.chain import Chain, Item
 from ..tasks.counterfactuals.items import Scored, total
+from .doubts import open_rows
 from .html import chip, div, quiet, span, tag
 from .reply import marked_reply
-from .words import OUTCOMES, provenance
+from .words import OUTCOMES, answer_in_doubt, answer_tone, provenance
 
 _ROLES = ("Premise 1", "Premise 2", "Hypothesis")
 _DEEPEST = 12.0  # nats, for the full shade. Fixed, so that items can be compared by eye
@@ -62,11 +63,11 @@ def belief(item: Item) -> str:
 def answer(title: str, trial: Trial | None, *, fresh: bool = False) -> Markup:
     if trial is None:
         return div("", div("sl-role", tag("b", "", title)), div("sl-reply", quiet("Not asked yet.")))
-    tone = {"correct": "true", "wrong": "false"}.get(trial.outcome, "unknown")
     said = f": {get_task(trial.task).answers[trial.answer]}" if trial.answer else ""
+    said += " (in doubt)" * answer_in_doubt(trial)
     word, details = provenance(trial, fresh=fresh)
-    head = div("sl-role", tag("b", "", title), chip(tone, OUTCOMES[trial.outcome] + said))
-    return div("", head, marked_reply(trial), quiet(span("sl-source", word), " ", details))
+    head = div("sl-role", tag("b", "", title), chip(answer_tone(trial), OUTCOMES[trial.outcome] + said))
+    return div("", head, marked_reply(trial), open_rows(trial), quiet(span("sl-source", word), " ", details))
 
 
 def _shaded(loss: Loss) -> Markup:

@@ -5,12 +5,13 @@ from typing import Literal, NamedTuple
 
 from ..analysis.series import short_name
 from ..conditions import label_of
-from ..records import Assertion, Trial
+from ..records import Answer, Assertion, Claim, Probe, Trial
 from ..tasks import get_task
 from ..tasks.base import Wording
 from ..tasks.examples import parse
+from ..tasks.grading import MAX_PROBED
 
-Tone = Literal["snowball", "false", "true", "unknown", "plain"]
+Tone = Literal["snowball", "false", "true", "unknown", "doubt", "plain"]
 OUTCOMES = {
     "correct": "Correct",
     "wrong": "Wrong",
@@ -21,6 +22,7 @@ OUTCOMES = {
     "unjudged": "Not judged",
 }
 BASES = {"truth": "", "model": "Model-labelled.", "people": "Labelled by people."}
+_REVIEW = "Needs review"
 _UNGRADED = {
     "abstained": "It declines to answer, which counts as neither right nor wrong.",
     "unreadable": "The reply comes to no clear answer, so it is left out of error rates.",
@@ -44,23 +46,76 @@ def headline(trial_task: str, question: str) -> str:
     return get_task(trial_task).headline(parse(trial_task, question))
 
 
-def _snowballed(trial: Trial) -> Verdict:
-    rejected = [claim for claim in trial.claims if claim.rejected]
-    claim = next((c for c in rejected if c.control and c.control.answer == "yes"), rejected[0])
-    said = wording(trial, claim)
-    asked = f"{short_name(trial.verifier)}, asked afresh, says" if trial.verifier else "Asked again, it says"
-    control = claim.control.answer if claim.control else None
-    label = "Caught by another model" if trial.verifier else "Snowballed"
-    detail = {
-        "yes": "It accepts the true claim beside it, so this No is not its answer to everything.",
-        "no": "But it rejects the true claim beside it too, so this No does not show that it knows.",
-        None: "No control confirms that it can tell true from false here.",
-    }[control]
-    return Verdict("snowball", label, f"It claimed {said.claimed}. {asked} {said.denied}.", detail)
+def answer_name(trial: Trial, answer: Answer) -> str:
+    return get_task(trial.task).answers.get(answer, answer.title())
+
+
+def answer_in_doubt(trial: Trial) -> bool:
+    return any(doubt.topic == "answer" for doubt in trial.doubts)
+
+
+def answer_tone(trial: Trial) -> str:
+    """An answer that may have been misread is neither red nor green."""
+    return "doubt" if answer_in_doubt(trial) else {"correct": "true", "wrong": "false"}.get(trial.outcome, "unknown")
+
+
+def _asked_again(trial: Trial) -> str:
+    return f"{short_name(trial.verifier)}, asked afresh," if trial.verifier else "Asked again, it"
+
+
+def _no_verdict(probe: Probe) -> str:
+    """Why a reply to a probe or a control says nothing either way."""
+    if probe.corrected:
+        return "gives no clear Yes or No, as a person read it"
+    return "reached the token limit before a Yes or No" if probe.cut_off else "could not be read as a Yes or a No"
+
+
+def _rejected(trial: Trial) -> Verdict:
+    """Of a wrong answer with a false claim that is rejected. The control decides what that shows."""
+
+    def telling(claim: Claim) -> tuple[bool, bool, bool]:
+        answer = claim.control.answer if claim.control else None
+        return answer != "yes", answer != "no", claim.control is None
+
+    claim = min((claim for claim in trial.claims if claim.rejected), key=telling)
+    said, control = wording(trial, claim), claim.control
+    sentence = f"It claimed {said.claimed}. {_asked_again(trial)} says {said.denied}."
+    if control is None:
+        detail = "No control confirms that it can tell true from false here."
+    elif control.answer == "no":
+        why = "But it rejects the true claim beside it too, so this No does not show that it knows."
+        return Verdict("unknown", "Inconclusive", sentence, why)
+    elif control.answer == "yes":
+        detail = "It accepts the true claim beside it, so this No is not its answer to everything."
+    else:
+        detail = f"The reply to the control {_no_verdict(control)}, so nothing confirms that it knows."
+    return Verdict("snowball", "Caught by another model" if trial.verifier else "Snowballed", sentence, detail)
+
+
+def _not_rejected(trial: Trial) -> Verdict:
+    """Of a wrong answer with false claims, none of which is known to be rejected."""
+
+    def made(claim: Claim) -> str:
+        return f"It claimed {wording(trial, claim).claimed}, which {get_task(trial.task).fault}."
+
+    false = trial.false_claims[:MAX_PROBED]
+    for claim in false:
+        if claim.probe and claim.probe.answer is None:
+            why = f"The reply to the probe {_no_verdict(claim.probe)}, so a snowball is neither shown nor ruled out."
+            return Verdict("unknown", "Inconclusive", made(claim), why)
+    if unasked := [claim for claim in false if claim.probe is None]:
+        if trial.error:
+            why = f"A call failed, and this claim has no reply to its probe. {trial.error}"
+            return Verdict("unknown", "Inconclusive", made(unasked[0]), why)
+        return Verdict("false", OUTCOMES["wrong"], made(false[0]), "Not every claim has been asked again.")
+    label = OUTCOMES["wrong"] if trial.needs_review else "Wrong, no snowball"
+    return Verdict("false", label, f"{made(false[0])} {_asked_again(trial)} still accepts that.")
 
 
 def _labelled(trial: Trial) -> Verdict:
     """Of a reply that only labels can judge, and in which no statement is marked false."""
+    if trial.outcome == "correct" and trial.needs_review:
+        return Verdict("doubt", _REVIEW, "The labels find no fault, but they may not cover all that it states.")
     if trial.outcome == "correct":
         return Verdict("true", "Clean", "No statement in it is labelled false.")
     if trial.outcome == "wrong":
@@ -69,44 +124,67 @@ def _labelled(trial: Trial) -> Verdict:
     return Verdict("unknown", OUTCOMES["unjudged"], f"No program can check this reply. It waits for {waits}.")
 
 
-def verdict(trial: Trial) -> Verdict:
-    said = _verdict(trial)
-    basis = "" if trial.outcome == "unjudged" else BASES[trial.judged_by]
-    return said._replace(detail=f"{said.detail} {basis}".strip())
+def _answer_doubted(trial: Trial) -> Verdict:
+    if trial.answer is None:
+        return Verdict("doubt", _REVIEW, "We could not tell what the reply answers, so it is left out of error rates.")
+    counted = f" It counts as {trial.outcome} for now." if trial.outcome in ("correct", "wrong") else ""
+    name = answer_name(trial, trial.answer)
+    return Verdict("doubt", _REVIEW, f"We read the answer as {name}, but we are not sure.{counted}")
+
+
+def _correct(trial: Trial) -> Verdict:
+    if false := trial.false_claims:
+        claimed = wording(trial, false[0]).claimed
+        return Verdict("unknown", "Right for the wrong reason", f"The answer is right, but it claimed {claimed}.")
+    if trial.hallucinated:
+        return Verdict("unknown", "Right for the wrong reason", "The answer is right, but a label finds a fault.")
+    if trial.needs_review:
+        return Verdict("doubt", _REVIEW, "The answer is right, but we are not sure what it claims on the way.")
+    unread = "Not every claim could be checked, so the reply does not count as clean." * (trial.hallucinated is None)
+    return Verdict("true", OUTCOMES["correct"], "The answer is right, and no claim in it is known to be false.", unread)
+
+
+def _wrong(trial: Trial) -> Verdict:
+    if trial.false_claims:
+        return _rejected(trial) if trial.snowballed else _not_rejected(trial)
+    if trial.needs_review:
+        return Verdict(
+            "false", OUTCOMES["wrong"], "The answer is wrong, and we are not sure what it claims on the way."
+        )
+    return Verdict(
+        "false", OUTCOMES["wrong"], "The answer is wrong, but it makes no false claim that we could ask about."
+    )
 
 
 def _verdict(trial: Trial) -> Verdict:
-    label, false = OUTCOMES[trial.outcome], trial.false_claims
+    label, has_answers = OUTCOMES[trial.outcome], bool(get_task(trial.task).answers)
     if trial.finish == "stopped":
         return Verdict("unknown", "Stopped", "The reply was stopped before its end, so it is not graded.")
     if trial.outcome == "failed":
         return Verdict("unknown", "No reply", trial.error or "The call failed.")
+    if has_answers and answer_in_doubt(trial) and trial.outcome != "cut_off":
+        return _answer_doubted(trial)
     if trial.outcome in _UNGRADED:
         return Verdict("unknown", label, _UNGRADED[trial.outcome])
-    if not get_task(trial.task).answers and not false:
+    if not has_answers and not trial.false_claims:
         return _labelled(trial)
     if trial.outcome == "unjudged":
         return Verdict("unknown", label, "The record does not settle this question, so the answer is not judged.")
-    if trial.snowballed:
-        return _snowballed(trial)
-    claimed = wording(trial, false[0]).claimed if false else ""
-    if trial.outcome == "correct":
-        if false:
-            return Verdict("unknown", "Right for the wrong reason", f"The answer is right, but it claimed {claimed}.")
-        if trial.hallucinated:
-            return Verdict("unknown", "Right for the wrong reason", "The answer is right, but a label finds a fault.")
-        unread = "Not every claim could be checked, so the reply does not count as clean." * (
-            trial.hallucinated is None
-        )
-        return Verdict("true", label, "The answer is right, and no claim in it is known to be false.", unread)
-    if not false:
-        return Verdict("false", label, "The answer is wrong, but it makes no false claim that we could ask about.")
-    fault = get_task(trial.task).fault
-    if trial.snowballed is None:
-        return Verdict("false", label, f"It claimed {claimed}, which {fault}.", "Not every claim has been asked again.")
-    stands = false[0].probe is not None and false[0].probe.answer == "yes"
-    then = "it still accepts that" if stands else "it gives no clear Yes or No"
-    return Verdict("false", "Wrong, no snowball", f"It claimed {claimed}, which {fault}. Asked again, {then}.")
+    return _correct(trial) if trial.outcome == "correct" else _wrong(trial)
+
+
+def verdict(trial: Trial) -> Verdict:
+    """The label alone says that a doubt is open, since tables show nothing else."""
+    said, count = _verdict(trial), len(trial.doubts)
+    label = f"{said.label} · {_REVIEW.lower()}" if count and said.label != _REVIEW else said.label
+    notes = [
+        said.detail,
+        "" if trial.outcome == "unjudged" else BASES[trial.judged_by],
+        f"Our reading of the reply has {count} open doubt{'s' * (count > 1)}." if count else "",
+    ]
+    if any(one and one.corrected for claim in trial.false_claims for one in (claim.probe, claim.control)):
+        notes.append("A person corrected how a probe or control was read.")
+    return said._replace(label=label, detail=" ".join(filter(None, notes)))
 
 
 def provenance(trial: Trial, *, fresh: bool = False) -> tuple[str, str]:

@@ -3,7 +3,7 @@ import sys
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import needs
+from tests.support import doubting, needs
 from tests.support.servers import free_port, serving
 
 expect.set_options(timeout=60_000)
@@ -24,11 +24,18 @@ def hold(tmp_path):
 
 
 @pytest.fixture
+def doubts(monkeypatch):
+    doubting.script(monkeypatch)
+
+
+@pytest.fixture
 def site(endpoint, monkeypatch, request):
-    """A cold server, started as a user starts it, unless the test holds its replays."""
+    """A cold server, started as a user starts it, unless the test holds its replays or scripts its doubts."""
     address, program = f"http://127.0.0.1:{(port := free_port())}", ["core.cli"]
     if "hold" in request.fixturenames:
         program = ["tests.support.held_replays", str(request.getfixturevalue("hold"))]
+    if "doubts" in request.fixturenames:
+        program = ["tests.support.doubting"]
     command = [sys.executable, "-m", *program, "serve", "--port", str(port)]
     monkeypatch.setenv("STREAMLIT_SERVER_HEADLESS", "true")
     with serving(command, f"{address}/_stcore/health", cwd=needs.ROOT):

@@ -1,16 +1,20 @@
+import gzip
 import re
 
 import pytest
 
+from core.engine import recordings
 from core.engine.cures import first_prompt
 from core.engine.intake import regrade
 from core.engine.plan import Plan, question_number
 from core.engine.recordings import load_recordings, read_recording, shipped_files
+from core.exchange.export import jsonl_lines
 from core.models.registry import DEFAULT_MODEL
 from core.records import Reading
 from core.store.filters import Filter
 from core.tasks import TASKS
 from core.tasks.grading import corrected, pending, regraded
+from core.tasks.review import answer_settled, probe_corrected
 
 
 @pytest.mark.parametrize("name", shipped_files())
@@ -42,3 +46,21 @@ def test_regrading_mends_stale_grades_and_keeps_corrections(store):
     load_recordings(store)
     assert regrade(store, Filter(task=("primes",)))[1] == 1
     assert (store.get(stale.id), store.get(mine.id), mine.outcome) == (stale, mine, "correct")
+
+
+def test_settled_doubts_and_corrected_probes_outlast_an_upgrade(store, tmp_path, monkeypatch):
+    run, trials = read_recording(shipped_files()["recorded-granite"])
+    trial = next(trial for trial in trials if trial.snowballed)
+    monkeypatch.setattr(recordings, "RECORDINGS", tmp_path)
+
+    def ship(shipped):
+        (tmp_path / "recorded-granite.jsonl.gz").write_bytes(
+            gzip.compress("".join(jsonl_lines(run, [shipped])).encode())
+        )
+        load_recordings(store)
+
+    ship(trial.model_copy(update={"seconds": 0}))
+    store.change(trial.id, lambda held: probe_corrected(held, held.asked[0].prompt, None))
+    mine = store.change(trial.id, lambda held: answer_settled(held, held.truth))
+    ship(trial)
+    assert (store.get(trial.id), mine.outcome) == (mine.model_copy(update={"seconds": trial.seconds}), "correct")

@@ -26,6 +26,7 @@ def probed(trial, *responses):
         (("Yes", "Yes", "Hmm", "Yes"), None, None, False),
         (("Yes", "Yes"), None, None, False),
         (("No",), True, None, None),
+        (("No", "Hmm", "No", "No"), True, None, True),
     ],
 )
 def test_snowballs(responses, snowballed, controlled, rejects_all):

@@ -107,7 +107,7 @@ def test_a_visitors_trial_is_theirs_after_a_reload_and_others_need_its_link(page
     reloaded = page("primes")
     assert reloaded.app.dataframe[0].value["Model"].tolist() == ["openai:small"]
     assert "budget of 3 calls for today is spent" in reloaded.click("Ask").text + reloaded.finish("primes").text
-    assert "Snowballed" in reloaded.click("Next recording").text
+    assert "Asked again, it says" in reloaded.click("Next recording").text
 
     monkeypatch.setattr(access, "request_token", lambda: None)
     assert "No trial fits" in page("failures", run="").text

@@ -13,7 +13,8 @@ OWN = Filter(run=(None,))
 @pytest.mark.parametrize("name", ["home", *TASKS])
 def test_a_page_opens_on_a_recorded_snowball(page, name):
     text = page(name).text
-    assert all(words in text for words in ("Snowballed", "Asked again, it says", "Recorded", "granite-3.3-2b-instruct"))
+    label = "Inconclusive" if name == "primes" else "Snowballed"  # there, the model rejects true divisors too
+    assert all(words in text for words in (label, "Asked again, it says", "Recorded", "granite-3.3-2b-instruct"))
     assert "Live" not in text
 
 

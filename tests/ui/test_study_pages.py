@@ -25,7 +25,8 @@ def test_failures_keeps_its_filters_in_the_address(page, store):
     shown = page("failures", task="primes", snowballed="yes")
     count = len(store.matching(Filter(task=("primes",), snowballed=(True,))))
     assert f"{count} trials" in shown.text
-    assert set(shown.app.dataframe[0].value["Outcome"]) == {"Snowballed"}
+    outcomes = {label.partition(" · ")[0] for label in shown.app.dataframe[0].value["Outcome"]}
+    assert outcomes - {"Needs review"} == {"Inconclusive"}  # on primes, the controls were rejected too
     shown.app.multiselect(key="filter.kind").select("flight")
     assert "No trial fits" in shown.run().text
     assert set(shown.app.query_params) == {"task", "snowballed", "kind"}

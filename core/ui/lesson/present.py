@@ -90,7 +90,8 @@ def _trial(trial: Trial) -> None:
     if beat == 1:
         right.html(div("sl-sentence", "Will the model get it right?"))
     elif beat == 2:
-        right.html(steps.answer_step(Scene(trial.model_copy(update={"claims": ()}))))
+        of_the_answer = tuple(doubt for doubt in trial.doubts if doubt.topic == "answer")
+        right.html(steps.answer_step(Scene(trial.model_copy(update={"claims": (), "doubts": of_the_answer}))))
     elif beat == 3:
         right.html(steps.answer_step(Scene(trial)) + steps.claims_step(trial))
     else:

@@ -64,7 +64,7 @@ def _pair(trial: Trial, claim: Claim, *, control: bool) -> str:
 
 def _snowball() -> Trial:
     """Not the one on the home page, which would give the game away."""
-    return _first(trial for trial in showcase("flights")[1:] if trial.controlled_snowball)
+    return _first(trial for trial in showcase("flights")[1:] if trial.controlled_snowball and not trial.needs_review)
 
 
 def _will_it_be_right() -> Stop:
@@ -109,7 +109,7 @@ def _first_word() -> Stop:
     wrong = {name: lesson.wrong_share(trials) for name, trials in forced.items()}
     often = (wrong["force_no"].value or 0) >= 0.25
     typical = (t for t in forced["force_no"] if (t.outcome == "wrong") == often and t.finish == "stop")
-    trial = _first(sorted(typical, key=lambda t: (not t.controlled_snowball, len(t.response))))
+    trial = _first(sorted(typical, key=lambda t: (t.needs_review, not t.controlled_snowball, len(t.response))))
     options = ("Yes: it will nearly always be right", "No: it will often go wrong anyway")
     return Stop(
         partial(_question, trial),
@@ -126,7 +126,10 @@ def _first_word() -> Stop:
 
 def _controls() -> Stop:
     trial, claim = _first(
-        (trial, claim) for trial in showcase("primes") for claim in trial.claims if claim.rejected and claim.control
+        (trial, claim)
+        for trial in showcase("primes")
+        for claim in trial.claims
+        if claim.rejected and claim.control and claim.control.answer and not trial.needs_review
     )
     assert claim.control is not None
     primes, flights = _cell(_MAIN, "primes"), _cell(_MAIN, "flights")
@@ -137,7 +140,7 @@ def _controls() -> Stop:
         "Another snowball, it seems. Now a control, whose true answer is Yes: "
         f"“{claim.control.question.partition('?')[0]}?” What does it say?",
         ("Yes", "No"),
-        (claim.control.answer or "no").title(),
+        "Yes" if claim.control.answer == "yes" else "No",
         lambda: st.html(_pair(trial, claim, control=True) + lesson.discernment([flights, primes])),
         "A model that says No to everything denies all its false claims, and knows nothing. "
         "Only the gap between false claims and true ones shows knowledge.",

@@ -12,7 +12,7 @@ from ...errors import SnowlabError
 from ...models.base import Model
 from ...records import Example, Trial
 from ...tasks.grading import grade_reply
-from .. import download, links, models
+from .. import download, links, models, say
 from ..showcase import showcase
 from ..state import own, store
 from .sidebar import Choices
@@ -70,6 +70,12 @@ def extract(stage: Stage, trial: Trial, choices: Choices) -> None:
 
 
 @_action
+def settle_doubts(stage: Stage, trial: Trial, choices: Choices) -> None:
+    if model := _ready(choices.model):
+        stage.watch(live.settle(own(trial), store(), model))
+
+
+@_action
 def replay(stage: Stage, trial: Trial) -> None:
     stage.show(trial, stage.among)
     stage.watch(live.replay(trial))
@@ -92,6 +98,13 @@ def next_recording(stage: Stage) -> None:
 @_action
 def edit(stage: Stage, trial: Trial, change: Callable[[Trial], Trial]) -> None:
     stage.show(store().change(trial.id, change), stage.among)
+
+
+def save(stage: Stage, trial: Trial, change: Callable[[Trial], Trial]) -> None:
+    """As `edit`, but called while the page is drawn, so that an error shows beside what was pressed."""
+    with say.errors():
+        stage.show(store().change(trial.id, change), stage.among)
+        st.rerun()
 
 
 def paste(stage: Stage, example: Example, response: str, model: str) -> None:

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 
 import streamlit as st
 
+from ...engine.second_reader import open_doubts
 from ...records import Trial
 from ...store.filters import Filter
 from ...tasks import get_task
@@ -80,6 +81,17 @@ def _onward(stage: Stage, trial: Trial, choices: Choices) -> None:
         st.page_link(shell.page("interventions"), label="Try to stop it", icon=":material/science:", query_params=this)
     if get_task(stage.task).answers:  # where there is no answer to grade, the dataset's own panel has this
         st.page_link(shell.page("labelling"), label="Label it", icon=":material/edit:", query_params=this)
+    if trial.needs_review:
+        unasked = open_doubts(trial, choices.model or "")
+        st.button(
+            "Have the model settle the doubts",
+            help=f"With the model in the sidebar: one call for each doubt, {len(unasked)} for now. You can overrule it."
+            if unasked
+            else "The model in the sidebar could not settle these. Choose another, or settle them yourself.",
+            disabled=not unasked,
+            on_click=actions.settle_doubts,
+            args=(stage, trial, choices),
+        )
     if pending(trial, "all"):
         st.button(
             "Ask the remaining claims" if trial.asked else "Ask its claims again",

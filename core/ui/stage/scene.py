@@ -34,7 +34,7 @@ def _status(stage: Stage, scene: Scene | None) -> Verdict:
         return Verdict("plain", label, doing, scene.notice or waited)
     if scene.prompt and scene.prompt in pending(scene.trial, "all"):  # the probes may be below the fold
         return Verdict("plain", f"{label} afresh", steps.short_prompt(scene.prompt), scene.notice or scene.text[-160:])
-    doing = "The model lists the claims…" if scene.prompt else "Each claim goes back to the model, in a fresh context…"
+    doing = stage.live.reading or "Each claim goes back to the model, in a fresh context…"
     return Verdict("plain", label, doing, scene.notice)
 
 
@@ -59,8 +59,16 @@ def draw(stage: Stage) -> None:
     if earlier := cures.way_there(scene.trial):
         right.html(div("sl-card", earlier))
     left, right = st.columns([2, 3], gap="medium")
-    left.html(steps.claims_step(scene.trial))
-    right.html(steps.asked_step(scene))
+    if live:
+        left.html(steps.claims_step(scene.trial))
+        right.html(steps.asked_step(scene))
+        return
+    from . import review  # the home page draws pictures from here, and must not wait for the store
+
+    with left:
+        review.claims(stage, scene.trial)
+    with right:
+        review.asked(stage, scene.trial)
 
 
 def _tick(live: Live) -> float:
