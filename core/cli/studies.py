@@ -28,6 +28,7 @@ from .doubts import settle
 
 if TYPE_CHECKING:
     from ..analysis.rates import Cell
+    from ..engine.audit import RunAudit
     from ..store.store import Store
 
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's name.")]
@@ -158,6 +159,16 @@ def _print_cell(title: str, cell: "Cell") -> None:
     show("")
 
 
+def _print_audit(found: "RunAudit") -> None:
+    from ..views.audit import TITLES, cautions, progress
+
+    show(f"Reader audit: {progress(found)}")
+    for name, estimate in found.rates.items():
+        show(f"  {TITLES[name]:<30}{estimate}")
+    for caution in cautions(found):
+        show(f"  {caution}")
+
+
 def _compare(store: "Store", first: list["Cell"], second: list["Cell"], as_json: bool) -> None:
     from ..engine.comparing import compare_cells
     from ..views.words import headline
@@ -192,6 +203,7 @@ def report(
 ) -> None:
     """Print a run's rates, with counts and 95% intervals."""
     from ..analysis.rates import PAPER_RECIPES, cells
+    from ..engine.audit import audit_of
     from ..store.filters import Filter
 
     store = full_store()
@@ -199,9 +211,10 @@ def report(
     if against:
         _compare(store, found, cells(store.counts(Filter(run=(store.run(against).name,)))), as_json)
         return
+    audited = audit_of(store, name)
     for cell in found:
         if as_json:
-            show(json.dumps(cell.as_json()))
+            show(json.dumps({**cell.as_json(), "reader_audit": audited and audited.as_json()}))
             continue
         if not cell.in_paper_1:
             _print_cell("factual twins, the baseline" if cell.baseline else "all questions", cell)
@@ -211,6 +224,8 @@ def report(
             _print_cell("paper 1's recipe", as_paper)
         if as_paper.count() < cell.count():
             _print_cell("all questions", cell)
+    if audited and not as_json:
+        _print_audit(audited)
 
 
 def regrade(

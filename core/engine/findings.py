@@ -53,7 +53,7 @@ class Finding:
             return ""
         rows = self.result.design.rows
         fitted = int((rows["needs_review"] == "yes").sum())
-        left_out = f", and {doubted - fitted:,} of those left out" if doubted > fitted else ""
+        left_out = f", and {doubted - fitted:,} more that are left out" if doubted > fitted else ""
         return f"Rows that need review: {fitted:,} of the {len(rows):,} fitted{left_out}."
 
     @property

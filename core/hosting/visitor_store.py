@@ -46,7 +46,9 @@ class VisitorStore(Store):
 
     def _as_own(self, trial: Trial) -> Trial:
         check_sizes(trial)
-        return trial.model_copy(update={"owner": self.visitor, "run": None, "slot": None, "listed": False})
+        return trial.model_copy(
+            update={"owner": self.visitor, "run": None, "slot": None, "listed": False, "audit": None}
+        )
 
     def add(self, new: Iterable[Trial]) -> int:
         lacking = [self._as_own(trial) for trial in new if self.place_of(trial.id) is None]
@@ -86,7 +88,9 @@ class VisitorStore(Store):
         starred_by_them = bool(held.starred and self.tallies.count(star))
 
         def permitted(old: Trial) -> Trial:
-            if changes_the_trial(old, new := edit(old)):
+            if (new := edit(old)).audit != old.audit:
+                _refuse("audit a run")
+            if changes_the_trial(old, new):
                 raise _NeedsCopy
             if old.starred and not new.starred and not starred_by_them:
                 raise SnowlabError("Someone else starred this trial, so the star stays.")

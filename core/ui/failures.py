@@ -63,7 +63,7 @@ def _filters(choice: Filter) -> None:
         ("style", "Condition", {style: label_of(style) for style in store().distinct("style")}),
         ("judged_by", "Rests on", {basis: words.capitalize() for basis, words in BASES.items()}),
     ]
-    columns = [*st.columns([3, 3, 2, 2, 2, 2, 2]), *st.columns([2, 3, 2, 2, 4, 2], vertical_alignment="bottom")]
+    columns = [*st.columns([3, 3, 2, 2, 2, 2, 2]), *st.columns([3, 3, 2, 2, 4, 2], vertical_alignment="bottom")]
     for column, (name, label, options) in zip(columns, choices, strict=False):
         with column:
             _choose(choice, name, label, options)

@@ -9,11 +9,12 @@ from plotly.offline import get_plotlyjs
 
 from ..analysis.paper import TASKS
 from ..analysis.rates import PAPER_RECIPES, Cell, cells
+from ..engine.audit import audit_of
 from ..engine.live import Scene
 from ..records import Run, now
 from ..store.filters import Filter
 from ..store.store import Store
-from . import figures, steps
+from . import audit, figures, steps
 from .document import document
 from .html import div, note, quiet, tag
 from .rates import CLEAN_KEY, KEY, rates_table
@@ -76,6 +77,8 @@ def html_report(store: Store, record: Run | None) -> str:
         ),
         quiet("Each rate has its counts and its 95% interval. Paper 1 is Zhang et al. (2023), arXiv 2305.13534."),
     ]
+    if run and (audited := audit_of(store, run)):
+        body += [tag("h2", "", "Reader audit"), audit.summary(audited), quiet(audit.KEY)]
     for task in dict.fromkeys(cell.task for cell in found):
         own = [cell for cell in found if cell.task == task]
         body += [tag("h2", "", f"{task.title()}: all questions"), rates_table(own)]

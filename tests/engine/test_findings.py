@@ -48,7 +48,7 @@ def test_a_fit_says_how_many_of_its_rows_need_review():
     made = [*trials("primes", 30, thirds), *trials("primes", 5, lambda i, _: [True, None][i > 2], needs_review=True)]
     study = studies.of_trials(made)["primes"]
     found = find(study, "m", Formula("hallucinated", ("size",)))
-    said = "Rows that need review: 3 of the 33 fitted, and 2 of those left out."
+    said = "Rows that need review: 3 of the 33 fitted, and 2 more that are left out."
     assert said in found.unknown_notes and said in findings.legend([found])
     assert "needs_review" not in (*study.factors, *study.confounders)
 

@@ -1,9 +1,10 @@
-"""Which replies, who labels them, and which of the two views."""
+"""Which replies, who labels them, and which view."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ...engine.labelling import label_by
 from ...errors import SnowlabError
@@ -13,11 +14,11 @@ from ...tasks import TASKS
 from ...views.agreement import label_row
 from .. import access, say, sharing, shell
 from ..state import store
-from . import card, review
+from . import audit, card, review
 from .desk import MAX_NAME, Desk, checked_name
 
 _NAME = "labelling.name"
-_VIEWS = ("label", "agreement")
+_VIEWS = {"label": "Label", "agreement": "Agreement", "audit": "Reader audit"}
 _LABELLABLE = ("correct", "wrong", "abstained", "unreadable", "cut_off", "unjudged")
 
 
@@ -33,9 +34,11 @@ def _linked(name: str, choices: Sequence[str], default: str) -> str:
 
 def _bound(name: str) -> dict[str, Any]:
     def to_link() -> None:
-        st.query_params[name] = st.session_state[f"labelling.{name}"]
-        for outdated in ("trial", "run") if name == "task" else ("trial",):
-            st.query_params.pop(outdated, None)
+        """In one write, so that Back undoes it in one step. An audited run may hold nothing of another view's task."""
+        leaves_run = name == "task" or (name == "view" and st.query_params.get("view") == "audit")
+        outdated = ("trial", "item", "run") if leaves_run else ("trial", "item")
+        kept = {key: value for key, value in st.query_params.items() if key not in outdated}
+        st.query_params.from_dict({**kept, name: st.session_state[f"labelling.{name}"]})
 
     return {"key": f"labelling.{name}", "on_change": to_link, "label_visibility": "collapsed"}
 
@@ -106,17 +109,34 @@ def _one(trial: Trial) -> None:
     return None
 
 
+def _heading() -> DeltaGenerator:
+    heading = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    heading.title("Labelling", anchor=False, width="stretch")
+    heading.segmented_control("View", list(_VIEWS), format_func=_VIEWS.__getitem__, required=True, **_bound("view"))
+    return heading
+
+
+def _audit() -> None:
+    """An audit is of one whole run, whatever its tasks."""
+    runs = ["", *(run.name for run in store().runs()[::-1])]
+    run = _linked("run", runs, "")
+    with _heading():
+        st.selectbox("Run", runs, format_func=lambda run: run or "Choose a run", width=300, **_bound("run"))
+        sharing.copy_link("labelling", {"view": "audit", "run": run})
+    audit.show(run) if run else say.note(audit.ABOUT)
+
+
 def show() -> None:
     if wanted := st.query_params.get("trial"):
         if trial := store().get(wanted):
             return _one(trial)
         say.note("The link names a trial that is not on this server. These are the others.", "unknown")
-    task, view = _linked("task", list(TASKS), "terms"), _linked("view", _VIEWS, "label")
+    if (view := _linked("view", list(_VIEWS), "label")) == "audit":
+        return _audit()
+    task = _linked("task", list(TASKS), "terms")
     runs = ["", *sorted({row["run"] for row in store().counts(Filter(task=(task,))) if row["run"]})]
     run = _linked("run", runs, "")
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.title("Labelling", anchor=False, width="stretch")
-        st.segmented_control("View", _VIEWS, format_func=str.title, required=True, **_bound("view"))
+    with _heading():
         st.selectbox("Task", list(TASKS), format_func=str.title, width=170, **_bound("task"))
         st.selectbox("Run", runs, format_func=lambda run: run or "All runs, mixed", width=230, **_bound("run"))
         sharing.copy_link("labelling", {"view": view, "task": task, "run": run})

@@ -62,7 +62,8 @@ def _row(trial: Trial, key: str, assertion: Assertion | None, *, doubted: bool =
     return None if dropped else entered
 
 
-def _form(stage: Stage, trial: Trial) -> None:
+def form(trial: Trial) -> Reading | None:
+    """The reading as a person has just saved it, and otherwise None."""
     reading = reading_of(trial)
     key = f"correct.{trial.id}.{hash(reading)}"  # the fields start afresh whenever the reading changes
     with st.form(key, border=False):
@@ -80,7 +81,8 @@ def _form(stage: Stage, trial: Trial) -> None:
             read = Reading(assertions=(*filter(None, [*rows, added]), *reading.assertions[MOST_CLAIMS:]))
             kept = adding(read, filter(None, doubted)).assertions
             changes = {"answer": answers(trial).get(answer), "abstained": answer == _DECLINES, "assertions": kept}
-            actions.save(stage, trial, partial(corrected, correction=reading.model_copy(update=changes)))
+            return reading.model_copy(update=changes)
+    return None
 
 
 def whose(trial: Trial) -> None:
@@ -93,7 +95,8 @@ def panel(stage: Stage, trial: Trial, choices: Choices) -> None:
         say.quiet("There is no finished reply to correct.")
         return
     whose(trial)
-    _form(stage, trial)
+    if meant := form(trial):
+        actions.save(stage, trial, partial(corrected, correction=meant))
     if trial.original:
         claims = "; ".join(wording(trial, claim).label for claim in trial.original.assertions[:MOST_CLAIMS]) or "none"
         doubts = f" Doubts: {len(trial.original.doubts):,}." if trial.original.doubts else ""
