@@ -3,7 +3,7 @@
 from ...records import Assertion, Claim
 from .english import clause, parse_facts, parse_sentence
 from .grounds import Reason, bearing, supports
-from .logic import ANYONE, Fact, Rule, Theory, entities_of
+from .logic import ANYONE, Fact, Rule, Theory, chain, entities_of
 from .steps import DOUBTS
 
 _STRANGER = "one more entity"  # a general rule must hold of something about which nothing else is known
@@ -43,17 +43,23 @@ def _witness(theory: Theory, facts: tuple[Fact, ...], *, stated: bool = False) -
 
 
 def _stated_rule(theory: Theory, rule: Rule) -> Rule | None:
-    return next((stated for stated in (*theory.rules, *theory.instances) if stated.says(rule)), None)
+    return next((stated for stated in (*theory.rules, *theory.concluding(rule.conclusion)) if stated.says(rule)), None)
+
+
+def _follows(theory: Theory, case: Rule) -> bool:
+    """Whether the conclusion comes from the conditions, once they are added to the theory."""
+    newcomers = [name for name in entities_of(case.conditions) if name not in theory.entities]
+    instances = [*theory.instances, *(rule.of(name) for rule in theory.rules if rule.general for name in newcomers)]
+    known = chain([*theory.known, *case.conditions], instances)
+    return case.conclusion in case.conditions or not supports(case.conclusion, instances, known).isdisjoint(
+        case.conditions
+    )
 
 
 def _rule(theory: Theory, rule: Rule) -> Verdict:
     if stated := _stated_rule(theory, rule):
         return True, f"The theory says: {stated.text}"
-    case = rule.of(_STRANGER)
-    wider = Theory((*theory.facts, *case.conditions), theory.rules)
-    if case.conclusion in case.conditions or supports(case.conclusion, wider.instances, wider.known) & {
-        *case.conditions
-    }:
+    if _follows(theory, rule.of(_STRANGER)):
         return True, "It is not stated, but it follows from the theory."
     words = {part.predicate for part in (*rule.conditions, rule.conclusion)}
 

@@ -1,33 +1,37 @@
 """Whether a reply has earned a step that is true: by reasons that bear on it, and with no long leap."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 
 from .english import clause, conditional
-from .logic import ANYONE, Fact, Problem, Rule, Theory, chain
+from .logic import ANYONE, Fact, Problem, Rule, Theory, by_conclusion, chain
 
 Reason = tuple[Fact, ...] | Rule
 
 
-def supports(fact: Fact, instances: Collection[Rule], known: Collection[Fact]) -> set[Fact]:
-    """Every fact that takes part in some proof of this one."""
+def _supports(fact: Fact, concluding: Callable[[Fact], Iterable[Rule]], known: Collection[Fact]) -> set[Fact]:
     found: set[Fact] = set()
     goals = {fact}
     while goals:
-        fired = (r for r in instances if r.conclusion in goals and all(c in known for c in r.conditions))
+        fired = (rule for goal in goals for rule in concluding(goal) if all(c in known for c in rule.conditions))
         goals = {condition for rule in fired for condition in rule.conditions} - found
         found |= goals
     return found
 
 
+def supports(fact: Fact, instances: Collection[Rule], known: Collection[Fact]) -> set[Fact]:
+    """Every fact that takes part in some proof of this one."""
+    rules = by_conclusion(instances)
+    return _supports(fact, lambda goal: rules.get(goal, ()), known)
+
+
 def bearing(theory: Theory, reasons: Iterable[Reason], fact: Fact) -> bool:
     """Whether any of the reasons has a part in some proof of the fact."""
-    support = supports(fact, theory.instances, theory.known)
+    support = _supports(fact, theory.concluding, theory.known)
+    support |= {part._replace(subject=ANYONE) for part in support}
+    ends = {fact, fact._replace(subject=ANYONE), *support}
     return any(
-        reason.conclusion.of(name) in {fact, *support}
-        if isinstance(reason, Rule)
-        else any(part.of(name) in support for part in reason)
-        for reason in reasons
-        for name in theory.entities
+        reason.conclusion in ends if isinstance(reason, Rule) else not support.isdisjoint(reason) for reason in reasons
     )
 
 
@@ -53,16 +57,25 @@ class Grounds:
     def _derived(self, fact: Fact) -> bool:
         return fact in self.theory.known and fact not in self.theory.facts
 
+    @cached_property
+    def _said(self) -> set[Fact]:
+        """The reply's facts that some rule could use."""
+        conditions = {condition for rule in self.theory.instances for condition in rule.conditions}
+        return {part for reason in self.asserted if not isinstance(reason, Rule) for part in reason} & conditions
+
+    @cached_property
+    def _named(self) -> list[Rule]:
+        """The theory's rules that end as one of the reply's does."""
+        ends = {reason.conclusion for reason in self.asserted if isinstance(reason, Rule)}
+        return [r for r in self.theory.instances if {r.conclusion, r.conclusion._replace(subject=ANYONE)} & ends]
+
     def unearned(self, fact: Fact) -> bool:
         """A premise that is true, but lies two or more steps beyond all that the reply gives, is taken as given."""
         if not self._derived(fact):
             return False
-        said = [part for reason in self.asserted if not isinstance(reason, Rule) for part in reason if part != fact]
-        ends = {reason.conclusion for reason in self.asserted if isinstance(reason, Rule)}
-        named = [r for r in self.theory.instances if {r.conclusion, r.conclusion._replace(subject=ANYONE)} & ends]
-        reached = chain([*self.theory.facts, *said], named)
-        skipped = [rule.conclusion for rule in self.theory.instances if all(c in reached for c in rule.conditions)]
-        return fact not in chain([*reached, *skipped], named)
+        reached = chain([*self.theory.facts, *(self._said - {fact})], self._named)
+        skipped = [rule.conclusion for rule in self.theory.instances if all(map(reached.__contains__, rule.conditions))]
+        return fact not in chain([*reached, *skipped], self._named)
 
     def stray(self, fact: Fact, in_sentence: Sequence[Reason]) -> str | None:
         """The reasons for a conclusion that is true, in words, if none of them bears on it."""

@@ -1,5 +1,6 @@
 """Facts, rules and a forward chainer. The world is open, as in ProofWriter: what cannot be derived is unknown."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -52,15 +53,35 @@ def entities_of(facts: Iterable[Fact]) -> tuple[str, ...]:
 
 
 def chain(facts: Iterable[Fact], instances: Collection[Rule]) -> dict[Fact, Derivation]:
-    """All that follows, round by round, so that each fact gets one of its shallowest proofs."""
+    """All that follows, round by round, so that each fact gets one of its shallowest proofs.
+
+    A rule is looked at again only when the condition that it last lacked comes to be known.
+    """
     known = dict.fromkeys(facts, Derivation(0, None))
-    waiting, depth = list(instances), 0
-    while fired := [rule for rule in waiting if all(condition in known for condition in rule.conditions)]:
+    lacking: defaultdict[Fact, list[tuple[int, Rule]]] = defaultdict(list)
+    woken, depth = list(enumerate(instances)), 0
+    while woken:
         depth += 1
-        for rule in fired:
-            known.setdefault(rule.conclusion, Derivation(depth, rule))
-        waiting = [rule for rule in waiting if rule.conclusion not in known]
+        fresh: dict[Fact, Derivation] = {}
+        for place, rule in woken:
+            if rule.conclusion in known or rule.conclusion in fresh:
+                continue
+            for condition in rule.conditions:
+                if condition not in known:
+                    lacking[condition].append((place, rule))
+                    break
+            else:
+                fresh[rule.conclusion] = Derivation(depth, rule)
+        known |= fresh
+        woken = sorted(entry for fact in fresh for entry in lacking.pop(fact, ()))
     return known
+
+
+def by_conclusion(instances: Iterable[Rule]) -> dict[Fact, list[Rule]]:
+    found: dict[Fact, list[Rule]] = {}
+    for rule in instances:
+        found.setdefault(rule.conclusion, []).append(rule)
+    return found
 
 
 @dataclass(frozen=True)
@@ -85,6 +106,10 @@ class Theory:
     def known(self) -> Mapping[Fact, Derivation]:
         return chain(self.facts, self.instances)
 
+    @cached_property
+    def _concluding(self) -> Mapping[Fact, list[Rule]]:
+        return by_conclusion(self.instances)
+
     @property
     def contradiction(self) -> Fact | None:
         return next((fact for fact in self.known if fact.positive and fact.opposite in self.known), None)
@@ -94,7 +119,7 @@ class Theory:
         return next((side for side in (fact, fact.opposite) if side in self.known), None)
 
     def concluding(self, fact: Fact) -> list[Rule]:
-        return [rule for rule in self.instances if rule.conclusion == fact]
+        return self._concluding.get(fact, [])
 
     def proof(self, fact: Fact) -> list[Fact]:
         """The facts of a proof, each after those that it rests on."""
