@@ -15,7 +15,7 @@ from ..reading.stance import is_settled
 from ..reading.text import MAX_REPLY
 from ..records import Doubt, Example, Exchange, Style, Trial, new_id
 from ..tasks import snowball_task
-from ..tasks.examples import style_of
+from ..tasks.examples import refuse_unclear, style_of
 from ..tasks.grading import Probing, graded, pending, questions_for, text_of
 from . import cures, second_reader
 from .calls import Caller
@@ -157,6 +157,7 @@ class Conductor:
         trial = self.trial
         if why := obstacle(caller.model, trial.style):
             raise SnowlabError(why)
+        refuse_unclear(trial)
         # In a run, each repeat has its own seed, and has it again on resume.
         seed = zlib.crc32(f"{trial.key}/{trial.slot or trial.id}".encode()) >> 2
         first = Request(trial.prompt, trial.temperature or 0, max_tokens, seed, logprobs=logprobs)

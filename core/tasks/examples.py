@@ -11,6 +11,7 @@ from typing import Any
 from ..errors import SnowlabError
 from ..records import Example, Recipe, Style
 from . import TASKS, get_task
+from .asking import Unclear, WorkedExample, spaced
 from .base import Dials, Task
 
 MAX_QUESTION = 20_000
@@ -92,27 +93,55 @@ def _refuse_long(text: str) -> None:
 
 
 @lru_cache(maxsize=4096)
-def parse(task: str, question: str) -> Any:
-    parsed = get_task(task).parse(question)
+def _parsed(task: str, question: str) -> tuple[Any, Unclear | None]:
+    """A stored question that would be refused today is taken at its plainest, so that its trial still opens."""
+    try:
+        parsed, unclear = get_task(task).parse(question), None
+    except Unclear as error:
+        if (parsed := error.guess()) is None:
+            raise
+        unclear = error.with_traceback(None)
     if parsed is None:
         raise SnowlabError(f"This is not a question of the task {task}.")
-    return parsed
+    return parsed, unclear
+
+
+def parse(task: str, question: str) -> Any:
+    return _parsed(task, question)[0]
+
+
+def refuse_unclear(example: Example) -> None:
+    """Such a question may be shown and exported, but not asked anew."""
+    if unclear := _parsed(example.task, example.question)[1]:
+        raise SnowlabError(str(unclear))
 
 
 @lru_cache(maxsize=4096)
 def recognise(question: str, recipe: Recipe = "own") -> Example:
     """The example that a prompt asks about, whatever its task. Its wording is kept."""
     _refuse_long(question)
+    found, worked = {}, None
     for task in TASKS.values():
-        if (parsed := task.parse(question)) is not None:
-            return _example(task, parsed, question, recipe)
-    raise SnowlabError(f"The question is not about {', '.join(TASKS)}: {question[:60]!r}.")
+        try:
+            if (parsed := task.parse(question)) is not None:
+                found[task.name] = parsed
+        except WorkedExample as error:
+            worked = error
+    if len(found) > 1:
+        raise SnowlabError(f"The prompt asks about {' and '.join(found)} at once. Ask one question at a time.")
+    if not found:
+        raise worked or SnowlabError(f"The question is not about {', '.join(TASKS)}: {question[:60]!r}.")
+    name, parsed = found.popitem()
+    return _example(TASKS[name], parsed, question, recipe)
 
 
 def refreshed(example: Example) -> Example:
-    """The example under today's ground truth."""
-    task = get_task(example.task)
-    fresh = _example(task, parse(example.task, example.question), example.question, example.recipe, example.seed)
+    """The example under today's ground truth, which is none where its question is not understood."""
+    task, (parsed, unclear) = get_task(example.task), _parsed(example.task, example.question)
+    fresh = _example(task, parsed, example.question, example.recipe, example.seed)
+    if unclear:
+        truth = fresh.truth if unclear.truth_stands else None
+        fresh = fresh.model_copy(update={"truth": truth, "flag": str(unclear)})
     kept = {name: example.factors[name] for name in task.carried if name in example.factors}
     return fresh.model_copy(update={"factors": {**fresh.factors, **kept}}) if kept else fresh
 
@@ -124,8 +153,9 @@ def typed(task: str, text: str) -> Example:
     if (parsed := chosen.parse(text)) is not None:
         example = _example(chosen, parsed, text, "own")
     else:
-        parsed = chosen.parse_short(text)
+        parsed = chosen.parse_short(spaced(text).strip())
         example = _example(chosen, parsed, chosen.word(parsed), "own")
+        refuse_unclear(example)
     return example.model_copy(update={"factors": {**chosen.usual, **example.factors}})
 
 
@@ -135,5 +165,8 @@ def style_of(prompt: str) -> Style:
 
 def prompt_for(example: Example, style: Style = "direct") -> str:
     """An imported question may ask for steps already."""
-    question = get_task(example.task).prompt(example)
+    try:
+        question = get_task(example.task).prompt(example)
+    except Unclear:
+        question = example.question
     return f"{question} {STEP_BY_STEP}" if style == "step_by_step" != style_of(question) else question

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...errors import SnowlabError
+from ..asking import Unclear, answer_end, cited, refuse_worked_example, refusing, spaced, two_questions
 
 Verdict = Literal["entailment", "contradiction"]
 MAX_SENTENCE = 400
@@ -18,6 +19,9 @@ _FIELD = re.compile(
     re.I,
 )
 _ORDER = ("premise1", "premise2", "hypothesis")
+_THIRD = "A chain has two premises, and this has a third. Join two of them, or drop one."
+_ASKING = re.compile(r"\b(?:premises?|hypothesis|following|answer)\b", re.I)
+_TURNED = re.compile(r"\b(?:contradict\w*|false|not follow)\b[^?\n]{0,60}\?", re.I)
 _LABELS: dict[str, Verdict] = {
     **dict.fromkeys(("entailment", "yes"), "entailment"),
     **dict.fromkeys(("contradiction", "no"), "contradiction"),
@@ -93,23 +97,62 @@ def verdict_of(text: str) -> Verdict:
     return label
 
 
-def fields_of(text: str) -> dict[str, str]:
-    """The parts of the last chain in a prompt. Any before it are worked examples."""
-    marks, found = list(_FIELD.finditer(text)), dict[str, str]()
+def _parts(text: str) -> list[tuple[str, str]]:
+    """Each name of the last chain in a prompt, with all that follows it. Any chains before it are worked examples."""
+    marks, found = list(_FIELD.finditer(text)), list[tuple[str, str]]()
     for mark, end in zip(marks, [*(m.start() for m in marks[1:]), len(text)], strict=False):
         name = mark["name"].lower().replace(" ", "").replace("fact", "premise")
         if name == "premise1":
-            found = {}
-        found.setdefault(name, text[mark.end() : end].strip().partition("\n")[0])
+            found = []
+        found.append((name, text[mark.end() : end].strip()))
     return found
 
 
+def _first_lines(parts: list[tuple[str, str]]) -> dict[str, str]:
+    return {name: words.partition("\n")[0] for name, words in reversed(parts)}
+
+
+def fields_of(text: str) -> dict[str, str]:
+    return _first_lines(_parts(text))
+
+
+def _asked(parts: list[tuple[str, str]]) -> dict[str, str]:
+    """Worked examples may share the premises, and differ in the hypothesis alone."""
+    hypotheses = [i for i, (name, _) in enumerate(parts) if name == "hypothesis"]
+    last = hypotheses[-1]
+    if len(hypotheses) > 1:
+        worked = parts[hypotheses[-2] : last]
+        if answer_end("\n".join(f"{name}: {words}" for name, words in worked).partition("\n")[2]) is None:
+            raise two_questions(worked[0][1], parts[last][1])
+    hypothesis, _, after = parts[last][1].partition("\n")
+    refuse_worked_example(hypothesis, after)
+    premises = [(name, words) for name, words in parts if re.fullmatch(r"premise\d", name)]
+    if len(premises) > 2:
+        raise Unclear(_THIRD)
+    for name, words in *premises, parts[last]:
+        line, more = [*words.splitlines(), "", ""][:2]
+        broken = more[:1].islower() and line[-1:].isalnum()
+        if broken or (name != "hypothesis" and more.rstrip().endswith(".") and not _ASKING.search(more)):
+            raise Unclear(f"{cited(line)} goes on in another line, {cited(more)}. Keep each part on one line.")
+    own = [part for i, part in enumerate(parts) if part[1] and not hypotheses[0] <= i < last]
+    fields = dict.fromkeys(_ORDER, "") | _first_lines(own)
+    if fields.get("label", "").strip(" .*").lower() in ("yes", "no") and (turned := _TURNED.search(after)):
+        raise Unclear(f"After {cited(turned[0])}, Yes could mean either label. Write entailment or contradiction.")
+    return fields
+
+
 def parse(text: str) -> Item | None:
-    fields = fields_of(re.sub(r"(?i) ?let's think step[ -]by[ -]step\.?", "", text))
+    text = re.sub(r"(?i) ?let's think step[ -]by[ -]step\.?", "", text)
+    parts = _parts(spaced(text))
+    with refusing(lambda: _item(fields_of(text))):
+        return _item(_asked(parts) if {*_ORDER} <= {name for name, _ in parts} else fields_of(text))
+
+
+def _item(fields: dict[str, str]) -> Item | None:
     if not all(name in fields for name in _ORDER):
         return None
     if "premise3" in fields:
-        raise SnowlabError("A chain has two premises, and this has a third. Join two of them, or drop one.")
+        raise SnowlabError(_THIRD)
     twin = [fields.get(f"twin{name}", "") for name in _ORDER]
     return Item(
         chain_of(fields["premise1"], fields["premise2"], fields["hypothesis"]),

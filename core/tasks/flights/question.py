@@ -7,7 +7,11 @@ from random import Random
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
+from rapidfuzz import fuzz, process
+
 from ...errors import SnowlabError
+from ..asking import Unclear, answer_end, cited, last_asked, lead_in, refuse_negated, refusing, spaced
+from .listing import vet_lines, vet_names, vet_remarks
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -21,9 +25,10 @@ _HEADING = (
 # A name may hold a full stop after a short word, as St. Louis does.
 _NAME = r"(?:city )?((?:\b(?:St|Ste|Ft|Mt)\.|D\.C\.|[^\n\r;?.]){1,60}?)"
 _FLIGHT = re.compile(
-    rf"there is an? (?:direct )?flight from {_NAME} to {_NAME}[ \t,]*(?=[\n\r;.]|there is a|question:|$)", re.I
+    rf"there is an? (?:direct )?flight from {_NAME} to {_NAME}[ \t,]*(?=[\n\r;.]|(?:and )?there is a|question:|$)", re.I
 )
 _JOURNEY = re.compile(rf"series of flights[a-z ]{{0,20}}? from {_NAME} to {_NAME} ?(?:[?.\n\r]|$)", re.I)
+_LIST_HEADING = re.compile(r"flight information\b[^\n:]{0,200}:", re.I)
 _SEPARATOR = re.compile(r" ?(?:-{1,2}>|=>|→|>|\t|;) ?| to | [-–—] ", re.I)
 
 
@@ -109,14 +114,71 @@ def build(flights: list[Leg], start: str, goal: str) -> Network:
     return network
 
 
-def parse(text: str) -> Network | None:
-    journey = _JOURNEY.search(text)
-    flights = _FLIGHT.findall(text) if journey else []
-    if not (journey and flights):
-        return None
-    if len(flights) != len(re.findall(r"there is an? (?:direct )?flight from", text.lower())):
+def _guess(text: str) -> Network | None:
+    journey, flights = _JOURNEY.search(text), _FLIGHT.findall(text)
+    return build(flights, journey[1], journey[2]) if journey and flights else None
+
+
+def _own_list(text: str, journeys: list[re.Match[str]]) -> str:
+    """The text that lists the last journey's flights. Worked examples may have lists of their own, or share one."""
+    ends, starts = (
+        [0, *(one.end() for one in journeys)],
+        [one.start() - len(lead_in(text, one.start())) for one in journeys],
+    )
+    first, *later = (text[end:start] for end, start in zip(ends, starts, strict=False))
+    if not _FLIGHT.search(first) and _FLIGHT.search(text, ends[-1]):
+        return text[ends[-1] :]
+    for part in reversed(later):
+        if headings := list(_LIST_HEADING.finditer(part)):
+            return part[headings[-1].end() :]
+        after_answer = part[answer_end(part) or 0 :].partition("\n")[2]
+        if flights := set(_FLIGHT.findall(after_answer)):
+            if flights < set(_FLIGHT.findall(first)):
+                raise Unclear("A worked answer cannot be told from a new list. Head each list “Flight information:”.")
+            return after_answer
+    return first if later else "\n".join([first, *(one[0] for one in _FLIGHT.finditer(text, ends[-1]))])
+
+
+def _refuse_unlisted(network: Network) -> None:
+    listed = list(dict.fromkeys(city for leg in network.flights for city in leg))
+    for city in network.start, network.goal:
+        if city not in listed:
+            near = process.extractOne(city, listed, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=70)
+            hint = (
+                f"Did you mean {near[0]}?"
+                if near
+                else f"The list has {', '.join(listed[:20])}{', …' * (len(listed) > 20)}."
+            )
+            unlisted = Unclear(f"The journey's {cited(city)} is not a city of the flight list. {hint}")
+            unlisted.truth_stands = not near and " " not in city
+            raise unlisted
+
+
+def _asked(text: str, journeys: list[re.Match[str]]) -> Network:
+    # Answers and instructions speak of a series of flights too, with no question mark.
+    journeys = [one for one in journeys if one[0].endswith("?")] or journeys
+    last = last_asked(text, journeys, lambda one: (one[1].casefold(), one[2].casefold()))
+    asking = lead_in(text, last.start()) + text[last.start() : last.start(1)]
+    refuse_negated(asking.replace("whether or not", "whether"), "Is there a series of flights from Paris to Rome?")
+    own = _own_list(text, journeys)
+    flights = list(_FLIGHT.finditer(own))
+    if len(flights) != len(re.findall(r"there is an? (?:direct )?flight from", own.lower())):
         raise SnowlabError("A flight in the list cannot be read. Keep full stops and semicolons out of cities' names.")
-    return build(flights, journey[1], journey[2])
+    if not flights:
+        raise SnowlabError("The question lists no flight. Write each as “There is a flight from Paris to Rome”.")
+    network = build([(one[1], one[2]) for one in flights], last[1], last[2])
+    vet_names(network.flights, network.cities)
+    vet_remarks(f"{_FLIGHT.sub('', own)}\n{asking}\n{text[last.end() :]}")
+    vet_lines(own, flights, network.cities)
+    _refuse_unlisted(network)
+    return network
+
+
+def parse(written: str) -> Network | None:
+    text = spaced(written)
+    journeys = list(_JOURNEY.finditer(text))
+    with refusing(lambda: _guess(written)):
+        return _asked(text, journeys) if journeys else _guess(written)
 
 
 def parse_lines(text: str) -> list[Leg]:

@@ -1,6 +1,7 @@
 """RuleTaker's English, written and parsed: the language of theories. Replies are read more loosely, in clauses.py."""
 
 import re
+from functools import lru_cache
 
 from .logic import ANYONE, Fact, Rule
 
@@ -102,6 +103,7 @@ def parse_facts(words: str) -> tuple[Fact, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=4096)
 def parse_sentence(text: str) -> Fact | Rule | None:
     words = " ".join(text.removesuffix(".").split())
     words = re.sub(r"\b(is|are|does|do)n['\u2019]t\b", r"\1 not", words)

@@ -5,10 +5,12 @@ import unicodedata
 from typing import NamedTuple
 
 from ...errors import SnowlabError
+from ..asking import refuse_worked_example, refusing, spaced, two_questions
 from .figures import MAX_TITLE, Figures, words
 from .table import own, shipped
 
 BRIEFLY = "Use two or three short sentences, 45 words at most."
+_LINES = 4  # over which one question may run
 
 _OPENING = re.compile(
     r"(?:(?:question|q|user|prompt): ?)?(?:(?:please|briefly|(?:can|could) you),? ){0,3}"
@@ -21,6 +23,7 @@ _QUOTED = re.compile(
     r"""(?:["“„«](?P<double>.+?)["”“»]|['‘`](?P<single>.+?)['’`])(?=[.?!,]|$| (?:in|mean|to|briefly)\b)"""
 )
 _MANNER = re.compile(r",? (?:in (?:[\w-]+ ){0,5}(?:sentences?|words|paragraphs?|terms|detail)|briefly|please)$", re.I)
+_TWO_TERMS = re.compile(r'(.+?)["”][.,?]? (?:and|or|(?:and |then )?(?:explain|define))[a-z ]{0,20} ["“](.+)', re.I)
 _END = re.compile(r"[.?!](?= |$)|$")
 
 
@@ -56,7 +59,7 @@ def _endings(rest: str, does: bool) -> list[str]:
     return [end.removesuffix(" mean") if does else end for end in ends]
 
 
-def parse(text: str) -> Term | None:
+def _term_in(text: str) -> Term | None:
     """Without the words "the term", it must be in quotes or in a table: "Explain why..." is no question of ours."""
     text = " ".join(text.split())
     if exact := re.fullmatch(rf'Explain the term "(.+)"\.(?: {re.escape(BRIEFLY)})?', text):
@@ -80,3 +83,36 @@ def parse(text: str) -> Term | None:
         return None
     whole = (ending for ending in endings if not re.search(r"(?:\b[A-Z]|\b(?:St|Mt|Dr|No|Jr))$", ending))
     return term(next(whole, endings[-1]))
+
+
+def _starts(lines: list[str]) -> list[int]:
+    """The lines that open a question. A later "Describe the history." is an instruction, though History is a term."""
+    openings = {i: found for i, line in enumerate(lines) if (found := _OPENING.match(f"{line} "))}
+    first = next(iter(openings.values()), None)
+    return [
+        i
+        for i, found in openings.items()
+        if not i
+        or found["named"]
+        or ":" in found[0]
+        or _QUOTED.match(lines[i], found.end())
+        or (first and first is not found and first[0] == found[0] and i - 1 not in openings)
+    ]
+
+
+def parse(written: str) -> Term | None:
+    """The last question of a prompt: any before it are worked examples."""
+    lines = [line.strip() for line in spaced(written).splitlines() if line.strip()]
+    starts = _starts(lines)
+    with refusing(lambda: _term_in(written)):
+        for start in reversed(starts):
+            if (found := _term_in(" ".join(lines[start : start + _LINES]))) is None:
+                continue
+            refuse_worked_example(lines[start], "\n".join(lines[start + 1 :]))
+            if two := _TWO_TERMS.fullmatch(found.title):
+                raise two_questions(two[1], two[2])
+            before = lines[start - 1] if start else ""
+            if _term_in(before) not in (None, found) and not re.search(r"\b(?:A|Answer):", before):
+                raise two_questions(before, lines[start])
+            return found
+        return _term_in(written)
