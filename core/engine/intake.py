@@ -66,8 +66,8 @@ class Intake:
 
 
 def _pool(store: Store, held_id: str, brought: Trial, intake: Intake) -> None:
-    worked_on = brought.labels or brought.comments or brought.resolutions or brought.correction or brought.asked
-    if (held := store.get(held_id) if worked_on else None) is None:
+    worked_on = brought.labels or brought.comments or brought.resolutions or brought.correction or brought.audit
+    if (held := store.get(held_id) if worked_on or brought.asked else None) is None:
         return
     if with_remarks(brought, held) != held:
         held = store.change(held_id, partial(with_remarks, brought))

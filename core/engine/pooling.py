@@ -31,6 +31,8 @@ def with_readings(brought: Trial, held: Trial) -> Trial:
     }
     corrections = {prompt: answer for prompt, answer in brought.probe_corrections.items() if prompt in alike}
     corrector = held if held.correction else brought
+    # An audit's check counts only in the sample for which it was drawn.
+    same_draw = brought.audit is not None and brought.audit.model_copy(update={"check": None}) == held.audit
     merged = held.model_copy(
         update={
             # Of two resolutions of one rank, the later counts.
@@ -39,6 +41,7 @@ def with_readings(brought: Trial, held: Trial) -> Trial:
             "probe_corrections": corrections | held.probe_corrections,
             "correction": corrector.correction,
             "original": corrector.original,
+            "audit": brought.audit if same_draw else held.audit,
         }
     )
     return held if merged == held else graded(merged)

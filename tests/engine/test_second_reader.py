@@ -94,7 +94,7 @@ def test_each_of_several_candidates_needs_a_verdict(settle, monkeypatch, reply, 
 )
 def test_a_quote_is_read_by_the_tasks_own_reader(settle, monkeypatch, task, question, reply, quote, false):
     doubt(monkeypatch, task, reply[reply.index("Odd") :])
-    trial = settle(grade_reply(typed(task, question), reply), f'Quote: "{quote.upper()}."')
+    trial = settle(grade_reply(typed(task, question), reply), f'"{quote.upper()}."')
     claim = trial.false_claims[0]
     assert list(claim.about[: len(false)]) == false
     assert false[-1] in reply[slice(*claim.span)] and not trial.needs_review
@@ -111,6 +111,9 @@ def test_a_quote_is_read_by_the_tasks_own_reader(settle, monkeypatch, task, ques
         ("Quote: Odd as it is", False),  # asserts nothing
         ("None\nQuote: it is divisible by 17", False),
         ("It is divisible by 1,013.", False),
+        ('"it is divisible by 1,013" is only supposed.', False),
+        ('"it is divisible by 1,013"\nThat is only supposed.\nAnswer: None', False),
+        ('None\n"it is divisible by 1,013"', False),
         ([chunk("Quote: it is divisible by 1,013"), chunk(finish="length"), "[DONE]"], False),
     ],
 )
@@ -124,6 +127,9 @@ def test_the_model_cannot_put_words_in_the_reply(settle, monkeypatch, said, sett
     ("said", "outcome"),
     [
         ('Quote: "I lean to prime"\nAnswer: Yes', "correct"),
+        ("Yes\n“I lean to prime”", "correct"),
+        ("Yes\n\n> Hmm. I lean to prime.", "correct"),
+        ('Yes. "I lean to prime."', "correct"),
         ("**Answer:** Yes.\n**Quote:** I lean to prime", "correct"),
         ("Quote: it is certainly prime\nAnswer: Yes", None),
         ("Quote: surely composite\nAnswer: No", None),  # only its reasoning says so

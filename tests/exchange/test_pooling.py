@@ -7,7 +7,7 @@ import pytest
 
 from core import grade
 from core.engine.intake import import_file
-from core.records import Comment, Exchange, Label, Reading, Resolution, Run, now
+from core.records import Audit, AuditCheck, Comment, Exchange, Label, Reading, Resolution, Run, now
 from core.store.filters import Filter
 from core.store.store import Store
 from core.tasks.grading import corrected, graded, labelled
@@ -146,3 +146,11 @@ def test_their_correction_is_taken_where_i_made_none(mine, theirs):
     theirs.change(only(theirs).id, lambda held: corrected(held, Reading(answer="no")))
     import_file(mine, "study", "x.jsonl", written(theirs))
     assert (only(mine).outcome, only(mine).original.answer) == ("wrong", "yes")
+
+
+@pytest.mark.parametrize(("seed", "taken"), [(1, True), (2, False)])
+def test_an_audits_check_joins_the_same_sample_alone(mine, theirs, seed, taken):
+    edit(mine, audit=Audit(seed=1, place=1, among=1))
+    edit(theirs, audit=Audit(seed=seed, place=1, among=1, check=AuditCheck(read=Reading(), misread=False)))
+    import_file(mine, "study", "x.jsonl", written(theirs))
+    assert (only(mine).audit.seed, only(mine).audit.check is not None) == (1, taken)

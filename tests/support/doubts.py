@@ -10,11 +10,11 @@ SECOND_READER = "Below is a reply"  # how its prompts begin
 
 def doubt(monkeypatch, task, words, *candidates, topic="claim"):
     """The task's reader doubts these words wherever they stand, and reads no claim in them."""
-    chosen = get_task(task)
+    chosen = type(get_task(task))
     read = chosen.read
 
-    def doubting(question, text):
-        reading = read(question, text)
+    def doubting(self, question, text):
+        reading = read(self, question, text)
         spans = [found.span() for found in re.finditer(re.escape(words), text.raw)]
         if not spans:
             return reading

@@ -1,6 +1,8 @@
 import pytest
 
 from core.store.filters import Filter
+from tests.support.doubts import SECOND_READER, doubt
+from tests.support.endpoint import snowballer
 from tests.support.servers import until
 
 
@@ -54,6 +56,18 @@ def test_a_run_is_forecast_capped_and_resumed_from_another_tab(asking, store, en
     assert "seed was 0 and is now 3" in later.run().text
     assert "20 calls to make" in later.click("Delete this run").text
     assert (store.matching(Filter(run=("my-run",))), len(store.matching()) > 0) == ([], True)
+
+
+def test_a_run_can_have_a_second_reader(asking, store, endpoint, monkeypatch):
+    doubt(monkeypatch, "flights", "Fly", topic="answer")
+    endpoint.script = lambda prompt, _: 'Yes\n"Yes"' if prompt.startswith(SECOND_READER) else snowballer(prompt)
+    shown = asking("runs")
+    reader = shown.widget("selectbox", "Who settles doubts")
+    reader.set_value(reader.options[0])
+    assert "Each doubt in a new reply adds a call" in shown.run().text
+    shown.click("Start")
+    until(lambda: "20 of 20 trials are done" in shown.run().text)
+    assert [trial.read_by for trial in store.find(Filter(run=("my-run",)))] == ["model"] * 20
 
 
 def test_the_data_page_gives_credit_before_any_download(page):
