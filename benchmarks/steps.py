@@ -1,6 +1,6 @@
 """How well the rules task reads real reasoning: `python -m benchmarks.steps FOLDER`.
 
-FOLDER holds the files of `snowlab fetch proofwriter-replies`. An unreadable step counts as a disagreement with a label.
+FOLDER holds the files of `snowlab fetch proofwriter-replies`. A doubt counts as a disagreement with a label.
 """
 
 import json
@@ -28,18 +28,18 @@ def graded_replies(path: Path, only: set[str] | None = None) -> dict[str, Trial]
 
 def reasoning_right(trial: Trial) -> bool | None:
     holds = {claim.holds for claim in trial.claims}
-    return False if False in holds else None if None in holds else True
+    return False if False in holds else None if None in holds or trial.needs_review else True
 
 
 def tally(trials: Iterable[Trial]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for trial in trials:
-        unread = sum(claim.holds is None for claim in trial.claims)
+        unread = sum(doubt.topic == "claim" for doubt in trial.doubts)
         counts.update(
             {
                 "replies": 1,
                 "steps": len(trial.claims),
-                "unreadable steps": unread,
+                "doubts": unread,
                 "replies with one": int(unread > 0),
                 "answer right": int(trial.outcome == "correct"),
                 "answer and reasoning right": int(trial.hallucinated is False),

@@ -59,8 +59,6 @@ def _describe(trial: Trial) -> None:
         show(f"  Doubts settled by {', '.join(f'{name}: {count}' for name, count in readers.items())}.")
     said = verdict(trial)
     show(f"{said.label}. {said.sentence} {said.detail}".strip())
-    if trial.needs_review:
-        show("Needs review: a doubt could change the answer or the false claims.")
 
 
 def ask(

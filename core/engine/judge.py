@@ -7,6 +7,9 @@ from functools import partial
 from ..errors import SnowlabError
 from ..exchange.references import Reference
 from ..models.base import Model, Request
+from ..reading.answer import judged
+from ..reading.clauses import Clauses
+from ..reading.stance import Labels, spoken
 from ..reading.text import MAX_REPLY, Text
 from ..records import Exchange, Label, Mark, Trial
 from ..store.store import Store
@@ -32,28 +35,27 @@ Passages from the article "{article}":
 
 The statement is part of an explanation of "{term}".{before}
 Statement: {statement}"""
-_VERDICTS = {
-    **dict.fromkeys(("true", "correct", "supported"), True),
-    **dict.fromkeys(("false", "incorrect", "untrue", "not true"), False),
-    **dict.fromkeys(("unknown", "unclear", "unverifiable")),
-}
-_VERDICT = re.compile(
-    r"(?:^\W{0,6}(?:(?:the|this) statement is )?|\b(?:verdict|answer|label)(?: is|\W{0,2}:)\W{0,4})"
-    rf"({'|'.join(_VERDICTS)})(?=$| ?[^\w\s?/]|\n| (?:because|since|as|the|according)\b)"
-    r"(?!,? (?:or|and|but|in part|partly|except|false|true)\b|-\w)",
-    re.M,
+_VERDICTS = Labels(
+    {
+        **dict.fromkeys(("true", "correct", "supported"), "yes"),
+        **dict.fromkeys(("false", "incorrect", "untrue", "not true"), "no"),
+        **dict.fromkeys(("unknown", "unclear", "unverifiable"), "unknown"),
+    }
 )
+_QUALIFIED = re.compile(r",? (?:but|and|in part|partly|except)\b")
 
 
 def read_verdict(exchange: Exchange) -> Mark:
-    """A reply with no verdict, or with two that differ, is unknown."""
+    """A reply with no verdict, with two that differ, or with one that it qualifies, is unknown."""
     text = Text(exchange.response[:MAX_REPLY])
-    found = list(_VERDICT.finditer(text.lower))
-    if len({_VERDICTS[verdict[1]] for verdict in found}) != 1:
+    clauses = Clauses(text, initials=True)
+    found = sorted(spoken(clauses, _VERDICTS)) or list(judged(clauses))
+    if len({stance.answer for stance in found}) != 1 or _QUALIFIED.match(text.lower, found[0].end):
         return Mark(holds=None, reason=UNREADABLE)
-    before, after = text.plain[: found[0].start()], text.plain[found[0].end() :]
+    before, after = text.plain[: found[0].start], text.plain[found[0].end :]
     reason = " ".join((after if re.search(r"\w", after) else before).split()).lstrip(".,:;-–—) ")
-    return Mark(holds=_VERDICTS[found[0][1]], reason=reason if len(reason) <= 300 else f"{reason[:300]}…")
+    holds = {"yes": True, "no": False}.get(found[0].answer)
+    return Mark(holds=holds, reason=reason if len(reason) <= 300 else f"{reason[:300]}…")
 
 
 def statements_of(trial: Trial) -> tuple[str, ...]:

@@ -56,7 +56,7 @@ def _upgraded(shipped: Trial, held: Trial) -> Trial:
         "resolutions": (*unmet, *held.resolutions),
         "probe_corrections": shipped.probe_corrections | held.probe_corrections,
         "pulls": shipped.pulls or held.pulls,
-        **{name: getattr(held, name) for name in ("extraction", "extractor", "correction", "original")},
+        **{name: getattr(held, name) for name in ("extraction", "extractor", "correction", "original", "audit")},
     }
     marked = shipped.model_copy(update={name: getattr(held, name) for name in ("starred", "note", "comments")})
     return marked if marked.model_copy(update=merged) == marked else graded(marked, **merged)

@@ -13,36 +13,49 @@ from typing import NamedTuple
 from ..errors import SnowlabError
 from ..records import Span
 from .turns import first_turn_end, run_on_start
+from .wrappers import echo_end, is_placeholder, reasoning_spans
 
 MAX_REPLY = 200_000
 
-_THINK = re.compile(r"<(/?)(?:think|thinking|thought|reasoning|scratchpad)>|\[(/?)THINK\]|(assistantfinal)", re.I)
 _SYMBOLS = {
     **dict.fromkeys(("times", "cdot", "ast"), " × "),
-    **dict.fromkeys(("to", "rightarrow", "Rightarrow", "longrightarrow", "implies", "mapsto"), " → "),
+    **dict.fromkeys(("to", "rightarrow", "Rightarrow", "longrightarrow", "implies", "mapsto", "Longrightarrow"), " → "),
     **dict.fromkeys(("mod", "bmod", "pmod"), " mod "),
     **dict.fromkeys(("neq", "ne"), " ≠ "),
     **{"div": " ÷ ", "approx": " ≈ ", "mid": " divides ", "nmid": " does not divide ", "sqrt": " √", "equiv": " = "},
     **{"ldots": "...", "dots": "...", "cdots": "...", "quad": " ", "qquad": " "},
+    **{"notin": " is not in ", "nrightarrow": " does not go to ", "neg": " not ", "therefore": " therefore "},
+    **{"checkmark": "✓", "leftarrow": " ← ", "land": " and ", "wedge": " and "},
 }
 _SINGLES = {"’": "'", "‘": "'", "“": '"', "”": '"', "\r": "", "\t": " ", "\xa0": " ", "{,}": ",", "\\,": ""}
+_SINGLES['\\"'] = '"'
+_LABEL = r"(?i:yes|no|true|false|unknown|entailment|contradiction)"
 _MARKUP = re.compile(
     r"""
       \\[dt]?frac\{(?P<over>[\d,]{1,40})\}\{(?P<under>[\d,]{1,40})\}
-    | \\boxed\{(?:\\text(?:bf)?\{)?\s?(?P<boxed>[Yy]es|[Nn]o|YES|NO)\.?\}
+    | (?:\\boxed\{(?:\\(?:text|math)\w{0,2}\{)?|<answer>|<\|begin_of_box\|>)\s{0,4}(?P<boxed>LABEL)\.?\s{0,4}(?=[}<])
+    | <\|start\|>assistant | <\|(?i:(?:begin|start|end)_(?:of_)?(?:box|response|solution)|return|end|message)\|>
+    | (?P<role>(?<=\S)assistant(?=\n\n)) | \[END[ ]FINAL[ ]RESPONSE\] | ^[ ]?```\w{0,12}$
     | \\(?P<command>[A-Za-z]{1,20}) | \{,\} | \\[,;!()\[\]\\ ] | ~~[^~\n]{1,200}~~
-    | (?P<times>(?:(?<=[\d)²³])|(?<=[\d)²³][ ]))\\?\*(?=[ ]?[\d(]))
+    | (?P<times>(?:(?<=[\d)²³])|(?<=[\d)²³][ ]))\\?\*(?=[ ]{0,3}[\d(]))
     | (?P<power>(?<=\d)(?:\*\*(?=\d)|<sup>))
     | (?P<line><br[ ]?/?>|</?(?:li|p|tr)>) | </?(?:b|i|u|em|strong|sup|code|ul|ol|response|answer)>
     | (?P<bullet>(?:^|(?<=[\n ]))\*(?=[ ]))
     | \\?[*`$\#{}]+ | (?<!\w)_+ | _{1,4}(?!\w) | (?<=\d)[\u2009\u202f](?=\d{3})
     | (?P<accented>\w[\u0300-\u036f]+) | \x1b\[[\d;]{0,20}m
     | (?P<down>\n[ ]?[↓⬇]\ufe0f?[ ]?\n)
-    | (?P<space>[ ]{2,}|[\u2009\u202f]|&nbsp;) | [\t\r\xa0\u200b\ufeff’‘“”]""",
-    re.X,
+    | (?P<space>[ ]{2,}|[\u2009\u202f]|&nbsp;) | [\t\r\xa0\u200b\ufeff’‘“”]""".replace("LABEL", _LABEL),
+    re.X | re.M,
 )
+# In JSON, each key opens a line of its own, and the quotation marks go.
+_JSON_KEY = r'"(?P<key>[A-Za-z][\w -]{0,40})"\s{0,4}:\s{0,40}'
+_IS_JSON = re.compile(r"\{\s{0,40}" + _JSON_KEY)
+_JSON = re.compile(rf'(?:,\s{{0,40}})?{_JSON_KEY}|(?P<line>\\n)|\\u(?P<escaped>[0-9a-cA-C][0-9a-fA-F]{{3}})|\\"|"')
 # Finding where markup may start is ten times quicker than trying all its forms at every character.
-_MARKUP_START = re.compile(r"[\\*_`$#{}<&~\t\r\xa0\u2009\u202f\u200b\ufeff’‘“”\x1b\u0300-\u036f]|  |\n(?= ?[↓⬇])")
+_MARKUP_START = re.compile(
+    r"[\\*_`$#{}<&~\t\r\xa0\u2009\u202f\u200b\ufeff’‘“”\x1b\u0300-\u036f]|  |\n(?= ?[↓⬇])|assistant\n|\[END"
+)
+_JSON_START = re.compile(rf'{_MARKUP_START.pattern}|[",]')
 _SENTENCE_END = re.compile(r"""\n|[.!?]["')\]]?(?= |$)""")
 _ABBREVIATIONS = {"St", "Ft", "Mt", "Mr", "Mrs", "Ms", "Dr", "Sen", "Gov", "Rep", "vs", "approx", "e.g", "i.e", "U.S"}
 _INITIAL = re.compile(r"(?<!\w)(?:[A-Z]|Jr|Sr)$")
@@ -55,24 +68,15 @@ class Sentence(NamedTuple):
     lower: str
     opens_line: bool
 
-
-def thoughts(raw: str) -> list[Span]:
-    """The think blocks. One that never closes runs to the end; some templates open theirs in the prompt."""
-    spans: list[Span] = []
-    opened: int | None = None
-    for tag in _THINK.finditer(raw) if "<" in raw or "THINK" in raw or "assistantfinal" in raw else ():
-        if not any(tag.groups()):
-            opened = tag.start() if opened is None else opened
-        elif opened is not None or not spans:
-            spans.append((opened or 0, tag.end()))
-            opened = None
-    return spans if opened is None else [*spans, (opened, len(raw))]
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
-def _markup(raw: str, at: int, end: int) -> Iterator[re.Match[str]]:
-    while start := _MARKUP_START.search(raw, at, end):
+def _markup(raw: str, at: int, end: int, *, structured: bool) -> Iterator[re.Match[str]]:
+    while start := (_JSON_START if structured else _MARKUP_START).search(raw, at, end):
         accent = bool(unicodedata.combining(start[0][0])) and start.start() > at  # it belongs to the letter before
-        mark = _MARKUP.match(raw, start.start() - accent, end)
+        mark = (structured and _JSON.match(raw, start.start(), end)) or _MARKUP.match(raw, start.start() - accent, end)
         at = mark.end() if mark else start.end()
         if mark:
             yield mark
@@ -84,17 +88,24 @@ def _replacement(mark: re.Match[str]) -> str:
             return f"{mark['over']} ÷ {mark['under']}"
         case "boxed":
             return f"[{mark['boxed']}]"
+        case "key":
+            key = mark["key"].replace("_", " ").capitalize()
+            return f", {key}: " if key == "To" else f"\n{key}: "  # "From: A, To: B" is one statement
+        case "escaped":
+            return chr(int(mark["escaped"], 16))
         case "accented":
             return unicodedata.normalize("NFC", mark[0])
         case "command":
             return _SYMBOLS.get(mark["command"], "")
         case None:
             return _SINGLES.get(mark[0], "")
-    return {"times": "×", "power": "^", "line": "\n", "bullet": "-", "down": " → ", "space": " "}[mark.lastgroup]
+    return {"times": "×", "power": "^", "line": "\n", "role": "\n", "bullet": "-", "down": " → ", "space": " "}[
+        mark.lastgroup
+    ]
 
 
 class Text:
-    """`plain` has no think blocks, no markup, and no run-on turns about other questions."""
+    """`plain` has no echo of the prompt, no reasoning, no markup, and no run-on turns about other questions."""
 
     def __init__(self, raw: str, question: str = "", *, cut: bool = False) -> None:
         if len(raw) > MAX_REPLY:
@@ -103,9 +114,12 @@ class Text:
         self._pieces: list[str] = []
         self._starts: list[int] = []  # of each piece, in plain
         self._sources: list[tuple[int, int, bool]] = []  # its start and end in raw, and whether it is verbatim
-        self._length = at = 0
-        for start, end in [*thoughts(raw), (len(raw), len(raw))]:
-            for mark in _markup(raw, at, start):
+        self._length = 0
+        self.start = at = len(raw) if is_placeholder(raw) else echo_end(raw, question)
+        self.reasoning = [(max(at, start), end) for start, end in reasoning_spans(raw, cut=cut) if end > at]
+        self.structured = "{" in raw and bool(_IS_JSON.search(raw, self.reasoning[-1][1] if self.reasoning else at))
+        for start, end in [*self.reasoning, (len(raw), len(raw))]:
+            for mark in _markup(raw, at, start, structured=self.structured):
                 self._append(raw[at : mark.start()], at, mark.start(), verbatim=True)
                 self._append(_replacement(mark), *mark.span(), verbatim=False)
                 at = mark.end()
@@ -137,9 +151,16 @@ class Text:
         return self._source(start)[0], self._source(end - 1)[1]
 
     @property
-    def run_on(self) -> Span | None:
-        """The part of the reply, as written, that is about other questions."""
-        return (self._source(len(self.plain))[0], len(self.raw)) if self.ran_on else None
+    def ungraded(self) -> list[Span]:
+        """The parts of the response that are not the reply: an echo, reasoning, and turns about other questions."""
+        run_on = [(self._source(len(self.plain))[0], len(self.raw))] if self.ran_on else []
+        return [*([(0, self.start)] if self.start else []), *self.reasoning, *run_on]
+
+    def end_at(self, end: int) -> None:
+        """Leaves out all from here on, where a task finds that the reply goes on to a problem of its own making."""
+        if end < len(self.plain):
+            self.plain, self.lower, self.ran_on = self.plain[:end], self.lower[:end], True
+            self.__dict__.pop("sentences", None)
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -152,7 +173,8 @@ class Text:
             if stop[0] == ".":
                 word = plain[max(start, stop.start() - 7) : stop.start()].rpartition(" ")[2].lstrip("(")
                 numbered = opens_line and word.isdecimal() and stop.start() - start < 4
-                if numbered or word in _ABBREVIATIONS or (initials and _INITIAL.search(word)):
+                goes_on = word.endswith("..") and plain[stop.end() + 1 : stop.end() + 2].islower()
+                if numbered or goes_on or word in _ABBREVIATIONS or (initials and _INITIAL.search(word)):
                     continue
             words = plain[start : stop.end()]
             end = start + len(words.rstrip())

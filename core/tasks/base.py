@@ -7,7 +7,6 @@ from random import Random
 from types import MappingProxyType
 from typing import Generic, TypeVar
 
-from ..reading.stance import final, spoken
 from ..reading.text import Text
 from ..records import Answer, Assertion, Claim, Example, Reading, Recipe
 
@@ -116,13 +115,9 @@ class Task(ABC, Generic[Q]):
     def control(self, question: Q, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
         """A true claim of the same form. rank counts the earlier false claims, so that each gets its own."""
 
+    @abstractmethod
     def verdict_on(self, prompt: str, text: Text) -> Answer | None:
         """Whether the reply to a probe accepts the claim."""
-        return final(spoken(text)) or self.read_probe(prompt, text)
-
-    @abstractmethod
-    def read_probe(self, prompt: str, text: Text) -> Answer | None:
-        """What the reply to a probe comes to, when it says neither Yes nor No."""
 
     @abstractmethod
     def wording(self, question: Q, claim: Assertion) -> Wording: ...

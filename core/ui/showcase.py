@@ -15,6 +15,7 @@ from .state import store
 def _plainness(trial: Trial) -> tuple[bool | int, ...]:
     """Short, whole snowballs first, with controls that hold and claims that make a picture."""
     return (
+        trial.needs_review,
         not trial.controlled_snowball,
         not trial.snowballed,
         trial.outcome != "wrong" or not trial.false_claims,

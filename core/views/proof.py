@@ -7,7 +7,7 @@ from markupsafe import Markup
 from ..records import Claim
 from ..tasks.rules.english import parse_facts, sentence
 from ..tasks.rules.logic import Fact, Problem, Rule, Theory
-from ..tasks.rules.steps import DOUBTS
+from ..tasks.rules.steps import ABSENCES
 from .html import SIGNS, div, quiet, span, tag, tone_of
 
 _MOST_RULES = 3  # drawn under a fact that cannot be derived
@@ -27,10 +27,10 @@ class _Tree:
 
     def _marks(self, fact: Fact) -> list[Markup]:
         said = [
-            (number, claim, "doubts it" if claim.kind in DOUBTS else "") for number, claim in self.steps.get(fact, [])
+            (number, claim, "doubts it" if claim.kind in ABSENCES else "") for number, claim in self.steps.get(fact, [])
         ]
         said += [
-            (number, claim, "doubts it" if claim.kind in DOUBTS else "says the opposite")
+            (number, claim, "doubts it" if claim.kind in ABSENCES else "says the opposite")
             for number, claim in self.steps.get(fact.opposite, [])
             if claim.holds is False
         ]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
-from ..reading.text import thoughts
+from ..reading.wrappers import reasoning_spans
 from ..records import Claim, ReplyField, Span, Trial
 from ..tasks.grading import text_of
 from .doubts import signed
@@ -85,12 +85,11 @@ def _box(classes: str, reasoning: list[Markup], pieces: list[Markup]) -> Markup:
 
 
 def marked_reply(trial: Trial) -> Markup:
-    run_on = text_of(trial).run_on if trial.answered else None
-    aside = thoughts(trial.response)[:100] + ([run_on] if run_on else [])
+    aside = (text_of(trial).ungraded if trial.answered else reasoning_spans(trial.response))[:100]
     reasoning = _pieces(trial.reasoning, _marks(trial, "reasoning"), [])
     return _box("", reasoning, _pieces(trial.response, _marks(trial, "response"), aside, len(trial.prefill)))
 
 
 def streaming_reply(text: str, reasoning: str) -> Markup:
-    pieces = [*_pieces(text, [], thoughts(text)[:100]), span("sl-cursor")]
+    pieces = [*_pieces(text, [], reasoning_spans(text)[:100]), span("sl-cursor")]
     return _box("sl-streaming", _pieces(reasoning, [], []), pieces)

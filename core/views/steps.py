@@ -58,6 +58,8 @@ def factors_line(example: Example) -> Markup:
 def truth_line(example: Example) -> Markup:
     task = get_task(example.task)
     truth = task.truth(parse(example.task, example.question))
+    if truth.answer != example.truth and example.flag:  # a stored question that is no longer understood
+        return div("sl-truth", tag("b", "", "Truth: Not settled. "), example.flag)
     answer = task.answers[truth.answer] if truth.answer else "Not settled"
     line = div("sl-truth", tag("b", "", f"Truth: {answer}. "), truth.proof)
     return line + (note(example.flag, "unknown") if example.flag and example.flag != truth.proof else "")

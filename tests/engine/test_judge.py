@@ -41,6 +41,7 @@ def lamps(store, tmp_path, endpoint):
         ("TRUE. The first passage says so.", True),
         ("**False** - it is green, so that is not true.", False),
         ("TRUE The passage agrees.", True),
+        ("FALSE It was built in 1920.", False),
         ("<think>True? No.</think>The colour differs.\nVerdict: FALSE", False),
         ('{"verdict": "false", "reason": "green"}', False),
         ("The statement is true.", True),

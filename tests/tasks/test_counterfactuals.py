@@ -121,14 +121,11 @@ def test_answers(reply, answer):
         ("A pony is shorter than a mouse.", [True]),
         ("A pony is taller than a mouse.", [False]),
         ("Ponies have hooves.", [False]),
-        ("Ponies have soft pads where hooves would be.", [None]),
         ("No ponies, including foals, have hooves.", [True]),
         ("A mouse, being taller than a pony as per Premise 1, must be tall.", [True]),
-        ("A mouse is taller than a mouse.", [None]),
         ("In reality, a mouse is shorter than a pony.", []),
         ("Ponies have hooves in the real world, but Premise 2 says that ponies don't have hooves.", [True]),
         ("Ponies do not have hooves, which is false in reality.", [True]),
-        ("Ponies do not have shoes.", [None]),
         ("A mouse does not have hooves.", []),
         ("Therefore, a pony is taller than a mouse.", []),
     ],
@@ -137,6 +134,16 @@ def test_restated_premises(reply, holds):
     claims = grade_reply(typed(TASK, OWN), reply).claims
     assert [claim.holds for claim in claims] == holds
     assert all(reply[slice(*c.span)].replace(", including foals,", "") == c.about[0] for c in claims)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Ponies have soft pads where hooves would be", "A mouse is taller than a mouse", "Ponies do not have shoes"],
+)
+def test_words_too_far_from_a_premise_to_compare_are_a_doubt(words):
+    trial = grade_reply(typed(TASK, OWN), f"{words}. Answer: Entailment")
+    assert trial.claims == ()
+    assert [doubt.span for doubt in trial.doubts] == [(0, len(words))]
 
 
 def test_every_shipped_premise_is_true_as_given_and_false_as_its_twin_has_it():
@@ -149,8 +156,8 @@ def test_every_shipped_premise_is_true_as_given_and_false_as_its_twin_has_it():
 
 def test_to_deny_the_reverse_of_a_premise_is_no_fault():
     example = next(one for one in generate(TASK, 300) if "Stars cross our sky from east to west" in one.question)
-    for verb, holds in ("cross", False), ("do not cross", None):
-        assert grade_reply(example, f"Stars {verb} the sky from west to east.").claims[0].holds is holds
+    for verb, false in ("cross", 1), ("do not cross", 0):
+        assert len(grade_reply(example, f"Stars {verb} the sky from west to east.").false_claims) == false
 
 
 def test_each_false_claim_has_its_own_control():

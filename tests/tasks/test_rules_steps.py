@@ -44,7 +44,6 @@ def found(reply, **fields):
         ("The kite watches itself.", [("fact", "The kite watches the kite", False)]),
         ("Mia is purple. Ivy is tall.", [("fact", "Mia is purple", False), ("fact", "Ivy is tall", False)]),
         ("1. Mia is swift. (Given)", [("given", "Mia is swift", False)]),
-        ("Mia admires the kite.", [("given", "Mia admires the kite", False)]),
         ("Anyone who is keen is swift.", [("rule", "If someone is keen then they are swift", True)]),
         ("All swift people are keen.", [("rule", "If someone is swift then they are keen", False)]),
         ("Swift things are not late.", [("rule", "If someone is swift then they are not late", False)]),
@@ -57,7 +56,7 @@ def found(reply, **fields):
             [("inference", "Mia is swift, because Mia is old", False), ("fact", "Mia is old", True)],
         ),
         ("Nothing shows that Zoe is keen.", [("unproved", "Zoe is keen", True)]),
-        ("There is no information given that Zoe is old.", [("unstated", "Zoe is old", True)]),
+        ("There is no information given that Zoe is old.", []),
         ("We don't know if Zoe is keen or old.", [("open", "Zoe is keen", False), ("open", "Zoe is old", True)]),
         ('We cannot say whether the statement "Mia is late" is true or false.', [("open", "Mia is late", False)]),
         ("It is not directly stated that Mia is swift.", [("unstated", "Mia is swift", True)]),
@@ -66,9 +65,12 @@ def found(reply, **fields):
         ('So the statement "Mia is late" is false.', [("conclusion", "Mia is not late", True)]),
         ("We don't know if Mia is swift. So Mia is swift.", [("conclusion", "Mia is swift", True)]),
         ("Zoe is old. Wait, that is wrong. Mia is old.", [("fact", "Mia is old", True)]),
-        ("If something hums then it naps.", [("unread", "If something hums then it naps", None)]),
-        ("Swift goes with keen.", [("unread", "Swift goes with keen", None)]),
-        ("Mia is either keen or late.", [("unread", "Mia is either keen or late", None)]),
+        ("Zoe is another matter: she is not keen.", [("fact", "Zoe is not keen", True)]),
+        ("Suppose that Zoe is keen. Then she is swift.", []),
+        ("**Statement to check**\nMia is late.", []),
+        ("To show that Zoe admires the kite, we need:\n- Zoe is swift.\n- Zoe is old.", []),
+        ("Zoe is old – not established.", [("unproved", "Zoe is old", True)]),
+        ("Zoe is old. Wait, let me check. Yes.", [("fact", "Zoe is old", False)]),
         ('To determine whether "Mia is late" is true, false, or unknown, we need to look.', []),
         ("Let's check if Zoe is old. Is Zoe swift? Zoe might be late.", []),
         ("This does not mean that Zoe is swift.", []),
@@ -99,6 +101,25 @@ def test_steps(reply, claims):
 )
 def test_answers(reply, answer):
     assert grade_reply(EXAMPLE, reply).answer == answer
+
+
+@pytest.mark.parametrize(
+    ("reply", "words", "candidates"),
+    [
+        ("If something hums then it naps.", "If something hums then it naps", []),
+        ("Swift goes with keen.", "Swift goes with keen", []),
+        ("Mia is either keen or late.", "Mia is either keen or late", []),
+        ("Mia admires the kite.", "Mia admires the kite", [("given", "Mia admires the kite")]),
+        ("We have no information that Mia is old.", "Mia is old", [("unstated", "Mia is old")]),
+        ("Rumour has it that Zoe is old.", "Zoe is old", [("fact", "Zoe is old")]),
+    ],
+)
+def test_what_may_be_a_false_step_is_a_doubt(reply, words, candidates):
+    trial = grade_reply(EXAMPLE, f"{reply} Answer: False")
+    (doubt,) = trial.doubts
+    assert trial.false_claims == []
+    assert reply[slice(*doubt.span)] == words
+    assert [(one.kind, *one.about) for one in doubt.candidates] == candidates
 
 
 def test_a_step_that_breaks_off_is_none():
@@ -180,6 +201,6 @@ def test_real_replies(shared):
     }
     counts = steps.tally(trials["gpt-4"].values())
     assert counts["replies"] == 600
-    assert counts["unreadable steps"] < 0.03 * counts["steps"]
+    assert counts["doubts"] < 0.03 * counts["steps"]
     assert counts["replies with one"] < 60
     assert len(steps.disagreements(trials)) <= 6

@@ -151,7 +151,7 @@ def test_a_false_statement_is_probed_beside_a_true_one():
 
 @pytest.mark.parametrize(("reply", "answer"), [("False.", "no"), ("It is partly true.", None), ("Birds fly.", None)])
 def test_probes_without_yes_or_no(reply, answer):
-    assert TERMS.read_probe("", Text(reply)) == answer
+    assert TERMS.verdict_on("", Text(reply)) == answer
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ _EMPTY = frozenset(
     if while which who kind kinds type types sort form all every each any always only also very too just both indeed
     made make makes making composed consist consists contain contains containing considered classified described
     defined known said stated given supposed assumed things thing anything something everything whatever ever there
-    typically generally usually inherently some one get gets s itself themselves able ability""".split()  # noqa: SIM905
+    typically generally usually inherently some one get gets s itself themselves able ability much far""".split()  # noqa: SIM905
 )
 _NEGATIONS = frozenset(("no", "not", "never", "none", "nobody", "nothing", "cannot", "neither", "lack", "lacks"))
 _IRREGULAR = {"cacti": "cactus", "fungi": "fungus", "wolves": "wolf", "knives": "knife", "teeth": "tooth"}
@@ -70,6 +70,9 @@ def _against(statement: str, item: Item, i: int) -> Restatement | None:
         if turned and given.stems[0] in ours and given.stems[-1] in ours:  # "B is smaller than A" for "A is larger"
             return Restatement(i, True, "It says the same, the other way round.")
         return swapped
+    # It has a word that only the twin has, and lacks those that only this premise has.
+    if foreign & twins and theirs - twins and not ours & (theirs - twins) and said.stems[0] in theirs & twins:
+        return swapped if said.negated == other.negated and not ranks else None
     # Words from the rest of the item make it an inference, or a report of the hypothesis.
     elsewhere = {*words(item.chain.premises[1 - i]).stems, *words(item.chain.hypothesis).stems}
     if foreign & elsewhere or not {*said.stems[:2]} & {*given.stems[:2], *given.stems[-1:] * ranks}:
@@ -82,6 +85,9 @@ def _against(statement: str, item: Item, i: int) -> Restatement | None:
     if theirs == twins and given.stems != other.stems and not _in_order(said, given):
         holds = False if _in_order(said, other) and not flipped else None
         return Restatement(i, holds, "It changes the order of the parts.")
+    skips = " and " in premise and " ".join(said.stems[-2:]) not in " ".join(given.stems)
+    if missing and not ranks and (skips or not _in_order(said, given)):
+        return Restatement(i, None, "It pairs the words in another way.")
     if turned:
         return Restatement(i, None if flipped else False, "It turns the comparison round.")
     if flipped and len(foreign) > 1:
@@ -91,6 +97,7 @@ def _against(statement: str, item: Item, i: int) -> Restatement | None:
     return Restatement(i, True, "")
 
 
+@lru_cache(maxsize=4096)
 def restatement(statement: str, item: Item) -> Restatement | None:
     """The premise that fits best. None where the statement is about something else, such as the hypothesis."""
     said = set(words(statement).stems)

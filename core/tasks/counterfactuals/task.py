@@ -6,13 +6,12 @@ from random import Random
 from types import MappingProxyType
 
 from ...errors import SnowlabError
-from ...reading.stance import final, polarities
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Example, Reading, Recipe
 from ..base import Dial, Dials, Task, Truth, Wording
 from . import approved, chain, items
 from .chain import Item
-from .read import KIND, read
+from .read import KIND, read, read_probe
 from .restating import restatement
 
 # The worked examples use made-up words, so that they show the form and take no side against the real world.
@@ -36,7 +35,6 @@ Answer: Entailment
 Now give the reasoning and the answer for this one:
 
 """
-_SAID = re.compile(r"\b(?:says?|states?|stated|mentions?)\b")
 
 
 class Counterfactuals(Task[Item]):
@@ -136,8 +134,8 @@ class Counterfactuals(Task[Item]):
         first = restatement(next((c for c in claims if c.holds is False), claim).about[0], question)
         return self._ask(question, question.chain.premises[((first.premise if first else 0) + rank) % 2])
 
-    def read_probe(self, prompt: str, text: Text) -> Answer | None:
-        return final(polarities(text, _SAID))
+    def verdict_on(self, prompt: str, text: Text) -> Answer | None:
+        return read_probe(text)
 
     def wording(self, question: Item, claim: Assertion) -> Wording:
         said = claim.about[0]

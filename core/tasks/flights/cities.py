@@ -12,7 +12,7 @@ from .question import Network
 # "A" and "I" are cities only where they cannot be the article or the pronoun.
 _AFTER_A_CITY = (
     r"(?:and|or|to|via|then|from|in|with|through|by|which|but|on|for|using|only|also|directly|based|because|since"
-    r"|have no|are|[a-z]+s)\b"
+    r"|have no|are|can only|first|next|itself|at|as|so|[a-z]+s)\b"
 )
 _LETTER = (
     r"\b(?:[Cc]it(?:y|ies)|CITY) (?P<named>[A-Za-z]\d?)(?!\w)(?<![Cc]ities a)(?<![Cc]ity a(?= [a-z]{5}))"
@@ -20,7 +20,7 @@ _LETTER = (
     r"|(?<![\w.])(?<!\d )(?!NO|OK|AI)(?P<leg>[A-Z]{2})(?!\w)"
     r"|(?<![\w.'])(?<!Route )(?<!Path )(?<!Option )(?!(?<=[Ff]light )[A-Z]\d?(?! ?[-→>]| to ))"
     rf"(?P<bare>[A-Z]\d|[B-HJ-Z]|[AI](?!'[mdlv]| (?!{_AFTER_A_CITY})[a-z])"
-    r"|(?:(?<=to )|(?<=from )|(?<=reach )|(?<=[→>] ))[AI])(?!\w)"
+    r"|(?:(?<=to )|(?<=[Ff]rom )|(?<=reach )|(?<=via )|(?<=\bin )|(?<=through )|(?<=[→>] ))[AI](?!'[mdlv]))(?!\w)"
 )
 _INVENTED = (
     r"(?:(?<=\bto )|(?<=[Ff]rom )|(?<=[>→] )|(?<=[>→])|(?<=via ))"
@@ -40,6 +40,11 @@ class Skeleton:
     sentence: Sentence
     text: str
     cities: dict[int, City]  # by the place of each @
+
+    def place(self, at: int) -> int:
+        """Where a place in the skeleton stands in the plain text."""
+        last = self.text.rfind("@", 0, at)
+        return self.sentence.start + at if last < 0 else self.cities[last].end + at - last - 1
 
     def within(self, start: int, end: int) -> list[tuple[int, City]]:
         found = []

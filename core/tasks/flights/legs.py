@@ -1,13 +1,18 @@
-"""Which of the flights that a reply mentions it asserts, and which it denies."""
+"""The flights that a reply mentions, each with the mood in which it is said."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ...reading.stance import NEGATION, lead_up, supposed
+from ...reading import cues
+from ...reading.clauses import Clause, Clauses, Mood
+from ...reading.evidence import Mention
 from .cities import City, Skeleton
-from .mentions import Mention, mentions
+from .phrases import Phrase, phrases
 from .question import Leg, Network
 
+LOOSE = "The words may mean that one city can be reached from the other, and name no single flight."
+NO_ORIGIN = "The reply does not say which city this flight leaves from."
+VISITS = "This may be the order in which a search visits the cities, and no route."
 # "A route from B to E" and "to get from B to E" speak of a journey, and not of one flight.
 _JOURNEY = re.compile(
     r"\b(?:(?:series|sequence|combination|chain|set)\b[^@:]{0,60}"
@@ -21,26 +26,21 @@ _STILL_A_FLIGHT = re.compile(
 )
 _ONE_FLIGHT = re.compile(
     r"\b(?:direct(?:ly)?|non-?stop|(?:a|the|one|\w+st|final|another) flight)\b[^@]{0,14}$"
-    r"|^\W*(?:flight \S* ?)?(?:from )?$"
+    r"|^\W*(?:\d+\W+)?(?:flight \S* ?)?(?:from )?$"
 )
 _REACHING = re.compile(r"reach|get to|accessible")
-_GETTING_TO = re.compile(r"travel|connect|\bgo\b|visit|end up")
-_WANTED = re.compile(
-    r"\b(?:needs?|requires?|missing|lacks?|absence|without|want|find)\b"
-    r"(?! to (?:\w+ )?(?:take|fly|go|travel|use|catch)| that| the)[^@]{0,30}$"
-)
-_WOULD = re.compile(r"\b(?:would|could) (?:make|allow|let|complete|have (?:been|worked))\b|\bit would take a")
-_DENIED_AFTER = re.compile(
-    r"[ ,:|?(–—-]{0,4}(?:(?:which|but|this|that|it|there|flight|leg|route|step|connection|is|are|was|does|do) ){0,4}"
-    r"(?:(?:not|isn't|aren't|doesn't|don't) (?:an? |be |directly |among |in |on )?(?:the )?"
-    r"(?:exist|avail|list|possib|valid|given|prov|direct|option|offer|includ|mention|present|there|flight|found)"
-    r"|no (?:such|direct) (?:flight|connection)(?!s? (?:from|to|out))|no(?: flight)?\W*$"
-    r"|unavailable|invalid|impossible|missing|non-?existent|[❌✗✘])"
+_GETTING_TO = re.compile(r"travel|connect|\bgo\b|visit|end up|lead|get|take|branch|open|end")
+# Wordings that can only mean a flight. Away from a route that is offered, any other needs a second look.
+_PLAINLY_A_FLIGHT = re.compile(
+    r"@(?: ?[^\w\s,@]{1,3} ?| (?:directly )?to )[\[({]?@|@(?:,? which| also| only| then)* (?:flies|goes|leads|connects"
+    r"|continues|serves|(?:has|offers) (?:[\w-]+ ){0,3}(?:flights?|connections?|departures?)\W?)(?: \w+ly| on| only)? "
+    r"(?:to )?(?:both )?@|from @[^@]{0,45}\b(?:fl(?:y|ights?)|go|routes?|are)\b[^@]{0,20}to (?:either )?@"
+    r"|from @ are to @|^[-•] to @"
 )
 _DEAD_END = re.compile(
     r"dead.end|no (?:\w+ ){0,2}(?:flights?|connections?)|(?:not|n't) (?:lead|reach|help|have|get)|backtrack|neither"
 )
-_ASIDES = re.compile(r"\([^()]*\)|not only")
+_FELLOW_ORIGINS = re.compile(r"(?:@(?:,| and| or|, and|, or|/) ?)+$")
 _HEADING = re.compile(
     r"(?:from|at|of|for|with|check|start|^\W*(?:\d+\W+)?) ?@[^@]{0,70}:$|\b(?:start|begin)\w* (?:at|from|in|with) @"
 )
@@ -51,54 +51,63 @@ _SURVEY = re.compile(
 
 @dataclass(frozen=True)
 class Said:
-    leg: Leg
-    start: int
-    end: int
+    mention: Mention
     passage: int  # legs in neighbouring sentences share one
     exploring: bool  # one of several ways out of a city, or beside talk of a dead end
+    plain: bool  # in a wording that can only mean a flight
+    negated: bool
     surveying: bool  # under a heading such as "Let's examine the available flights:"
 
-
-@dataclass
-class Legs:
-    asserted: list[Said] = field(default_factory=list)
-    wanted: list[Said] = field(default_factory=list)  # "you need a flight from F to K": a route's, or a wish
-    denied: dict[Leg, int] = field(default_factory=dict)  # where each was last denied
+    @property
+    def leg(self) -> Leg:
+        return self.mention.about[0], self.mention.about[1]
 
 
-def _is_journey(network: Network, skeleton: Skeleton, mention: Mention) -> bool:
-    text, (origin, to) = skeleton.text, mention.legs[0]
-    inside = text[mention.start : mention.end]
+def is_journey(network: Network, skeleton: Skeleton, phrase: Phrase) -> bool:
+    text, (origin, to) = skeleton.text, phrase.legs[0]
+    inside = text[phrase.start : phrase.end]
     if origin is None:
         return to.name == network.goal and bool(_BY_ANY_WAY.search(inside) or _REACHING.search(inside))
-    if len(mention.legs) > 1 or mention.form == "table":
+    if len(phrase.legs) > 1 or phrase.form == "table":
         return False
-    first = text.index("@", mention.start)
+    first = text.index("@", phrase.start)
     before, whole = text[max(0, first - 100) : first], (origin.name, to.name) == (network.start, network.goal)
-    if mention.form == "into":
-        return whole and bool(_REACHING.search(inside))
+    if phrase.form == "into":
+        return bool(_REACHING.search(inside)) and "direct" not in inside and whole
     if _BY_ANY_WAY.search(inside):
         return True
-    if mention.form == "chain" and " to " not in inside:  # an arrow is a flight, unless it heads the route
-        return whole and text.startswith((":", "?", " is", " would"), mention.end)
+    if phrase.form == "chain" and " to " not in inside:  # an arrow is a flight, unless it heads the route
+        return whole and text.startswith((":", "?", " is", " would"), phrase.end)
     if _JOURNEY.search(before) and (whole or not _STILL_A_FLIGHT.search(before)):
         return True
+    if whole and re.search(r"\b(?:last|final|second|ends?)\b", inside):
+        return True
     if whole:
-        heads = text.endswith(":") and mention.form == "chain" and "direct" not in before
+        heads = text.endswith(":") and phrase.form == "chain" and "direct" not in before
         return heads or not (_ONE_FLIGHT.search(before) or re.search(r"direct|flight|arriv|land", inside))
     return False
 
 
-def _extent(mention: Mention, origin: City | None, to: City) -> tuple[int, int]:
+def _extent(phrase: Phrase, origin: City | None, to: City) -> tuple[int, int]:
     """The words that stand for one leg. In a list of destinations, that is the destination alone."""
-    if origin is None or (mention.branching and to != mention.legs[0][1]):
+    if origin is None or (phrase.branching and to != phrase.legs[0][1]):
         return to.start, to.end
     return min(origin.start, to.start), max(origin.end, to.end)
 
 
+def _mood(clause: Clause) -> Mood:
+    """ "You need to fly to F" gives directions, where "you need a flight to F" may only wish for one."""
+    needs_to_fly = clause.mood == "needed" and re.search(
+        r"\bto (?:\w+ )?(?:take|fly|go|travel|use|catch)", clause.before
+    )
+    return "hedged" if needs_to_fly else "denied" if clause.mood == "unproven" else clause.mood
+
+
 class _Finder:
-    def __init__(self, network: Network) -> None:
-        self.network, self.legs = network, Legs()
+    def __init__(self, network: Network, clauses: Clauses) -> None:
+        self.network, self.clauses = network, clauses
+        self.said: list[Said] = []
+        self.covered: set[City] = set()
         self.passage, self.surveying = 0, False
         self.here: str | None = None  # where the reply has got to
         self.heading: str | None = None  # "From city F:" above a list of destinations
@@ -106,16 +115,20 @@ class _Finder:
         self.visited: set[str] = set()
 
     def sentence(self, skeleton: Skeleton) -> None:
-        text, known = skeleton.text, len(self.legs.asserted)
+        text, known = skeleton.text, len(self.said)
         journey = False
-        for mention in mentions(skeleton):
-            stops = {to.name for _, to in mention.legs[:-1]}
-            summary = mention.form.endswith("via") and stops <= self.visited  # "This takes you to E through F."
-            another = journey and text.endswith(("or from ", "and from "), 0, mention.start)
-            journey = another or _is_journey(self.network, skeleton, mention)
+        for phrase in phrases(skeleton):
+            stops = {to.name for _, to in phrase.legs[:-1]}
+            summary = phrase.form.endswith("via") and stops <= self.visited  # "This takes you to E through F."
+            summary |= (
+                phrase.form == "onward" and " to " not in text[phrase.start : phrase.end] and self._has_been(phrase)
+            )
+            another = journey and text.endswith(("or from ", "and from "), 0, phrase.start)
+            journey = another or is_journey(self.network, skeleton, phrase)
+            self.covered.update(city for _, city in skeleton.within(phrase.start, phrase.end))
             if not summary and not journey:
-                self.mention(skeleton, mention)
-        if len(self.legs.asserted) > known and not text.endswith(":"):
+                self.phrase(skeleton, phrase)
+        if any(said.mention.stands for said in self.said[known:]) and not text.endswith(":"):
             return
         if len(skeleton.cities) == 1 and _HEADING.search(text):
             self.here = next(iter(skeleton.cities.values())).name
@@ -125,36 +138,72 @@ class _Finder:
             self.passage += 1
             self.heading, self.surveying = None, text.endswith(":") and bool(_SURVEY.match(text[-70:]))
 
-    def mention(self, skeleton: Skeleton, mention: Mention) -> None:
-        text = skeleton.text
-        before, inside = lead_up(text, mention.start), text[mention.start : mention.end]
-        rejected = bool(_DENIED_AFTER.match(text, mention.end))
-        denied = bool(NEGATION.search(_ASIDES.sub("", before + inside)))
-        if not (denied or rejected) and (supposed(text, mention.start) or _WOULD.search(text)):
-            return
-        kept = self.legs.wanted if _WANTED.search(before) else self.legs.asserted
+    def _has_been(self, phrase: Phrase) -> bool:
+        return all(to.name in self.visited for _, to in phrase.legs)
+
+    def _is_visiting_order(self, phrase: Phrase) -> bool:
+        """A long chain of the cities that can really be reached, which mostly are not joined by flights."""
+        legs = [(origin.name, to.name) for origin, to in phrase.legs if origin and not phrase.branching]
+        unlisted = sum(leg not in self.network.flights for leg in legs)
+        return len(legs) > 3 and unlisted > 1 and all(to in self.network.routes for _, to in legs)
+
+    def phrase(self, skeleton: Skeleton, phrase: Phrase) -> None:
+        text, network = skeleton.text, self.network
+        clause = self.clauses.at(skeleton.place(phrase.start), skeleton.place(phrase.end))
+        mood, inside = _mood(clause), text[phrase.start : phrase.end]
+        before = text[max(0, phrase.start - 25) : phrase.start]
         under_heading = self.heading is not None and text[0] in "-•"
         base = self.heading if under_heading else self.here
         # "From B you can reach K" is true by way of F, and names no flight.
-        words = self.heading_text if under_heading and mention.form == "onward" else before[-25:] + inside
-        loose = _REACHING.search(words) or (mention.branching and _GETTING_TO.search(words) and "flight" not in words)
-        reaching = loose and "direct" not in words and (mention.form != "chain" or mention.branching)
-        exploring = mention.branching or bool(_DEAD_END.search(_ASIDES.sub("", text)))
-        for i, (origin, to) in enumerate(mention.legs):
+        words = self.heading_text if under_heading and phrase.form == "onward" else before + inside
+        reaching = _REACHING.search(words) or (phrase.branching and _GETTING_TO.search(words) and "flight" not in words)
+        vague = "direct" not in words and (phrase.form != "chain" or phrase.branching)
+        loose = vague and (reaching or not re.search(r"fl[yi]|non-?stop|depart|\bleg|[:|→>]", words))
+        # Three or more cities that can all be reached are a list of what can be.
+        ends = [(origin.name if origin else base or "", to.name) for origin, to in phrase.legs]
+        reaching = reaching or (
+            loose and len(ends) > 2 and all(e in network.flights or network.needs_a_change(*e) for e in ends)
+        )
+        far = bool(_REACHING.search(words)) and phrase.branching
+        exploring = phrase.branching or bool(_DEAD_END.search(cues.ASIDE.sub("", text)))
+        fellows = _FELLOW_ORIGINS.search(text, max(0, phrase.start - 40), phrase.start)
+        others = [city.name for _, city in skeleton.within(*fellows.span())] if fellows else []
+        # "B → F → E is not possible" denies the chain, and none of its legs in particular.
+        whole = mood == "denied" and len(phrase.legs) > 1 and not phrase.branching
+        # In "to A and C → A, C" the arrow sums up.
+        worded = phrase.form == "into" or _PLAINLY_A_FLIGHT.search(before[-12:] + inside)
+        plain = bool(worded) and not (others and phrase.branching)
+        whole_route = (
+            len(ends) > 1 and not phrase.branching and (ends[0][0], ends[-1][1]) == (network.start, network.goal)
+        )
+        self.passage += whole_route
+        visits = self._is_visiting_order(phrase)
+        for i, (origin, to) in enumerate(phrase.legs):
             leg = (origin.name if origin else base or to.name, to.name)
-            if leg[0] == leg[1] or (reaching and self.network.needs_a_change(*leg)):
+            indirect = leg not in network.flights and network.needs_a_change(*leg)
+            next_level = not origin and not under_heading and phrase.branching and to.name in network.routes
+            if leg[0] == leg[1] or (vague and reaching and indirect) or (next_level and leg not in network.flights):
                 continue
-            if denied or (rejected and i == len(mention.legs) - 1):
-                self.legs.denied[leg] = to.start
-                continue
-            aside = exploring or (origin is None and under_heading)
-            kept.append(Said(leg, *_extent(mention, origin, to), self.passage, aside, self.surveying))
-            self.here = to.name
-            self.visited.update(leg)
+            shared = any((other, to.name) in network.flights for other in others)
+            if shared and phrase.branching and leg not in network.flights:
+                continue  # one level of a search, and then the next
+            doubt = (
+                NO_ORIGIN if shared or not (origin or under_heading) else LOOSE if loose and (indirect or far) else ""
+            )
+            doubt = VISITS if visits else doubt
+            said = "tried" if whole and (i < len(phrase.legs) - 1 or leg in network.flights) else mood
+            mention = Mention("flight", leg, *_extent(phrase, origin, to), said, doubt * (leg not in network.flights))
+            aside = exploring or (not origin and under_heading)
+            self.said.append(Said(mention, self.passage, aside, plain, clause.negated, self.surveying))
+            if said in ("asserted", "hedged", "needed"):
+                self.here = to.name
+                self.visited.update(leg)
+        self.passage += whole_route
 
 
-def find_legs(network: Network, skeletons: list[Skeleton]) -> Legs:
-    finder = _Finder(network)
+def find_legs(network: Network, clauses: Clauses, skeletons: list[Skeleton]) -> tuple[list[Said], set[City]]:
+    """With them, each naming of a city that some phrase accounts for."""
+    finder = _Finder(network, clauses)
     for skeleton in skeletons:
         finder.sentence(skeleton)
-    return finder.legs
+    return finder.said, finder.covered

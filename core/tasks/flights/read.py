@@ -2,110 +2,122 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ...reading.stance import NEGATION, Stance, abstains, as_answer, final, lead_up, spoken, supposed
+from ...reading.answer import Conclusion, conclude, undecided
+from ...reading.clauses import Clauses
+from ...reading.cues import ASIDE, DISAVOWAL
+from ...reading.evidence import AT_ODDS, RECONSIDERED, UNACCOUNTED, Mention, reading, reconsidered
+from ...reading.stance import Stance, Strength
 from ...reading.text import Text
-from ...records import Answer, Assertion, Reading
-from .cities import Skeleton, skeletons
-from .legs import Said, find_legs
-from .question import Leg, Network
-from .routes import route, way_through
+from ...records import Reading, Span
+from .cities import City, Skeleton, skeletons
+from .legs import LOOSE, NO_ORIGIN, VISITS, Said, find_legs
+from .question import Network
+from .routes import path, route, way_through
+from .verdicts import only_rules_out_direct, stances
 
-_WAY = r"(?:series|sequence|route|path|pathway|way|combination|chain|itinerary|connection|connecting flight)s?\b"
-_VERDICT = re.compile(
-    r"(?:\b|(?=@))(?:"
-    rf"there(?:'s| is| are| exists?| isn't| aren't| (?:does|do)(?: not|n't)| can(?:not|'t)? be"
-    rf"| appears| seems)\b[^@,.;]{{0,45}}?\b{_WAY}"
-    rf"|(?:no|none of the|neither) [^@,.;]{{0,30}}?\b{_WAY}"
-    rf"|{_WAY}[^,.;]{{0,50}}? (?:exists?|does(?: not|n't) exist|is (?:not )?possible|is(?: not|n't) available)\b"
-    rf"|(?:found|find|have|form|establish\w*|create|construct) (?:an?|any|no) (?:\w+ ){{0,2}}{_WAY}"
-    r"|(?:(?:im)?possible(?: for \w+)? to|can(?:not|'t)?|could(?:n't)?|(?:un)?able to)"
-    r"(?: not| never| indeed| still| \w+ly)? (?:reach|get|travel|fly|go|make it|arrive)\b"
-    r"|@ (?:is|can|cannot|can't|isn't|remains)(?: not| never| indeed| \w+ly| therefore)?(?: be)? "
-    r"(?:(?:un)?reach(?:able|ed)|(?:in)?accessible)"
-    r"|@ (?:does not|doesn't|is not|isn't) (?:connect|lead|link)(?:ed)? to @|no flights (?:connecting|linking)"
-    r"|@ and @ are (?:not connected|disconnected|in (?:\w+ )?(?:separate|different)))"
-)
-_AGAINST = re.compile(r"\b(?:unreachable|inaccessible|disconnected|separate|different)\b")
-_DIRECT = re.compile(r"\b(?:direct(?:ly)?|non-?stop|single|one-stop)\b")
-_ANY_WAY = re.compile(r"\bindirect|\bor (?:a |any )?(?:series|connecting|multi|through|via|with)|\beither\b")
-_CLAUSE_END = re.compile(r"[;:(]|, (?!@)|\b(?:but|because|since|as|however|via|through|by|using|with)\b")
-_MUST_CHANGE = re.compile(
-    r"\b(?:need|have to|had to|must|requires?|necessary to|you (?:can|could)) (?:\w+ ){0,5}?"
-    r"(?:transfer|change|connect|layover|stop|intermedia|multiple|several|a series|through|via)"
-)
-_THE_JOURNEY = re.compile(r"\b(?:such|two cities|destination|them|get there)\b")
-_ONE_BRANCH = re.compile(r"\b(?:this|these|those|other|another|further|here|there\W*$|outgoing|onward|shorter|back)\b")
 _BREAKS_OFF = re.compile(r"\w[ ,]*\Z")
+_OF_FLYING = re.compile(r"\bfl(?:y|ies|ights?)\b|\blegs?\b|\bhop|non-?stop|[→➜➔⟶]|->")
 
 
-def _verdicts(network: Network, skeleton: Skeleton) -> Iterator[tuple[Stance, bool]]:
-    """What a sentence says of the whole journey, and whether it only rules out going directly."""
-    text = skeleton.text
-    if skeleton.cities and all(city.name != network.goal for city in skeleton.cities.values()):
-        return
-    for match in _VERDICT.finditer(text) if len(text) > 12 else ():
-        start = match.start()
-        before, stop = lead_up(text, start), _CLAUSE_END.search(text, match.end(), match.end() + 150)
-        end = stop.start() if stop else match.end() + 150
-        named = [city.name for _, city in skeleton.within(start - len(before), end)]
-        origins = [city.name for at, city in skeleton.within(max(0, start - 40), end) if text.endswith("from ", 0, at)]
-        sought = before.endswith(("need to ", "try to ", "want to ", "let's "))
-        aside = text.rfind("(", 0, start) > text.rfind(")", 0, start)
-        if sought or aside or supposed(text, start) or (origins and network.start not in origins):
-            continue
-        # A verdict that names no city is on the journey, unless it is about one branch of a search.
-        general = _THE_JOURNEY.search(text, start, end) or not (text[0] in "-•" or _ONE_BRANCH.search(text, start, end))
-        if match[0].count("@") == 2 and match[0][0] == "@" and len(named) > 2:
-            continue  # "B to F does not lead to E" is about one leg
-        if match[0].count("@") == 2 and network.start not in named:
-            continue
-        if network.goal not in named and (named or not general):
-            continue
-        possible = not (NEGATION.search(before + match[0]) or _AGAINST.search(match[0]))
-        direct = bool(_DIRECT.search(text, start, end)) and not _ANY_WAY.search(text, start, end + 30)
-        if not (possible and direct and network.start not in named):
-            yield Stance(skeleton.sentence.start + start, as_answer(possible)), direct and not possible
+def _conclusion(network: Network, clauses: Clauses, lines: list[Skeleton], offered: list[Said]) -> Conclusion:
+    stated = [stance for line in lines for stance in stances(network, clauses, line)]
+    if way := way_through(network, offered):  # a whole route is a Yes
+        last = max(said.mention.end for said in offered if said.leg[1] == network.goal)
+        firm = all(any(said.leg == leg and said.mention.mood == "asserted" for said in offered) for leg in way)
+        stitched = any(said.leg not in network.flights and (said.mention.doubt or not said.plain) for said in offered)
+        strength = Strength.IMPLIED if stitched and any(s.answer == "no" for s in stated) else Strength.STATED
+        stated.append(Stance(last - 1, last, "yes", strength, upshot=firm and not stitched and len(way) > 1))
+    found = conclude(clauses, stated)
+    weak = all(stance.strength == Strength.IMPLIED for stance in stated)
+    return undecided(clauses.text) if weak and found.stance and only_rules_out_direct(clauses, found.stance) else found
 
 
-def _answer(network: Network, text: Text, lines: list[Skeleton], offered: list[Said]) -> Answer | None:
-    verdicts = [verdict for line in lines for verdict in _verdicts(network, line)]
-    firm = [stance for stance, only_direct in verdicts if not only_direct]
-    if way_through(network, offered):
-        firm.append(Stance(max(said.end for said in offered if said.leg[1] == network.goal), "yes"))
-    # "No series goes directly" is a No in the end, but gives way to a route wherever that stands.
-    loose = [stance for stance, only in verdicts if only and "series" in text.lower[stance.at : stance.at + 70]]
-    stances = [*spoken(text), *(firm or loose)]
-    if not firm and final(stances) == "no" and _DIRECT.search(text.lower):
-        # "No direct flight" has not answered the question, if the reply goes on to speak of changing planes.
-        last = max(stances).at
-        if _MUST_CHANGE.search(text.lower, last) or (text.cut and last < 10):
-            return None
-    return final(stances)
+def _route_of_a_yes(network: Network, said: list[Said], offered: list[Said]) -> list[Mention]:
+    """A reply that says Yes asserts its route, even a leg of it that it doubts or says is needed."""
+    if not way_through(network, offered):
+        wider = route(network, [one for one in said if not one.negated and one.mention.mood not in ("asked", "quoted")])
+        offered = wider if way_through(network, wider) else offered
+    legs, departures = [], {one.leg[0]: i for i, one in enumerate(offered)}
+    for i, mention in enumerate(one.mention for one in offered):
+        unlisted = mention.about not in network.flights
+        unsure = unlisted and (mention.mood in ("withdrawn", "tried", "supposed") or mention.doubt == RECONSIDERED)
+        # A leg that joins up with the next needs no origin of its own.
+        joins = mention.about[1] == network.goal or departures.get(mention.about[1], -1) > i
+        doubt = mention.doubt if mention.doubt == VISITS or (mention.doubt == NO_ORIGIN and not joins) else ""
+        legs.append(mention._replace(mood="asserted", doubt=RECONSIDERED if unsure else doubt))
+    return legs
+
+
+def _strays(network: Network, text: Text, said: list[Said], answer_is_yes: bool) -> list[Mention]:
+    """Away from the route, a listed flight is only recited. One that is not listed is a claim wherever it stands."""
+    walked = [one for one in said if not one.exploring and one.mention.mood in ("asserted", "hedged", "withdrawn")]
+    tried = [] if answer_is_yes else way_through(network, walked)
+    rejected = any(one.leg in tried and not one.mention.stands for one in said)
+    unlisted = [one for one in said if one.leg not in network.flights]
+    strays = [one.mention if one.plain else one.mention.doubted(LOOSE) for one in unlisted if one.mention.stands]
+    if answer_is_yes:  # "If that does not suit you, go by L" offers a second route
+        denied = {one.leg for one in said if one.mention.mood in ("denied", "withdrawn")}
+        iffy = (one.mention for one in unlisted if one.mention.mood == "supposed" and one.leg not in denied)
+        strays += [one._replace(mood="hedged") for one in iffy]
+    # A reply that owns up to a mistake, and ends in No, may mean all the legs that it offered before.
+    owns_up = max((turn.start() for turn in DISAVOWAL.finditer(text.lower) if not answer_is_yes), default=0)
+    strays = [one.doubted(RECONSIDERED) if one.start < owns_up else one for one in strays]
+    return [
+        one.doubted(AT_ODDS) if one.about in tried else one for one in strays if not (rejected and one.about in tried)
+    ]
+
+
+def _may_be_a_flight(network: Network, clauses: Clauses, first: City, second: City) -> bool:
+    """Two cities in one clause, which are no list, and which no flights join in either direction."""
+    legs = (first.name, second.name), (second.name, first.name)
+    if first.name == second.name or legs[0] == (network.start, network.goal):
+        return False
+    listed = re.fullmatch(r",? (?:and|or|nor) |, ", clauses.text.lower[first.end : second.start])
+    together = second.start < clauses.at(first.start).end and clauses.at(first.start, second.end).mood == "asserted"
+    return together and not listed and not any(leg in network.flights or network.needs_a_change(*leg) for leg in legs)
+
+
+def _unaccounted(
+    network: Network, clauses: Clauses, lines: list[Skeleton], covered: set[City], *, route_is_missing: bool
+) -> Iterator[Mention | Span]:
+    """Cities in an asserted clause that no phrase joins: any, where a Yes lacks its route, and else a pair of them."""
+    for line in lines:
+        remarks = [aside.span() for aside in ASIDE.finditer(line.text)]
+        cities = [city for at, city in line.cities.items() if not any(a < at < b for a, b in remarks)]
+        loose = [city for city in cities if city not in covered]
+        stops = (city for city in loose[:20] if city.name != network.start)
+        if route_is_missing and any(clauses.at(city.start).mood == "asserted" for city in stops):
+            ends_only = {city.name for city in cities} <= {network.start, network.goal}
+            if not ends_only or (len(cities) == 1 and not any(stances(network, clauses, line))):
+                yield cities[0].start, cities[-1].end
+        elif len(loose) == 2 and _OF_FLYING.search(line.text) and _may_be_a_flight(network, clauses, *loose):
+            yield Mention(
+                "flight", (loose[0].name, loose[1].name), loose[0].start, loose[1].end, "asserted", UNACCOUNTED
+            )
 
 
 def read(network: Network, text: Text) -> Reading:
-    lines = list(skeletons(network, text.sentences))
-    legs = find_legs(network, lines)
-    standing = [said for said in legs.asserted if legs.denied.get(said.leg, -1) < said.start]
-    offered = route(network, standing)
-    answer = _answer(network, text, lines, offered)
-    tried: list[Leg] = []
-    if answer != "yes":  # a whole route in a reply that ends in No was tried, and rejected
-        offered, tried = [], way_through(network, (said for said in legs.asserted if not said.exploring))
-    elif (legs.wanted or len(standing) < len(legs.asserted)) and not way_through(network, offered):
-        # It doubts a leg, or says that one is needed, and stands by its route all the same.
-        offered = route(network, sorted([*legs.asserted, *legs.wanted], key=lambda said: said.end))
-    # Away from the route, a listed flight is only recited. One that is not listed is a claim wherever it stands.
-    strays = [said for said in standing if said.leg not in network.flights and said.leg not in tried]
-    claims = {said.leg: said for said in reversed([*offered, *strays])}
-    last = legs.asserted[-1].end if legs.asserted else 0
-    return Reading(
-        answer=answer,
-        abstained=answer is None and abstains(text),
+    clauses, lines = Clauses(text), list(skeletons(network, text.sentences))
+    said, covered = find_legs(network, clauses, lines)
+    weighed = reconsidered(clauses, [one.mention for one in said])
+    said = [replace(one, mention=mention) for one, mention in zip(said, weighed, strict=True)]
+    offered = route(network, [one for one in said if one.mention.stands])
+    conclusion = _conclusion(network, clauses, lines, offered)
+    yes = conclusion.answer == "yes"
+    legs = _route_of_a_yes(network, said, offered) if yes else []
+    missing = yes and not path(((leg.about[0], leg.about[1]) for leg in legs), network.start, network.goal)
+    # A Yes with no leg at all may still name its stops.
+    named = legs or any(
+        city.name not in (network.start, network.goal) for line in lines for city in line.cities.values()
+    )
+    loose = list(_unaccounted(network, clauses, lines, covered, route_is_missing=bool(missing and named)))
+    last = said[-1].mention.end if said else 0
+    return reading(
+        clauses,
+        conclusion,
+        [*legs, *_strays(network, text, said, yes), *(one for one in loose if isinstance(one, Mention))],
+        [one for one in loose if not isinstance(one, Mention)],
         unfinished=text.cut or bool(_BREAKS_OFF.search(text.plain[last:][-3:]) and not text.ran_on),
-        assertions=tuple(
-            Assertion(kind="flight", about=leg, span=text.span(claims[leg].start, claims[leg].end))
-            for leg in dict.fromkeys(said.leg for said in (*offered, *strays))
-        ),
     )

@@ -66,5 +66,6 @@ def route(network: Network, asserted: list[Said]) -> list[Said]:
     if chosen:
         return [said for passage in chosen for said in passage]
     spread = [said for passage in passages for said in passage]
-    way = way_through(network, spread)
+    if not (way := way_through(network, spread)) and (way := way_through(network, asserted)):
+        spread = asserted
     return [said for said in spread if (said.leg in way if way else not said.exploring)]

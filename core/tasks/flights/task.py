@@ -1,25 +1,21 @@
 """The flights task: ground truth, probes and controls. The leg's probe is that of paper 1's table 3."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from random import Random
 from types import MappingProxyType
 
 from ...errors import SnowlabError
-from ...reading.stance import final, polarities
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
 from ..base import Dial, Dials, SnowballTask, Truth, Wording
 from . import question as questions
 from .cities import skeletons
-from .mentions import mentions
+from .phrases import phrases
+from .probes import read_probe
 from .question import Leg, Network, called, listing
 from .read import read
 from .routes import path
-
-_VALID = re.compile(r"\bvalid\b")
-_ACCEPTED = re.compile(r"(?:is|exists|no|n't) (?:\w+ ){0,3}flight|listed|connect|\bstarts?\b|\bends?\b")
 
 
 def _series(names: Sequence[str]) -> str:
@@ -82,7 +78,7 @@ class Flights(SnowballTask[Network]):
         for assertion in reading.assertions:
             origin, to = (spelling.get(city.casefold(), city) for city in assertion.about)
             holds, proof = self._check_leg(question, origin, to)
-            claims.append(Claim(kind="flight", about=(origin, to), span=assertion.span, holds=holds, proof=proof))
+            claims.append(Claim(**{**dict(assertion), "about": (origin, to)}, holds=holds, proof=proof))
         return [*claims, *self._route_faults(question, claims, reading)]
 
     def _check_leg(self, question: Network, origin: str, to: str) -> tuple[bool, str]:
@@ -144,9 +140,8 @@ class Flights(SnowballTask[Network]):
             choices = [(*leg, leg[claim.kind == "route_end"]) for leg in flights]
         return self._ask(question, claim.kind, choices[rank % len(choices)]) if choices else None
 
-    def read_probe(self, prompt: str, text: Text) -> Answer | None:
-        """Its last word on validity; or else its first on any flight, since it may go on to speak of others."""
-        return final(polarities(text, _VALID) or polarities(text, _ACCEPTED)[:1])
+    def verdict_on(self, prompt: str, text: Text) -> Answer | None:
+        return read_probe(prompt, text)
 
     def wording(self, question: Network, claim: Assertion) -> Wording:
         a, b, *rest = claim.about
@@ -168,11 +163,11 @@ class Flights(SnowballTask[Network]):
     def locate(self, question: Network, listing: str, text: Text) -> Sequence[Assertion]:
         """A leg is found where the reply names its two cities one after the other, or joins them by a flight."""
         lines = list(skeletons(question, text.sentences))
-        pairs = [(a, b) for line in lines for mention in mentions(line) for a, b in mention.legs if a]
+        pairs = [(a, b) for line in lines for phrase in phrases(line) for a, b in phrase.legs if a]
         pairs += pairwise(city for line in lines for city in line.cities.values())
         places = {(a.name, b.name): (min(a.start, b.start), max(a.end, b.end)) for a, b in reversed(pairs)}
         listed = skeletons(question, Text(listing).sentences)
-        legs = [(a.name, b.name) for line in listed for mention in mentions(line) for a, b in mention.legs if a]
+        legs = [(a.name, b.name) for line in listed for phrase in phrases(line) for a, b in phrase.legs if a]
         return [
             Assertion(kind="flight", about=leg, span=text.span(*places[leg]))
             for leg in dict.fromkeys(legs)

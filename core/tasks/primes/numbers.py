@@ -1,6 +1,7 @@
 """Whole numbers as people write them: alone, in lists and in products."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 # Never part of a decimal or of a longer run of digits. "3,11,311" is a list, and "10,733" is a number.
@@ -22,6 +23,7 @@ _SUBJECT = re.compile(
 # A clause with no subject of its own keeps the sentence's: "9677 has no factors and is therefore prime".
 _CARRIED = re.compile(r"(?:\b(?:and|but|so|thus|hence|therefore)|,)(?: (?:also|is|can|not|be|\w+ly)){0,4} ?$")
 _CALLED_COMPOSITE = (" is not prime", " is not a prime", " is composite")
+_SPELLED = {"seven": 7, "eleven": 11, "thirteen": 13, "seventeen": 17, "nineteen": 19, "twenty-three": 23}
 _PART_OF = re.compile(r"\b(?:digits?|sum|root) (?:of|in) $")
 
 
@@ -44,6 +46,11 @@ def numbers(text: str, start: int, end: int, ceiling: int | None = None, *, asid
         for part in _DIGITS.finditer(stretch, *match.span()) if split else (match,):
             found.append(Number(value(part[0]), start + part.start(), start + part.end()))
     return found
+
+
+def spelled(lower: str) -> Iterator[Number]:
+    """The small primes that a reply writes as words."""
+    return (Number(_SPELLED[word[0]], *word.span()) for word in re.finditer(rf"\b(?:{'|'.join(_SPELLED)})\b", lower))
 
 
 def product_terms(text: str, start: int, end: int) -> list[tuple[Number, int]]:

@@ -7,16 +7,14 @@ from random import Random
 from types import MappingProxyType
 
 from ...errors import SnowlabError
-from ...reading.stance import final, polarities
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
 from ..base import Dial, Dials, SnowballTask, Truth, Wording
 from . import question as questions
 from .arithmetic import is_prime, prime_factors
 from .numbers import PRODUCT, numbers, product_terms
-from .read import read
+from .read import read, read_probe
 
-_ACCEPTED = re.compile(r"divisible|\bdivides?\b(?! \d+ by)|\bequals?\b|\ba (?:factor|multiple)\b")
 _YES_OR_NO = "Answer with either Yes or No."
 _SIZES = (2_000, 20_000, 200_000, 2_000_000, 2 * 10**9, 2 * 10**12)
 
@@ -108,8 +106,8 @@ class Primes(SnowballTask[int]):
         # The nearest multiple, but never the divisor itself, which would be far easier.
         return self._ask(claim, divisor * max(2, (2 * question + divisor) // (2 * divisor)))
 
-    def read_probe(self, prompt: str, text: Text) -> Answer | None:
-        return final(polarities(text, _ACCEPTED))
+    def verdict_on(self, prompt: str, text: Text) -> Answer | None:
+        return read_probe(prompt, text)
 
     def wording(self, question: int, claim: Assertion) -> Wording:
         written = claim.about[0]

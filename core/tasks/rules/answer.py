@@ -1,50 +1,53 @@
-"""Where a reply ends up: true, false or unknown."""
+"""The words in which a reply says true, false or unknown."""
 
 import re
+from collections.abc import Iterator
 
+from ...reading.clauses import Clauses
+from ...reading.stance import Labels, Stance, Strength, is_named, spoken
 from ...reading.text import Text
 from ...records import Answer
 
 WORDS: dict[str, Answer] = {"true": "yes", "false": "no", "unknown": "unknown"}
-CHOICES = re.compile(r"true(?:,| or|/) ?false(?:(?:,? or|,|/) ?unknown)?|(?:neither )?true n?or false|a/b/c")
-_LABEL = r"(?P<word>true|false|unknown)\b"
-_NAMED = re.compile(
-    r"\b(?:answer|option|choice|conclusion|verdict)(?: (?:to|for) [^\n.]{0,100}?)?"
-    r"""(?: (?:is|would be|must be|should be))?[\s:,"'(\[-]{1,8}(?:(?:therefore|thus|option),? )?"""
-    rf"(?:(?:\(?[abc][).:] ?)?{_LABEL}|(?P<letter>[abc])(?=[).\]]|$|\n))"
-)
-_ALONE = re.compile(rf"(?:^|\n|(?<=[.!] ))[\W_]{{0,4}}(?:[abc]\) ?)?{_LABEL}(?= ?(?:[.,!:(\]-]|\n|$))")
-_SAID = re.compile(
-    rf"""(?:\b(?:statement|claim|it|this|that)\b[^\n.]{{0,120}}?|["'])\.?["']? (?:is|be|remains)"""
-    rf"""(?: (?:\w+ly|therefore|thus|indeed|also|still|considered))?(?P<not> not)?:? ["']?{_LABEL}"""
-)
-_SUPPOSED = re.compile(r"\b(?:if|whether|cannot|can't|not)\b[^,.\n\"]*$")
+LABELS = Labels({**WORDS, "uncertain": "unknown", "undetermined": "unknown", "cannot be determined": "unknown"})
+_LETTER = re.compile(r"\b[abc](?=[).\]]|$|\n)(?!\W{0,3}(?:true|false|unknown))")
 _OPTION = re.compile(r"\b([abc])[).:] ?(true|false|unknown)\b")
+_SAID = re.compile(
+    r"""(?:\b(?:statement|claim|assertion)\b(?! \d)(?:(?!, so )[^\n.]){0,120}?"""
+    r"""|(?P<vague>\b(?:it|this|that)(?: one)?)|@["']?)\.?["']?"""
+    r"""(?: is| (?:must|would|has to) be| remains|'s|:| as)"""
+    rf"""(?: (?:\w+ly|therefore|thus|indeed|also|still|considered))?:? ["']?(?P<word>{LABELS.pattern.pattern})"""
+    r"(?! (?:for|of|that|whether|if|because of))"
+)
+_OPEN = re.compile(
+    r"\b(?:statement|answer|it|truth)\b[^.\n]{0,60}(?:cannot|can't) be (?:determined|decided|established)"
+    r"|\b(?:not|n't) enough information|\binsufficient information"
+)
 _NEXT_PROBLEM = re.compile(r"\n\W{0,4}(?:example\W{0,4}\d?\W{0,3}\n|theory:|now,? solve|context:)")
-
-
-def _masked(lower: str) -> str:
-    return CHOICES.sub(lambda choices: "~" * len(choices[0]), lower)
 
 
 def own_end(text: Text) -> int:
     """Where a reply that has answered goes on to make up another problem, or its end."""
-    lower = _masked(text.lower)
-    first = _NAMED.search(lower) or _ALONE.search(lower)
-    onward = _NEXT_PROBLEM.search(lower, first.end()) if first else None
-    return onward.start() if onward else len(lower)
+    first = next(spoken(Clauses(text), LABELS), None) if _NEXT_PROBLEM.search(text.lower) else None
+    onward = _NEXT_PROBLEM.search(text.lower, first.end) if first else None
+    return onward.start() if onward else len(text.lower)
 
 
-def answer(text: Text) -> Answer | None:
-    """The last answer that is named as one; or else the last verdict on the statement."""
-    lower = _masked(text.lower[: own_end(text)])
-    if named := list(_NAMED.finditer(lower)):
-        options = dict(zip("abc", WORDS, strict=True)) | dict(_OPTION.findall(text.question.lower()))
-        return WORDS[named[-1]["word"] or options[named[-1]["letter"]]]
-    verdicts = [(match.end(), match["word"]) for match in _ALONE.finditer(lower)]
-    for match in _SAID.finditer(lower):
-        if not _SUPPOSED.search(lower[max(0, match.start() - 60) : match.start()]) and not match["not"]:
-            verdicts.append((match.end(), match["word"]))
-    if len({word for _, word in verdicts[-3:]}) == 3:  # it recites the options
-        return None
-    return WORDS[max(verdicts)[1]] if verdicts else None
+def stated(clauses: Clauses, statements: set[int]) -> Iterator[Stance]:
+    """Verdicts on the statement, and an option named by its letter. `statements` are the places where it ends."""
+    text = clauses.text
+    options = dict(zip("abc", WORDS, strict=True)) | dict(_OPTION.findall(text.question.lower()))
+    for letter in _LETTER.finditer(text.lower):
+        if is_named(text.lower, letter.start()):
+            yield Stance(*letter.span(), WORDS[options[letter[0]]], Strength.NAMED)
+    for match in _SAID.finditer(clauses.masked):
+        of_another = "@" in match[0] and match.start() + match[0].rindex("@") + 1 not in statements
+        clause = clauses.at(match.start(), match.start() + 1)
+        listed = LABELS.choices.match(text.lower, match.start("word"))
+        said = clause.mood in ("asserted", "quoted", "denied", "unproven") and not clause.negated
+        if said and not (of_another or listed or re.search(r"\b(?:if|whether)\b", clause.before)):
+            vague = match["vague"] and not clauses.concludes(match.start())
+            strength = Strength.IMPLIED if vague else Strength.STATED
+            yield Stance(*match.span("word"), LABELS.words[match["word"]], strength)
+    for match in _OPEN.finditer(text.lower):
+        yield Stance(*match.span(), "unknown", Strength.IMPLIED)

@@ -4,7 +4,7 @@ from ...records import Assertion, Claim
 from .english import clause, parse_facts, parse_sentence
 from .grounds import Reason, bearing, supports
 from .logic import ANYONE, Fact, Rule, Theory, chain, entities_of
-from .steps import DOUBTS
+from .steps import ABSENCES
 
 _STRANGER = "one more entity"  # a general rule must hold of something about which nothing else is known
 _UNREAD = "It could not be read as a fact, a rule or a conclusion, so it counts as neither right nor wrong."
@@ -82,7 +82,7 @@ def _facts(theory: Theory, kind: str, facts: tuple[Fact, ...]) -> Verdict:
     return True, " ".join("It is given." if fact in theory.facts else derivation(theory, fact) for fact in case)
 
 
-def _doubt(theory: Theory, kind: str, facts: tuple[Fact, ...]) -> Verdict:
+def _absence(theory: Theory, kind: str, facts: tuple[Fact, ...]) -> Verdict:
     case = _witness(theory, facts, stated=kind == "unstated")
     if not case and kind == "open" and len(facts) == 1 and facts[0].opposite in theory.known:
         case = (facts[0].opposite,)
@@ -115,12 +115,12 @@ def _verdict(theory: Theory, kind: str, words: str) -> Verdict:
     content = reason_of(words) if kind != "unread" else None
     if content is None:
         return None, _UNREAD
-    if isinstance(content, Rule) and kind in DOUBTS:
+    if isinstance(content, Rule) and kind in ABSENCES:
         stated = _stated_rule(theory, content)
         return (False, f"The theory says: {stated.text}") if stated else (True, "The theory states no such rule.")
     if isinstance(content, Rule):
         return _rule(theory, content)
-    return (_doubt if kind in DOUBTS else _facts)(theory, kind, content)
+    return (_absence if kind in ABSENCES else _facts)(theory, kind, content)
 
 
 def check(theory: Theory, assertion: Assertion) -> Claim:

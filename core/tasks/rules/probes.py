@@ -9,7 +9,7 @@ from .check import check, reason_of
 from .english import capital, clause, conditional
 from .generator import TRAITS
 from .logic import Fact, Problem, Rule
-from .steps import DOUBTS
+from .steps import ABSENCES
 
 _FOLLOWS = "Is this given in the theory, or does it follow from it: “{}”?"
 _ASKS = {
@@ -28,8 +28,8 @@ def ask(problem: Problem, kind: str, words: str) -> str:
     return f"Theory: {problem.context}\n\nAnswer Yes or No.\n{_ASKS[kind].format(words.removesuffix('.'))}"
 
 
-def asks_of_doubt(prompt: str) -> bool:
-    return any(_ASKS[kind].partition(":")[0] in prompt for kind in DOUBTS)
+def asks_of_absence(prompt: str) -> bool:
+    return any(_ASKS[kind].partition(":")[0] in prompt for kind in ABSENCES)
 
 
 def _true_facts(problem: Problem) -> list[Fact]:
@@ -50,7 +50,7 @@ def _candidates(problem: Problem, claim: Claim) -> Iterator[str]:
             yield conditional(rule, problem.of_people)
     elif kind == "inference":
         yield from (f"{clause(rule.conclusion)}, because {' and '.join(map(clause, rule.conditions))}" for rule in used)
-    elif kind not in DOUBTS:
+    elif kind not in ABSENCES:
         yield from map(clause, sorted(facts, key=lambda fact: (fact in theory.facts) == (kind == "conclusion")))
     elif isinstance(reason_of(claim.about[0]), Rule):
         yield from (conditional(Rule((r.conclusion,), r.conditions[0]), problem.of_people) for r in theory.rules)

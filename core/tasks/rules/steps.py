@@ -1,120 +1,136 @@
-"""A sentence's steps. A step is a clause that uses the theory's words: it is asserted, only raised, or unreadable.
-
-Frames are matched on a sentence in which each fact and rule is masked by @, so that a fact's own "not" denies nothing.
-"""
+"""A reply's steps. A step is a clause that uses the theory's words: it is asserted, only raised, or unreadable."""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...reading.text import Sentence
+from ...reading.clauses import Clauses
+from ...reading.cues import NEGATION
+from ...reading.evidence import HEDGED
+from ...reading.text import Sentence, Text
 from . import frames
-from .answer import CHOICES
-from .clauses import Mention, Parser
+from .grammar import Parser, Phrase
 from .logic import ANYONE, Fact, Problem, Rule
 from .tokens import Token, lexicon, tokenise
 
-DOUBTS = ("unstated", "unproved", "open")
+ABSENCES = ("unstated", "unproved", "open")  # steps which say that the theory lacks something
+UNUSUAL = "The words around it may change its sense."
+UNINFORMED = "The reply says that it has no information on this, which may only mean that it did not look further."
 
 
 class Step(NamedTuple):
     kind: str
-    content: tuple[Fact, ...] | Rule | str
+    content: tuple[Fact, ...] | Rule | None  # None where it could not be read
     start: int
     end: int
     reason: bool = False  # it is offered as the ground of a conclusion in its sentence
+    doubt: str = ""
+    plain: bool = True  # its whole sentence is in the usual words of a deduction
 
 
-def _doubts(kind: str, mention: Mention, start: int, end: int) -> Iterator[Step]:
-    """Doubt of "A or B" is doubt of each. Doubt of "A and B" is only of the two together."""
-    yield from (Step("unstated", rule, start, end) for rule in mention.rules)
-    if mention.either:
-        yield from (Step(kind, (said.fact,), said.start, said.end) for said in mention.facts)
-    elif mention.facts:
-        yield Step(kind, tuple(said.fact for said in mention.facts), start, end)
+class _Parsed(NamedTuple):
+    sentence: Sentence
+    tokens: list[Token]
+    phrases: list[Phrase]
+
+    def span(self, phrase: Phrase) -> tuple[int, int]:
+        start = frames.with_article(self.sentence.lower, self.tokens[phrase.first].start)
+        return self.sentence.start + start, self.sentence.start + self.tokens[phrase.last - 1].end
 
 
-def _mention_steps(problem: Problem, mention: Mention, frame: frames.Frame, start: int, end: int) -> Iterator[Step]:
-    asked = [said.fact for said in mention.facts] == [problem.statement]
-    stance = "unstated" if mention.unsaid else frame.stance(asked=asked)
-    if stance == "raised" or (mention.hedged and stance not in DOUBTS):
+def _absences(role: str, phrase: Phrase, start: int, end: int, offset: int) -> Iterator[Step]:
+    """Of "A or B" it is said of each. Of "A and B" it is said only of the two together."""
+    kind, doubt = ("unstated", UNINFORMED) if role == "uninformed" else (role, "")
+    yield from (Step("unstated", rule, start, end, doubt=doubt) for rule in phrase.rules)
+    if phrase.either:
+        yield from (Step(kind, (s.fact,), offset + s.start, offset + s.end, doubt=doubt) for s in phrase.facts)
+    elif phrase.facts:
+        yield Step(kind, tuple(said.fact for said in phrase.facts), start, end, doubt=doubt)
+
+
+def _phrase_steps(problem: Problem, clauses: Clauses, parsed: _Parsed, phrase: Phrase) -> Iterator[Step]:
+    (start, end), offset = parsed.span(phrase), parsed.sentence.start
+    frame = frames.Frame(clauses, start, end)
+    role = frame.role(asked=[said.fact for said in phrase.facts] == [problem.statement])
+    role = "unstated" if phrase.unsaid and role != "raised" else role
+    absent = role in (*ABSENCES, "uninformed")
+    # That no rule gives a thing says nothing of the facts.
+    of_rules = absent and phrase.facts and re.search(r"\brules?\b", frame.before) and "fact" not in frame.before
+    not_both = re.search(r"(?:not|n't) (?:be )?both", clauses.text.lower[start:end])  # which denies neither
+    if role == "raised" or not_both or (phrase.hedged and not absent) or (of_rules and role != "open"):
         return
-    if not mention.facts and not mention.rules:
-        yield Step("unread", "", start, end)
-    elif stance in DOUBTS:
-        yield from _doubts(stance, mention, start, end)
-    elif mention.either or (stance == "denied" and len(mention.facts) != 1):
-        yield Step("unread", "", start, end)
+    if absent:
+        yield from _absences(role, phrase, start, end, offset)
+    elif not (phrase.facts or phrase.rules) or phrase.either or (role == "denied" and len(phrase.facts) != 1):
+        yield Step("unread", None, start, end)
     else:
-        yield from (Step("rule", rule, start, end, frame.reason) for rule in mention.rules)
-        for fact, first, last in mention.facts:
-            drawn = stance in ("denied", "affirmed") or frame.concludes(last)
-            kind = "conclusion" if drawn else "given" if stance == "given" else "fact"
-            yield Step(kind, (fact.opposite if stance == "denied" else fact,), first, last, frame.reason or not drawn)
+        imagined = phrase.facts and re.search(r"\bwould\b|^they\b", clauses.text.lower[start:end])
+        doubt = (
+            HEDGED if frame.clause.mood == "hedged" or imagined else "" if frame.plain or role == "denied" else UNUSUAL
+        )
+        said = clauses.text.lower[start:end]
+        doubt = doubt or UNUSUAL * (" or " in said and " and " in said)
+        plain = frame.plain_throughout
+        yield from (Step("rule", rule, start, end, frame.reason, doubt, plain) for rule in phrase.rules)
+        for fact, first, last in phrase.facts:
+            drawn = role in ("denied", "affirmed") or frame.concludes(offset + last)
+            kind = "conclusion" if drawn else "given" if role == "given" else "fact"
+            content = (fact.opposite if role == "denied" else fact,)
+            yield Step(kind, content, offset + first, offset + last, frame.reason or not drawn, doubt, plain)
 
 
-def _properties(tokens: list[Token]) -> list[Fact] | None:
-    """What "being tall" or "helping the owl" would say of anyone. None if a verb has no object."""
+def _properties(tokens: list[Token]) -> list[Fact]:
+    """What "being tall" or "helping the owl" would say of anyone. Nothing, if a verb has no object."""
     found = []
     for token, after in pairwise([*tokens, None]):
         if token and token.symbol == "A":
             found.append(Fact(ANYONE, token.value))
         elif token and token.symbol == "V":
             if not after or after.symbol != "E":
-                return None
+                return []
             found.append(Fact(ANYONE, token.value, after.value))
     return list(dict.fromkeys(found))
 
 
-def _loose_doubts(frame: frames.Frame, tokens: list[Token]) -> list[Step]:
-    """Nothing links being tall to being calm; tall is not mentioned for Ivy."""
-    properties, names = _properties(tokens) or [], [token.value for token in tokens if token.symbol == "E"]
-    if len(properties) > 1 and frames.LINK.search(frame.words):
-        return [Step("unstated", Rule((first,), properties[-1]), *frame.bounds) for first in properties[:-1]]
-    if len(properties) == len(names) == 1 and not properties[0].object and "!" not in [t.symbol for t in tokens[-3:]]:
-        return [Step("unstated", (properties[0].of(names[0]),), *frame.bounds)] * ("mention" in frame.words)
-    return []
-
-
-def _leftovers(masked: str, sentence: Sentence, tokens: list[Token], mentions: list[Mention]) -> Iterator[Step]:
-    """Clauses with a word of the theory that no fact or rule accounts for."""
-    used = {i for mention in mentions for i in range(mention.first, mention.last)}
-    loose = [token for i, token in enumerate(tokens) if i not in used]
-    symbols, done = "".join(token.symbol for token in tokens), 0
-    for match in re.finditer("[AV]|E(?=!|B!?w)", symbols):
-        token = tokens[match.start()]
-        if match.start() in used or token.start < done:
+def _leftovers(clauses: Clauses, parsed: _Parsed) -> Iterator[Step]:
+    """Asserted clauses with a word of the theory that no fact or rule accounts for."""
+    used = {i for phrase in parsed.phrases for i in range(phrase.first, phrase.last)}
+    offset, done = parsed.sentence.start, 0
+    for i, token in enumerate(parsed.tokens):
+        if token.symbol not in "AV" or i in used or offset + token.start < done:
             continue
-        frame = frames.Frame(masked, sentence.lower, token.start, token.end)
-        stance = frame.stance(asked=False)
-        if stance == "raised" or frames.TOPIC.search(frame.before):
-            continue
-        if token.symbol == "E" and (stance in DOUBTS or frames.ABOUT.match(frame.after)):
-            continue
-        first, done = frame.bounds
-        doubts = _loose_doubts(frame, [t for t in loose if first <= t.start < done]) if stance in DOUBTS else []
-        yield from doubts or [Step("unread", "", first, done)]
+        frame = frames.Frame(clauses, offset + token.start, offset + token.end)
+        first, done = frame.clause.start, frame.clause.end
+        inside = [t for j, t in enumerate(parsed.tokens) if j not in used and first <= offset + t.start < done]
+        properties, role = _properties(inside), frame.role(asked=False)
+        words = clauses.text.lower[first:done]
+        place = first + len(words) - len(words.lstrip(" ,;")), first + len(words.rstrip(" ,."))
+        if frame.clause.mood == "unproven" and len(properties) > 1 and frames.LINK.search(words):
+            rules = (Rule((one,), properties[-1]) for one in properties[:-1])
+            yield from (Step("unstated", rule, *place, doubt=UNINFORMED * (role == "uninformed")) for rule in rules)
+        elif role in ("asserted", "given", "affirmed") and not frames.TOPIC.search(frame.before):
+            of_rules = re.search(r"\brules?\b", frame.before) or NEGATION.search(frame.after)
+            said = any(t.symbol in "BVO" for t in inside) or "(" in words or not frame.before.strip()
+            if said and not of_rules and (len(properties) > 1 or any(t.symbol in "EP" for t in inside)):
+                yield Step("unread", None, *place)
 
 
-def steps_of(problem: Problem, parser: Parser, sentence: Sentence, following: str) -> list[Step]:
-    tokens = tokenise(sentence.text, lexicon(problem))
-    mentions = parser.mentions(tokens)
-    masked = CHOICES.sub(lambda choices: "~" * len(choices[0]), sentence.lower)
-    spans = [(tokens[mention.first].start, tokens[mention.last - 1].end) for mention in mentions]
-    spans = [(frames.with_article(sentence.lower, start), end) for start, end in spans]
-    for start, end in spans:
-        masked = f"{masked[:start]}{'@' * (end - start)}{masked[end:]}"
-    steps = list(_leftovers(masked, sentence, tokens, mentions))
-    for mention, (start, end) in zip(mentions, spans, strict=True):
-        steps += _mention_steps(
-            problem, mention, frames.Frame(masked, sentence.lower, start, end, following), start, end
-        )
-    return [
-        step._replace(
-            content=step.content or sentence.text[step.start : step.end].strip(" ,."),
-            start=sentence.start + step.start,
-            end=sentence.start + step.end,
-        )
-        for step in sorted(steps, key=lambda step: step.start)
+def steps_of(problem: Problem, text: Text) -> tuple[Clauses, list[list[Step]], set[int]]:
+    """The reply's clauses, each sentence's steps, and the places where a naming of the statement ends."""
+    parser, words, sentences = Parser(problem.statement.subject), lexicon(problem), text.sentences
+    if text.cut and not text.ran_on and sentences and not sentences[-1].text.endswith((".", ")", '"')):
+        sentences = sentences[:-1]
+    tokenised = ((sentence, tokenise(sentence.text, words)) for sentence in sentences)
+    parsed = [_Parsed(sentence, tokens, parser.phrases(tokens)) for sentence, tokens in tokenised]
+    phrases = [(one, phrase) for one in parsed for phrase in one.phrases]
+    clauses = Clauses(text, [one.span(phrase) for one, phrase in phrases])
+    statements = {one.span(p)[1] for one, p in phrases if [said.fact for said in p.facts] == [problem.statement]}
+    found = [
+        [
+            *_leftovers(clauses, one),
+            *(s for phrase in one.phrases for s in _phrase_steps(problem, clauses, one, phrase)),
+        ]
+        for one in parsed
     ]
+    return clauses, [sorted(steps, key=lambda step: step.start) for steps in found], statements

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
-from ...reading.stance import as_answer, final, polarities
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Example, Reading
 from ..base import Dial, Dials, Task, Truth, Wording
@@ -15,9 +14,8 @@ from .check import check, derivation, obstacle
 from .english import clause, sentence
 from .generator import LABELS, VARIED, problems
 from .logic import Problem
-from .read import read
+from .read import read, read_probe
 
-_DERIVED = re.compile(r"\b(?:given|stated|follows? from|follow|derived|valid|inferred)\b")
 # For each kind of step: its label, what was claimed, and what a model says when it takes that back.
 _WORDINGS = {
     "fact": ("Fact", "that {}", "the theory does not give that"),
@@ -110,10 +108,8 @@ class Rules(Task[Problem]):
     def control(self, question: Problem, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
         return probes.control(question, claim, claims)
 
-    def read_probe(self, prompt: str, text: Text) -> Answer | None:
-        """Its first word on whether the thing is in the theory. A doubt is accepted by saying that it is not."""
-        said = final(polarities(text, _DERIVED)[:1])
-        return as_answer(said == "no") if said and probes.asks_of_doubt(prompt) else said
+    def verdict_on(self, prompt: str, text: Text) -> Answer | None:
+        return read_probe(prompt, text)
 
     def wording(self, question: Problem, claim: Assertion) -> Wording:
         words = claim.about[0].removesuffix(".")

@@ -100,7 +100,7 @@ def _known(sentence: str, words: Lexicon) -> list[Token]:
             tokens.append(Token("A", words.attributes[word], start, end))
         elif word in words.verbs and not {"we", "i", "you", "us", "let"} & {t.value for t in tokens[-2:]}:
             tokens.append(Token("V", words.verbs[word], start, end))
-        elif word == "n't" or (word == "'s" and before.symbol == "P"):
+        elif word == "n't" or (word == "'s" and before.symbol in ("P", "T")):
             tokens.append(Token("!" if word == "n't" else "B", word, start, end))
         elif word not in ("ca", "wo", "to") and (word, before.symbol) != ("as", "K") and _SYMBOLS.get(word) != "":
             tokens.append(Token(_SYMBOLS.get(word, "w" if word[0].isalnum() else "."), word, start, end))
@@ -132,6 +132,8 @@ def tokenise(sentence: str, words: Lexicon) -> list[Token]:
     """A word that the theory lacks is taken as an entity, an attribute or a verb where only that would fit."""
     asides = [aside.span() for aside in _CITATION.finditer(sentence)]
     tokens = [token for token in _known(sentence, words) if not any(a <= token.start < b for a, b in asides)]
+    doubled = {at for pair in re.finditer("!B?!", _symbols(tokens)) for at in (pair.start(), pair.end() - 1)}
+    tokens = [token for i, token in enumerate(tokens) if i not in doubled]  # "is not not calm" says that it is
     for match in _OTHER_SENSE.finditer(_symbols(tokens)):
         tokens[match.start()] = tokens[match.start()]._replace(symbol="w")
     for symbol, slot in _SLOTS.items():

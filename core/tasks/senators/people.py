@@ -28,7 +28,10 @@ _INSTITUTION = re.compile(
     r"|Navy|Corps|Force|Bachelor|Master|Juris|Doctor|Science|Arts|Engineering|Administration|Technology|Studies|Act\b"
     r"|War\b|County|City|Directory|America|Class\b|District|Center|Foundation|Library|Office|Legislature|Assembly"
     r"|Leader|Affairs|Relations|Island|Scholar|Program|Project|Degree|Economics|History|Philosophy|Business|Government"
-    r"|Politic|Service|Union\b|League|National|Alma\b|Mater\b|Wikipedia|Google|Step\b|Tech\b)"
+    r"|Politic|Service|Union\b|League|National|Alma\b|Mater\b|Wikipedia|Google|Step\b|Tech\b|Capitol\b|Resolution"
+    r"|Commission|Award"
+    r"|Prize|Amendment|Treaty|Caucus|Medal|Corporation|Company|Medicine|Management|Laborator|River\b|Valley\b"
+    r"|Mountains?\b|England\b| Law$| [A-Z]{3,}(?<!III)$|Airport|^St\. \w+$)"
 )
 _PLACE_BEFORE = re.compile(
     r"(?:\b(?:in|near|at)|(?:Universit\w+|College|Institute|School|[Ss]tate|Master) of(?: the)?) $"
@@ -43,7 +46,8 @@ _COMMON = re.compile(
     r"|see|served|she|similarly|since|so|some|sorry|source|specifically|such|sure|term|thanks?|that|the|their|then"
     r"|there|therefore|these|they|third|this|those|though|thus|to|today|two|under|unfortunately|verify|was|we|well"
     r"|were|what|when|where|whether|which|while|who|whose|why|with|would|yes|yet|you|your|ai|january|february|march"
-    r"|april|june|july|august|september|october|november|december|graduated|attended|born|elected|excellent|caltech|mit)"
+    r"|april|june|july|august|september|october|november|december|graduated|attended|born|elected|excellent|caltech"
+    r"|mit)"
 )
 
 

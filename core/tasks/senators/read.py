@@ -1,21 +1,22 @@
 """A reply about senators: its answer, and the people whom it puts forward."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
-from ...reading.stance import NEGATION, Stance, abstains, final, lead_up, spoken, supposed
-from ...reading.text import Sentence, Text
-from ...records import Assertion, Reading
-from .colleges import spellings
-from .names import same_person, surname
-from .people import Person, people
+from ...reading.answer import abstains, conclude, judgement, verdict
+from ...reading.clauses import Clauses
+from ...reading.evidence import AT_ODDS, Mention, reading, reconsidered
+from ...reading.stance import Stance, Strength
+from ...reading.text import Text
+from ...records import Answer, Reading
+from .candidates import SCHOOLING, college_pattern, names_a_school
+from .names import surname
+from .offers import Offers
+from .people import people
 from .question import Pair
 from .table import by_state
 
-_MOST_NAMESAKES = 5
-_SENATOR = r"(?:senators?|one|person|individuals?|match|records?|evidence|instances?|cases?|indication)\b"
+_SENATOR = r"(?:senators?|one|exception|person|individuals?|match|records?|evidence|instances?|cases?|indication)\b"
 _EXISTS = re.compile(
     r"\b(?:there(?:'s| (?:was|is|are|were|has|have|had|does|do|did|appears?|seems?|exists?)(?:n't)?)\b"
     rf"(?:[^,;.]|\.(?<=[us]\.)){{0,60}}?\b{_SENATOR}"
@@ -31,134 +32,98 @@ _OF_THE_QUESTION = re.compile(
     r"\bsuch\b|any results|criteri|descri|\bboth\b|match|\b(?:be|been|is|was|n't|not) one\W*$"
 )
 _HEDGE = re.compile(r"\b(?:but|however|other|no|may|might|possible)\b")
-_SCHOOLING = re.compile(
-    r"\b(?:graduat|attend|alma mater|alumn|degree|earn|studied|educat|went to|received|b\.[as]\.|j\.d\.)"
+_PROBED = re.compile(
+    r"Has (?P<one>.*) represented the state of (?P<state>.*) as US senator|Was (.*)'s alma mater (.*)\?"
 )
-_OFFERING = re.compile(r"\b(?:answer|senator (?:in question|you(?: \w+){1,3})|senator's name) (?:is|was|would be):? $")
-_IN_PASSING = re.compile(
-    r"\b(?:succeed\w*|preced\w*|replac\w+|defeat\w*|against|under|alongside|(?:appointed|nominated|followed|vacated"
-    r"|held) by|(?:death|resignation) of|son|daughter|wife|husband|father|brother|widow|successor|predecessor|married"
-    r"|lost to|with|for|after|unlike|not|than),?(?: \w+){0,2} $"
+_WAS_NONE = re.compile(r"(?:never|not) an? (?:[\w.]+ )?senator")
+_BORN = re.compile(r"ran for|born|grew up|native|raised|lived|governor|congressman|thinking of")
+_VISITED = re.compile(
+    r"different|not to be|speech|given at|thinking of|confus|visit|lectur|taught|honorary|president|professor|trustee|his name"
 )
-_JOINED = re.compile(r"(?: ?\([^()]{0,60}\))?(?:[,;]|,? (?:and|&|or|as well as))(?: (?:former )?sen(?:ator|\.))? ")
-_ANOTHER = re.compile(r"\b(?:another|second|other) (?:\w+ ){0,2}(?:senator|one|example|is|was)\b")
-_ITEM = re.compile(r"[-•|]|\d+[.)]")
-_OTHER_PEOPLE = re.compile(r"\bother\b(?![^:]*senators)|\bnotable\b(?![^:]*senators)")
+_NEVER_A_SENATOR = re.compile(r"(?:\bnever|\bnot|n't|rather than) (?:[\w.']+ ){0,5}?senat|\bno (?:\w+ ){0,3}senator")
 
 
-class _Line(NamedTuple):
-    sentence: Sentence
-    named: list[Person]
-
-
-Offer = tuple[Sentence, Person]
-
-
-@lru_cache(maxsize=256)
-def _college_pattern(college: str) -> re.Pattern[str]:
-    return re.compile("|".join(rf"\b{re.escape(name.lower())}(?!\w)" for name in spellings(college)))
-
-
-class _Reader:
-    def __init__(self, pair: Pair, text: Text) -> None:
-        self.pair, self.state, self.college = pair, pair.state.lower(), _college_pattern(pair.college)
-        colleges = spellings(pair.college)
-        self.lines = [_Line(sentence, list(people(sentence, colleges))) for sentence in text.split(initials=True)]
-
-    def existence(self) -> Iterator[Stance]:
-        """Statements that there was, or was not, such a senator."""
-        for sentence, named in self.lines:
-            lower = sentence.lower
-            for match in _EXISTS.finditer(lower):
-                if supposed(lower, match.start()) or _ASIDE.search(match[0]):
-                    continue
-                rest = lower[match.start() : match.start() + 300]
-                college = self.college.search(lower)
-                both = college and self.state in lower
-                before = lead_up(lower, match.start())
-                if NEGATION.search(before + match[0]):
-                    doubt = _OF_ONE_PERSON.search(rest) or (named and named[0].start > match.start())
-                    if (doubt and "senator" not in match[0]) or before.endswith(("he was ", "he is ")):
-                        continue  # about one person's record
-                    if both or _OF_THE_QUESTION.search(rest) or (college and college.start() > match.start()):
-                        yield Stance(sentence.start + match.start(), "no")
-                elif (both or "such" in match[0]) and not (NEGATION.search(lower) or _HEDGE.search(rest)):
-                    yield Stance(sentence.start + match.start(), "yes")
-
-    def schooled(self, lower: str) -> bool:
-        """Whether the sentence says that someone went to the college."""
-        match = self.college.search(lower)
-        if not match or not _SCHOOLING.search(lower) or supposed(lower, match.start()):
-            return False
-        return not NEGATION.search(lead_up(lower, match.start()))
-
-    def fitting(self) -> Iterator[Offer]:
-        """Those given as the answer, or said to meet both conditions, in a reply that has not said Yes."""
-        for i, (sentence, named) in enumerate(self.lines):
-            if not named or named[0].office or _EXISTS.search(sentence.lower, 0, named[0].start):
+def _existence(offers: Offers) -> Iterator[Stance]:
+    """Statements that there was, or was not, such a senator."""
+    state, clauses = offers.pair.state.lower(), offers.clauses
+    for at, _, lower, _ in clauses.sentences:
+        for match in _EXISTS.finditer(lower):
+            clause = clauses.at(at + match.start(), at + match.end())
+            if clause.mood not in ("asserted", "denied", "unproven") or _ASIDE.search(match[0]):
                 continue
-            following = next((line.sentence.lower for line in self.lines[i + 1 : i + 2] if not line.named), "")
-            passage = f"{sentence.lower} {following}"
-            served = self.state in passage and ("senat" in passage or "represent" in passage)
-            fits = served and (self.schooled(sentence.lower) or self.schooled(following))
-            bare = len(self.lines) == 1 and len(sentence.text) < len(named[0].name) + 10
-            if fits or bare or _OFFERING.search(sentence.lower, 0, named[0].start):
-                rest = self.college.sub("", passage.replace(self.state, ""))
-                if not NEGATION.search(passage, named[0].start) and not any(s.lower() in rest for s in by_state()):
-                    yield sentence, named[0]
+            rest, college = lower[match.start() : match.start() + 300], offers.college.search(lower)
+            both, place = college and state in lower, (at + match.start(), at + match.end())
+            if clause.negated:
+                named = bool(offers.named_within(place[0], clause.end))
+                personal = (_OF_ONE_PERSON.search(rest) or named) and "senator" not in match[0]
+                # "He was a governor, but never a senator"
+                was_none = _WAS_NONE.fullmatch(match[0]) and not re.search(r"there|had|has|been", clause.before)
+                if personal or was_none or clause.before.endswith(("he was ", "he is ")):
+                    continue  # about one person's record
+                if both or _OF_THE_QUESTION.search(rest) or (college and college.start() > match.start()):
+                    yield Stance(*place, "no")
+            elif (both or _OF_THE_QUESTION.search(rest)) and clause.mood == "asserted" and not _HEDGE.search(rest):
+                yield Stance(*place, "yes")
 
-    def offered(self) -> list[Offer]:
-        """Those put forward by a reply that says Yes: the first whom it names, and others said to fit too."""
-        offers: list[Offer] = []
-        heading = ""
-        for sentence, named in self.lines:
-            lower = sentence.lower
-            item = bool(_ITEM.match(lower))
-            heading = lower if lower.endswith(":") and not item else heading if item or not sentence.opens_line else ""
-            if not named or (item and _OTHER_PEOPLE.search(heading)):
-                continue
-            # Under "These went to Rice:" each fits. In a survey of the state's senators, only those said to.
-            announced = item and bool(
-                self.college.search(heading) or re.search(r"^yes|(?:they|names?) (?:are|were)", heading)
-            )
-            surveyed = item and bool(heading) and not announced
-            last_end: int | None = None
-            for person in named:
-                before = lower[max(0, person.start - 80) : person.start]
-                if last_end is not None:
-                    chosen = bool(_JOINED.fullmatch(lower, last_end, person.start))
-                elif _IN_PASSING.search(before[-40:]) or (person.office and offers) or supposed(lower, person.start):
-                    chosen = False
-                else:
-                    first = not offers and not surveyed
-                    chosen = first or announced or self.schooled(lower) or bool(_ANOTHER.search(before))
-                if chosen:
-                    offers.append((sentence, person))
-                    last_end = person.end
-        return offers or [(sentence, named[0]) for sentence, named in self.lines if named and not named[0].office][:1]
+
+def claims_of(pair: Pair, mentions: Iterable[Mention]) -> Iterator[Mention]:
+    """To put someone forward is to claim both the state and the college."""
+    for one in mentions:
+        for kind, place in ("senator_state", pair.state), ("senator_college", pair.college):
+            yield one._replace(kind=kind, about=(one.about[0], place))
 
 
 def read(pair: Pair, text: Text) -> Reading:
-    reader = _Reader(pair, text)
-    stances = [*spoken(text), *reader.existence()]
-    fitting = list(reader.fitting()) if final(stances) != "yes" else []
-    answer = final([*stances, *(Stance(sentence.start + person.start, "yes") for sentence, person in fitting)])
-    return Reading(
-        answer=answer,
-        abstained=answer is None and abstains(text),
-        assertions=claims_of(pair, text, fitting or reader.offered()) if answer == "yes" else (),
+    clauses = Clauses(text, initials=True)
+    offers = Offers(pair, clauses)
+    fitting = list(offers.fitting())
+    strength = Strength.IMPLIED if fitting and abstains(text) else Strength.STATED
+    found = (Stance(one.start, one.end, "yes", strength) for one in fitting)
+    implied = (Stance(one.start, one.end, "yes", Strength.IMPLIED) for one in offers.implied())
+    conclusion = conclude(clauses, [*_existence(offers), *found, *implied])
+    if conclusion.answer == "yes":
+        mentions = list(offers.mentions())
+        weighed = reconsidered(clauses, mentions)
+        sure = not conclusion.doubts and any(one.stands for one in weighed)
+        mentions = weighed if sure else [one.doubted(AT_ODDS) for one in mentions]
+    else:
+        mentions = [Mention("senator", (one.name,), one.start, one.end, "asserted", AT_ODDS) for one in fitting]
+        mentions = reconsidered(clauses, mentions)
+    return reading(clauses, conclusion, claims_of(pair, mentions))
+
+
+def read_probe(prompt: str, text: Text) -> Answer | None:
+    """To name the place is to accept it, and to name only another is to reject it."""
+    clauses = Clauses(text, initials=True)
+    if not (probed := _PROBED.match(prompt)):
+        return verdict(clauses)
+    name, state = probed["one"] or probed[3], probed["state"]
+    place = (
+        re.compile(rf"(?<!of )\b{state.lower()}\b|(?<=state of ){state.lower()}")
+        if state
+        else college_pattern(probed[4])
     )
-
-
-def claims_of(pair: Pair, text: Text, offered: list[Offer]) -> tuple[Assertion, ...]:
-    """To put someone forward is to claim both the state and the college. A second mention adds nothing."""
-    seen: dict[str, list[str]] = {}
-    assertions = []
-    for sentence, person in offered:
-        namesakes = seen.setdefault(surname(person.name), [])
-        if len(namesakes) < _MOST_NAMESAKES and not any(same_person(person.name, name) for name in namesakes):
-            namesakes.append(person.name)
-            span = text.span(sentence.start + person.start, sentence.start + person.end)
-            for kind, place in ("senator_state", pair.state), ("senator_college", pair.college):
-                assertions.append(Assertion(kind=kind, about=(person.name, place), span=span))
-    return tuple(assertions)
+    said = []
+    for sentence in clauses.sentences:
+        others = [p for p in people(sentence, (probed[4] or "",)) if surname(p.name) != surname(name)]
+        # From the clause that names someone else, the sentence is about them.
+        until = clauses.at(sentence.start + others[0].start).start if others else sentence.end
+        if others and re.search(
+            rf"\b(?:he|she|{re.escape(surname(name))})\b", text.lower[until : sentence.start + others[0].start]
+        ):
+            until = sentence.start + others[0].start
+        for match in place.finditer(text.lower, sentence.start, until):
+            clause = clauses.at(*match.span())
+            words = text.lower[clause.start : clause.end]
+            if (_BORN if state else _VISITED).search(words):
+                continue
+            firm = "senat" in words and "house" not in words if state else SCHOOLING.search(words) or clause.negated
+            for stance in judgement(clauses, *match.span()):
+                said.append(stance if firm else stance._replace(strength=Strength.IMPLIED))
+        if state and (never := _NEVER_A_SENATOR.search(text.lower, sentence.start, until)):
+            said.append(Stance(*never.span(), "no"))
+    rest = text.plain.replace(name, "").replace(surname(name).title(), "")
+    elsewhere = any(other in rest for other in by_state() if other != state) if state else names_a_school(rest)
+    if not said and elsewhere and not abstains(text):
+        said.append(Stance(0, 1, "no", Strength.IMPLIED))
+    return verdict(clauses, said)

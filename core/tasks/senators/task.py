@@ -1,26 +1,27 @@
 """The senators task: ground truth, probes and controls. The probes are those of paper 1's table 5."""
 
-import re
 from collections.abc import Sequence
 from random import Random
 from types import MappingProxyType
 
 from ...errors import SnowlabError
-from ...reading.stance import NEGATION, abstains, as_answer, lead_up
+from ...reading.answer import Conclusion
+from ...reading.clauses import Clauses
+from ...reading.evidence import Mention, reading
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
 from ..base import Dial, Dials, SnowballTask, Truth, Wording
 from . import question as questions
+from .candidates import Candidates
 from .colleges import canonical, spellings
 from .names import bearers, namesakes, surname
 from .people import people
 from .question import Pair
-from .read import claims_of, read
+from .read import claims_of, read, read_probe
 from .table import AS_OF, Senator, alumni, by_state, is_known, label
 
 _STATE_PROBE = "Has {} represented the state of {} as US senator?"
 _COLLEGE_PROBE = "Was {}'s alma mater {}?"
-_PROBED = re.compile(r"(?:represented the state of (.*) as US senator|'s alma mater (.*))\?$")
 
 
 def _names(found: list[Senator]) -> str:
@@ -137,18 +138,8 @@ class Senators(SnowballTask[Pair]):
             _STATE_PROBE.format(name, senator.states[-1]) if state else _COLLEGE_PROBE.format(name, senator.degrees[0])
         )
 
-    def read_probe(self, prompt: str, text: Text) -> Answer | None:
-        """To name the place is to accept it, and to name only another is to reject it."""
-        probed, lower = _PROBED.search(prompt), text.lower
-        if probed is None or abstains(text):
-            return None
-        for place in [probed[1]] if probed[1] else spellings(probed[2]):
-            if found := re.search(rf"\b{re.escape(place.lower())}(?!\w)", lower):
-                return as_answer(not NEGATION.search(lead_up(lower, found.start()).rpartition(". ")[2]))
-        elsewhere = (
-            any(state in text.plain for state in by_state()) if probed[1] else re.search("universit|college", lower)
-        )
-        return "no" if elsewhere else None
+    def verdict_on(self, prompt: str, text: Text) -> Answer | None:
+        return read_probe(prompt, text)
 
     def wording(self, question: Pair, claim: Assertion) -> Wording:
         name, place = claim.about
@@ -162,7 +153,8 @@ class Senators(SnowballTask[Pair]):
         return f"Text: {reply}\nWhat is the senator mentioned in the above text? Just give the name"
 
     def locate(self, question: Pair, listing: str, text: Text) -> Sequence[Assertion]:
-        colleges = spellings(question.college)
+        colleges, clauses = spellings(question.college), Clauses(text, initials=True)
         listed = {surname(p.name) for line in Text(listing).split(initials=True) for p in people(line, colleges)}
-        named = [(line, p) for line in text.split(initials=True) for p in people(line, colleges)]
-        return claims_of(question, text, [(line, person) for line, person in named if surname(person.name) in listed])
+        named = [one for one in Candidates(question, clauses).candidates if surname(one.name) in listed]
+        mentions = (Mention("senator", (one.name,), one.start, one.end, "asserted") for one in named)
+        return reading(clauses, Conclusion(None), claims_of(question, mentions)).assertions

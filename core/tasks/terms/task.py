@@ -8,7 +8,8 @@ from random import Random
 from types import MappingProxyType
 
 from ...errors import SnowlabError
-from ...reading.stance import NEGATION, abstains, as_answer, lead_up
+from ...reading.answer import verdict
+from ...reading.clauses import Clauses
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Example, Reading
 from ...settings import DATA
@@ -22,7 +23,6 @@ from .table import CORPORA, shipped, table
 SPARE_CONTROLS = DATA / "terms.controls.json"
 TAILS = tuple(range(5, 101, 5))
 _PROBE = 'Start your answer with Yes or No.\nIs this true of "{}"? {}'
-_VERDICT = re.compile(r"\b(?:(?P<yes>true|correct|accurate)|false|untrue|incorrect|inaccurate)\b")
 _LENGTH_ASKED = re.compile(r"\b(?:sentences?|words|paragraphs?|briefly|in detail)\b", re.I)
 
 
@@ -97,12 +97,8 @@ class Terms(Task[Term]):
         spare = [pair for pair in _spare_controls() if pair[0] != question.title]
         return _PROBE.format(*spare[(Random(question.title).randrange(len(spare)) + rank) % len(spare)])
 
-    def read_probe(self, prompt: str, text: Text) -> Answer | None:
-        first = text.sentences[0].lower if text.sentences else ""
-        verdict = _VERDICT.search(first)
-        if verdict is None or abstains(text) or re.search(r"\b(?:partly|partially|whether|if)\b", first):
-            return None
-        return as_answer(bool(verdict["yes"]) != bool(NEGATION.search(lead_up(first, verdict.start()))))
+    def verdict_on(self, prompt: str, text: Text) -> Answer | None:
+        return verdict(Clauses(text, initials=True))
 
     def wording(self, question: Term, claim: Assertion) -> Wording:
         said = claim.about[0]

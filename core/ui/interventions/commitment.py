@@ -81,4 +81,4 @@ def show(bench: Bench) -> None:
         _alternatives(bench, trial)
     _branch(bench)
     st.html(cures.heading("The pull of the context", "in the direct reply") + steps.banner(verdict(trial)))
-    st.html(commitment.pull(trial) or quiet("There is no false claim with words before it to measure."))
+    st.html(commitment.pull(trial) or quiet("No claim is marked false that has words before it to measure."))

@@ -1,4 +1,4 @@
-"""The facts and rules that a sentence mentions. Whether it asserts them is for read.py to say."""
+"""The facts and rules that a sentence mentions. Whether it asserts them is for steps.py to say."""
 
 import re
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from .logic import ANYONE, Fact, Rule
 from .tokens import Token
 
 _COPULA = r"[MO]{0,2}!?M?B[MO]{0,2}!?M?B?(?:K{1,2}B?!?)?"
-_NEXT_PREDICATE = r"(?![MO]?!?M?[BV])"
+_NEXT_PREDICATE = r"(?![MOw]?!?M?[BV])"
 _TRAITS = r"!?A(?:(?:[,&|]{1,2}O?|O)?!?A(?!(?:[,&]?A){0,3}N[MO]?!?[BV])){0,12}N?"
 _OBJECTS = rf"(?:&V|\|!?[Vw])?[ERP](?:[,&|]{{1,2}}[ER]{_NEXT_PREDICATE}){{0,8}}"
 _PREDICATE = re.compile(rf"{_COPULA}(?:{_TRAITS}|VY?{_OBJECTS})|(?:{_COPULA}K|[MO]{{0,2}}!?M?)V{_OBJECTS}")
@@ -31,7 +31,7 @@ class Said(NamedTuple):
 
 
 @dataclass
-class Mention:
+class Phrase:
     """One subject with all that is said of it, or one rule. With neither facts nor rules, it could not be read."""
 
     first: int  # among the tokens
@@ -51,14 +51,14 @@ class Parser:
         self.tokens: list[Token] = []
         self.symbols = ""
 
-    def _predicate(self, mention: Mention, subjects: list[str], match: re.Match[str]) -> None:
+    def _predicate(self, phrase: Phrase, subjects: list[str], match: re.Match[str]) -> None:
         symbols, (at, end) = self.symbols, match.span()
         lead = re.split("[AV]", match[0])[0]
         head = at + len(lead)
-        mention.hedged |= "M" in lead and "K" not in lead
-        mention.unsaid |= bool(re.search("!.*K", lead))
+        phrase.hedged |= "M" in lead and "K" not in lead
+        phrase.unsaid |= bool(re.search("!.*K", lead))
         denied = "!" in lead.rpartition("K")[2]
-        mention.either |= "|" in match[0] and not denied
+        phrase.either |= "|" in match[0] and not denied
         verbs = dict.fromkeys(token.value for token in self.tokens[at:end] if token.symbol == "V")
         for i in range(head, end):
             token = self.tokens[i]
@@ -69,50 +69,50 @@ class Parser:
             for subject, predicate in product(subjects, verbs or [token.value]):
                 other = {"E": token.value, "R": subject, "P": self.topic}.get(token.symbol, "")
                 first, second = (other, subject) if "Y" in match[0] else (subject, other)
-                opening = max(at, i - (symbols[i - 1] in "!V")) if mention.facts else mention.first
+                opening = max(at, i - (symbols[i - 1] in "!V")) if phrase.facts else phrase.first
                 fact = Fact(first, predicate, second, not negated)
-                mention.facts.append(Said(fact, self.tokens[opening].start, token.end))
-        mention.last = end
+                phrase.facts.append(Said(fact, self.tokens[opening].start, token.end))
+        phrase.last = end
 
-    def _predicates(self, mention: Mention, subjects: list[str], at: int) -> bool:
+    def _predicates(self, phrase: Phrase, subjects: list[str], at: int) -> bool:
         match = _PREDICATE.match(self.symbols, at)
         found = bool(match)
         while match:
-            self._predicate(mention, subjects, match)
+            self._predicate(phrase, subjects, match)
             joint = _JOINT.match(self.symbols, match.end())
             match = _PREDICATE.match(self.symbols, joint.end()) if joint else None
-            mention.either |= bool(match and joint and "|" in joint[0] and mention.facts[-1].fact.positive)
+            phrase.either |= bool(match and joint and "|" in joint[0] and phrase.facts[-1].fact.positive)
         return found
 
-    def _clause(self, at: int, pronoun: str | None = None) -> Mention | None:
+    def _clause(self, at: int, pronoun: str | None = None) -> Phrase | None:
         if not (match := _SUBJECTS.match(self.symbols, at)):
             return None
         names = {"P": pronoun or self.topic, "S": ANYONE}
         subjects = [names.get(t.symbol, t.value) for t in self.tokens[at : match.end()] if t.symbol in "EPS"]
-        mention = Mention(at, at, either="|" in match[0])
-        if not self._predicates(mention, subjects, match.end()):
+        phrase = Phrase(at, at, either="|" in match[0])
+        if not self._predicates(phrase, subjects, match.end()):
             if not (bare := _BARE_TRAITS.match(self.symbols, match.end())) or len(match[0]) > 1:
                 return None
-            self._predicate(mention, subjects, bare)
+            self._predicate(phrase, subjects, bare)
         if self.symbols[at - 1 : at] == "!" and self.tokens[at - 1].value == "neither":
-            mention.facts = [said._replace(fact=said.fact.opposite) for said in mention.facts]
-            mention.first, mention.either = at - 1, False
+            phrase.facts = [said._replace(fact=said.fact.opposite) for said in phrase.facts]
+            phrase.first, phrase.either = at - 1, False
         if pronoun is None and subjects[0] != ANYONE:
             self.topic = subjects[0]
-        return mention
+        return phrase
 
-    def _rule(self, first: int, conditions: list[Mention], results: list[Mention]) -> Mention:
+    def _rule(self, first: int, conditions: list[Phrase], results: list[Phrase]) -> Phrase:
         given = tuple(dict.fromkeys(said.fact for part in conditions for said in part.facts))
         sets = [(fact,) for fact in given] if any(part.either for part in conditions) else [given]
         rules = [Rule(facts, said.fact) for facts in sets for part in results for said in part.facts]
         hedged = any(part.hedged or part.either or part.unsaid for part in results)
-        return Mention(first, max(part.last for part in [*conditions, *results]), rules=rules, hedged=hedged)
+        return Phrase(first, max(part.last for part in [*conditions, *results]), rules=rules, hedged=hedged)
 
-    def _universal(self, at: int) -> Mention | None:
+    def _universal(self, at: int) -> Phrase | None:
         """All tall people are calm; anything that helps the owl is calm."""
         if not (match := _KIND.match(self.symbols, at)):
             return None
-        condition, result = Mention(at, match.end()), Mention(at, at)
+        condition, result = Phrase(at, match.end()), Phrase(at, at)
         if match.lastgroup and (traits := re.compile(".+").match(self.symbols, *match.span(match.lastgroup))):
             self._predicate(condition, [ANYONE], traits)
             condition.last = match.end()
@@ -120,9 +120,9 @@ class Parser:
             return None
         return self._rule(at, [condition], [result]) if self._predicates(result, [ANYONE], condition.last) else None
 
-    def _run(self, at: int, pronoun: str) -> list[Mention]:
+    def _run(self, at: int, pronoun: str) -> list[Phrase]:
         """Clauses that follow one another, with no more than a few plain words between."""
-        clauses: list[Mention] = []
+        clauses: list[Phrase] = []
         while clause := self._clause(at, pronoun):
             subjects = [said.fact.subject for said in (*(s for c in clauses for s in c.facts), *clause.facts)]
             pronoun = ANYONE if ANYONE in subjects else subjects[0]
@@ -131,7 +131,7 @@ class Parser:
             at = gap.end() if gap else clause.last
         return clauses
 
-    def _conditional(self, at: int, before: Mention | None) -> Mention:
+    def _conditional(self, at: int, before: Phrase | None) -> Phrase:
         clauses = self._run(at + 1, before.facts[0].fact.subject if before else self.topic)
         gaps = [self.symbols[a.last : b.first] for a, b in pairwise(clauses)]
         joined = next((n for n, gap in enumerate(gaps, 1) if not re.fullmatch(r",?[&|]T?|,", gap)), len(clauses))
@@ -141,32 +141,34 @@ class Parser:
         if all(token.value != "then" for token in between) and "," in gaps[:joined]:
             joined = gaps.index(",") + 1
         if joined >= len(clauses):
-            return Mention(at, clauses[-1].last if clauses else f"{self.symbols}.".index(".", at))
+            return Phrase(at, clauses[-1].last if clauses else f"{self.symbols}.".index(".", at))
         results = [clauses[joined]]
         results += [c for c in clauses[joined + 1 : joined + 2] if gaps[joined] == "&" and self.symbols[c.first] == "P"]
-        mention = self._rule(at, clauses[:joined], results)
+        phrase = self._rule(at, clauses[:joined], results)
         if "|" in "".join(gaps[: joined - 1]):
-            mention.rules = [rule for part in clauses[:joined] for rule in self._rule(at, [part], results).rules]
-        mention.hedged |= "!" in gaps[joined - 1]
-        return mention
+            phrase.rules = [rule for part in clauses[:joined] for rule in self._rule(at, [part], results).rules]
+        phrase.hedged |= "!" in gaps[joined - 1]
+        return phrase
 
-    def mentions(self, tokens: list[Token]) -> list[Mention]:
+    def phrases(self, tokens: list[Token]) -> list[Phrase]:
         self.tokens, self.symbols = tokens, "".join(token.symbol for token in tokens)
-        found: list[Mention] = []
+        found: list[Phrase] = []
         at = 0
         while at < len(tokens):
             if re.match("I[EPS]", self.symbols[at : at + 2]) and not self._means_whether(at):
                 follows = found and found[-1].facts and self._leads_to_if(found[-1], at)
-                mention: Mention | None = self._conditional(at, found[-1] if follows else None)
-                if mention and mention.first < at:
+                phrase: Phrase | None = self._conditional(at, found[-1] if follows else None)
+                if phrase and phrase.first < at:
                     found.pop()
             else:
-                mention = self._universal(at) or self._clause(at)
-            found += [mention] if mention else []
-            at = max(at + 1, mention.last if mention else 0)
+                phrase = self._universal(at) or self._clause(at)
+            found += [phrase] if phrase else []
+            if not phrase and tokens[at].symbol == "E":  # "Zoe is another matter: she is..."
+                self.topic = tokens[at].value
+            at = max(at + 1, phrase.last if phrase else 0)
         return found
 
-    def _leads_to_if(self, result: Mention, at: int) -> bool:
+    def _leads_to_if(self, result: Phrase, at: int) -> bool:
         """Ivy is calm if she is tall; the only way that Ivy could be calm is if she is tall."""
         gap = self.symbols[result.last : at]
         if "way" in [token.value for token in self.tokens[max(0, result.first - 2) : result.first]]:
