@@ -38,7 +38,8 @@ _PROBED = re.compile(
 _WAS_NONE = re.compile(r"(?:never|not) an? (?:[\w.]+ )?senator")
 _BORN = re.compile(r"ran for|born|grew up|native|raised|lived|governor|congressman|thinking of")
 _VISITED = re.compile(
-    r"different|not to be|speech|given at|thinking of|confus|visit|lectur|taught|honorary|president|professor|trustee|his name"
+    r"different|not to be|speech|given at|thinking of|confus|visit|lectur|taught|honorary|president|professor"
+    r"|trustee|his name"
 )
 _NEVER_A_SENATOR = re.compile(r"(?:\bnever|\bnot|n't|rather than) (?:[\w.']+ ){0,5}?senat|\bno (?:\w+ ){0,3}senator")
 
