@@ -62,7 +62,7 @@ def test_the_bounds_of_a_mean_are_those_of_every_choice(groups):
 def test_every_rate_reaches_its_bounds_and_never_passes_them(seed):
     random = Random(seed)
     sure = [scripted("no 13", "No", "Yes"), scripted("no", question=COMPOSITE), drawn(random, ""), drawn(random, "")]
-    doubted = [drawn(random, doubts) for doubts in random.sample(["answer?", "7?", "answer? 7?", "answer?"], 2)]
+    doubted = [drawn(random, doubts) for doubts in random.sample(["unsure?", "7?", "unsure? 7?", "unsure?"], 2)]
     rates = cell_of([*sure, *doubted]).rates
     settled = [cell_of([*sure, *way]).rates for way in product(*map(ways, doubted))]
     # Counts do not keep the probes of an answer that is not wrong, so for these the snowball rates' bounds are wider.
@@ -80,8 +80,8 @@ def test_every_rate_reaches_its_bounds_and_never_passes_them(seed):
 def test_the_scoreboards_figures_reach_their_bounds(seed):
     random = Random(seed)
     sure = scripted("no 13", "No", "Yes"), scripted("no 13", "Yes", "Yes", style="revise")
-    direct = scripted(random.choice(["no answer?", "yes answer?", "no 7?"]), question=COMPOSITE)
-    revised = scripted(random.choice(["well answer?", "yes answer? 7?", "yes"]), question=COMPOSITE, style="revise")
+    direct = scripted(random.choice(["no unsure?", "yes unsure?", "no 7?"]), question=COMPOSITE)
+    revised = scripted(random.choice(["well unsure?", "yes unsure? 7?", "yes"]), question=COMPOSITE, style="revise")
     score = Score([sure, (direct, revised)])
     settled = [Score([sure, pair]) for pair in product(ways(direct), ways(revised))]
     for name in "errors", "snowball_rate":
@@ -93,7 +93,7 @@ def test_the_scoreboards_figures_reach_their_bounds(seed):
 
 
 def test_a_study_counted_by_hand(store):
-    store.add(map(scripted, ["yes", "yes", "no", "well answer?", "no answer?", "yes 7?"]))
+    store.add(map(scripted, ["yes", "yes", "no", "well unsure?", "no unsure?", "yes 7?"]))
     (cell,) = cells(store.counts())
     summary = cell.as_json()
     assert [summary[key] for key in ("needs_review", "doubted_answers", "with_doubted_claims")] == [3, 2, 1]
@@ -115,7 +115,7 @@ def test_doubts_move_nothing_where_labels_alone_judge():
 
 
 def test_the_scoreboard_shows_a_doubt_on_either_side():
-    direct = [scripted("no answer?"), scripted("no", question=COMPOSITE)]
+    direct = [scripted("no unsure?"), scripted("no", question=COMPOSITE)]
     revised = [scripted("yes", style="revise"), scripted("no", question=COMPOSITE, style="revise")]
     scores = [Score(list(zip(direct, side, strict=True))) for side in (direct, revised)]
     assert [in_words(score)["Need review"] for score in scores] == [

@@ -82,7 +82,7 @@ def test_a_draw_that_cannot_be_made_says_why(store, run_of, run, size, words):
         ("no 7?", says("no", 7), (1, 0, 0, 1)),
         ("no 13 7?", says("no"), (1, 0, 1, 1)),
         ("no", says("yes"), (1, 1, 1, 0)),
-        ("no answer?", says("yes"), (1, 0, 0, 1)),
+        ("no unsure?", says("yes"), (1, 0, 0, 1)),
         ("yes", says("no"), (1, 1, 0, 0)),
         ("well", Reading(abstained=True), (1, 1, 0, 0)),
     ],
@@ -100,7 +100,7 @@ def test_each_kind_of_misreading_is_counted_apart_and_corrects_the_trial(store, 
 
 
 def test_the_reader_is_judged_and_not_an_earlier_correction(store, run_of):
-    first, second = run_of("no 13", "no answer?")
+    first, second = run_of("no 13", "no unsure?")
     store.change(first.id, partial(corrected, correction=says("yes")))
     store.change(
         second.id, partial(graded, resolutions=(Resolution(doubt="answer", by="", kind="person", answer="yes"),))

@@ -13,11 +13,11 @@ def factor(divisor):
 
 
 def read(_question, text):
-    """A reply such as "no 13 answer? 7?" answers No and claims 13, with doubts on the answer and on claiming 7."""
+    """A reply such as "no 13 unsure? 7?" answers No and claims 13, with doubts on the answer and on claiming 7."""
     words = text.plain.lower().split()
     doubts = [
         Doubt(topic="answer", reason="Scripted.")
-        if word == "answer?"
+        if word == "unsure?"
         else Doubt(topic="claim", reason="Scripted.", span=(i, i + 1), candidates=(factor(word[:-1]),))
         for i, word in enumerate(words)
         if word.endswith("?")

@@ -67,7 +67,7 @@ def test_a_visitor_sees_the_result_alone(hosted, page, store, run):
     ("view", "counts"), [("figure2", {2}), ("tables", {2}), ("hallucinated", {2}), ("rates", {2, 3})]
 )
 def test_the_counts_on_results_lead_to_their_trials(page, store, run, view, counts):
-    store.add(scripted(reply, run=run) for reply in ("no answer?", "yes 7?", "yes"))
+    store.add(scripted(reply, run=run) for reply in ("no unsure?", "yes 7?", "yes"))
     shown = page("results", run=run, view=view, questions="all")
     markup = "".join(element.proto.body for element in shown.app.get("html"))
     links = {(html.unescape(query), int(n)) for query, n in re.findall(r'href="failures\?([^"]+)"[^>]*>(\d+)', markup)}
@@ -77,7 +77,7 @@ def test_the_counts_on_results_lead_to_their_trials(page, store, run, view, coun
 
 
 def test_failures_filters_by_review(page, store, run):
-    store.add([scripted("no answer?", run=run)])
+    store.add([scripted("no unsure?", run=run)])
     shown = page("failures", run=run)
     shown.app.multiselect(key="filter.needs_review").select("no")
     assert "3 trials" in shown.run().text and "needs_review" in shown.app.query_params
