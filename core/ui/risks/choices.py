@@ -13,9 +13,10 @@ from ...store.filters import Filter
 from ...views.factors import spoken
 from .. import access, say
 from ..state import store
+from . import upload
 from .link import Link
+from .upload import UPLOAD
 
-UPLOAD = "upload"
 _SOURCES = {"runs": "Runs", FACTS: "FActScore's labelled facts", UPLOAD: "A table of your own"}
 
 
@@ -72,18 +73,6 @@ def _from_runs(link: Link) -> Study:
     return study
 
 
-def _from_upload() -> Study | None:
-    file = st.file_uploader("A row for each reply, with an outcome of 0 or 1", max_upload_size=access.upload_limit())
-    if file is None:
-        return None
-    if st.session_state.get("risk table", (None,))[0] != file.file_id:
-        st.session_state["risk table"] = file.file_id, studies.of_file(file.name, access.uploaded(file))
-    study: Study = st.session_state["risk table"][1]
-    if not study.outcomes:
-        raise SnowlabError("No column of this table can be the outcome. One must hold only 0 and 1, or yes and no.")
-    return study
-
-
 def _study(link: Link) -> Study | None:
     options = list(_SOURCES)
     first = link.one("data", options, "runs")
@@ -92,7 +81,7 @@ def _study(link: Link) -> Study | None:
         link.given = {}
     if source == "runs":
         return _from_runs(link)
-    return _of_factscore(sources()[FACTS].held) if source == FACTS else _from_upload()
+    return _of_factscore(sources()[FACTS].held) if source == FACTS else upload.study()
 
 
 def _labels(link: Link, study: Study) -> list[str]:
@@ -116,9 +105,7 @@ def choose(link: Link) -> Choices | None:
     chosen = st.multiselect("Factors and confounders", offered, link.many("factor", offered, default), spoken)
     factors, cluster = tuple(link.keep("factor", chosen)), study.cluster
     if link.params["data"] == [UPLOAD]:
-        cluster = st.selectbox(
-            "Rows that share this are repeats", offered, offered.index(cluster) if cluster in offered else None
-        )
+        cluster = upload.cluster(offered, cluster)
     for fault in study.faults.values():
         say.quiet(fault)
     log = link.keep("log", st.toggle("Log scale", link.flag("log", bool(study.paper and study.paper.log))))

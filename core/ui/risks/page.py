@@ -10,8 +10,9 @@ from ...views import findings, fits
 from ...views.html import div, note
 from .. import say, sharing
 from . import chart, sliders, toy, what_if
-from .choices import UPLOAD, Choices, choose
+from .choices import Choices, choose
 from .link import Link, from_address
+from .upload import UPLOAD
 
 _VIEWS = {
     "curves": "Curves",
