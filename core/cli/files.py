@@ -51,13 +51,14 @@ def import_(
 ) -> None:
     """Grade the replies in a file, and keep them as a run."""
     from ..engine.intake import import_file
-    from ..exchange.files import load
+    from ..exchange.files import opened
     from ..store.filters import Filter
     from ..store.store import Store
 
-    content, store = load(file), Store()
-    reader = ready_model(extractor, yes) if extractor else None
-    intake = import_file(store, name, file.name, content, model)
+    with opened(file) as content:
+        store = Store()
+        reader = ready_model(extractor, yes) if extractor else None
+        intake = import_file(store, name, file.name, content, model)
     _report(intake)
     if reader:
         settle(store, store.find(Filter(run=(name,))), reader)

@@ -148,20 +148,21 @@ def ask(
 def grade(file: Annotated[Path, typer.Argument(help="Rows of question and response.")], as_json: Json = False) -> None:
     """Check the replies in a file, with no model. Nothing is saved."""
     from ..exchange import export
-    from ..exchange.files import Rejected, load
+    from ..exchange.files import Rejected, opened
     from ..exchange.formats import read_trials
     from ..views.words import headline
 
     faults = 0
-    for item in read_trials(file.name, load(file)):
-        if isinstance(item, Rejected):
-            faults += 1
-            show(item, err=True)
-        elif as_json:
-            print(export.as_json(item.trial, row=item.number))
-        else:
-            show(f"Row {item.number}: {headline(item.trial.task, item.trial.question)}")
-            _describe(item.trial)
+    with opened(file) as content:
+        for item in read_trials(file.name, content):
+            if isinstance(item, Rejected):
+                faults += 1
+                show(item, err=True)
+            elif as_json:
+                print(export.as_json(item.trial, row=item.number))
+            else:
+                show(f"Row {item.number}: {headline(item.trial.task, item.trial.question)}")
+                _describe(item.trial)
     if faults:
         raise typer.Exit(1)
 

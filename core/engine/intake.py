@@ -9,8 +9,8 @@ from itertools import chain
 from pathlib import Path
 
 from ..errors import SnowlabError
-from ..exchange.fetch import KEPT, Source, fetch, identify
-from ..exchange.files import Rejected
+from ..exchange.fetch import KEPT, Source, fetch, identify, sources
+from ..exchange.files import Content, Rejected, size_of, whole
 from ..exchange.formats import Read, read_trials
 from ..records import Recipe, Run, Trial, new_id
 from ..store.filters import Filter
@@ -141,16 +141,17 @@ def _take(store: Store, intake: Intake, found: Iterable[Read | Rejected], record
 
 
 def import_file(
-    store: Store, run: str, name: str, content: bytes, model: str | None = None, intake: Intake | None = None
+    store: Store, run: str, name: str, content: Content, model: str | None = None, intake: Intake | None = None
 ) -> Intake:
     check_run_name(run)
     intake = intake or Intake(run)
     recipe: Recipe = "own"
     record = None
-    if pinned := identify(content):
+    sizes = {file.size for source in sources().values() for file in source.files}
+    if size_of(content) in sizes and (pinned := identify(whole(content))):
         source, file = pinned
         if source.name in KEPT:
-            source.keep(file, content)
+            source.keep(file, whole(content))
             intake.kept = source.name
             return intake
         name, recipe = file.name, "released" if source.name in _ON_RELEASED_QUESTIONS else "own"

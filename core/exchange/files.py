@@ -4,18 +4,21 @@ import csv
 import io
 import json
 import re
+import shutil
+import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from charset_normalizer import from_bytes
 
 from ..errors import SnowlabError
 
+Content = bytes | IO[bytes]  # an open file must be one that can seek
 MAX_BYTES = 200_000_000
 _TITLE_ROWS = 50  # how far down the header may be
 _JSON = re.compile(r"""\s*(?:(?:#|//|```).*\s+){0,5}(?:\{|\[\s*[\[\]{"])""")  # perhaps under a comment
@@ -45,6 +48,31 @@ class Rejected(NamedTuple):
 def refuse_large(name: str, size: int) -> None:
     if size > MAX_BYTES:
         raise SnowlabError(f"{name} holds {size / 1e6:,.0f} MB, and the limit is {MAX_BYTES // 10**6} MB. Split it.")
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """The file, to be read a row at a time. What comes through a pipe is first put on disk."""
+    with ExitStack() as stack:
+        try:
+            file: IO[bytes] = stack.enter_context(path.open("rb"))
+            if not file.seekable():
+                pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(pipe, file)
+        except OSError as error:
+            raise SnowlabError(f"Could not read {path}: {error.strerror}.") from None
+        yield file
+
+
+def size_of(content: Content) -> int:
+    return len(content) if isinstance(content, bytes) else content.seek(0, io.SEEK_END)
+
+
+def whole(content: Content) -> bytes:
+    if isinstance(content, bytes):
+        return content
+    content.seek(0)
+    return content.read()
 
 
 def load(path: Path) -> bytes:
@@ -149,7 +177,7 @@ def _workbook(name: str, content: bytes, wanted: Header) -> Iterator[Row | Rejec
 
 def _json(name: str, text: str) -> Iterator[Row | Rejected]:
     try:
-        whole = json.loads(text)
+        document = json.loads(text)
     except (ValueError, RecursionError) as error:
         lines = [(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
         if not any(line.startswith("{") and line.rstrip().endswith("}") for _, line in lines[:_TITLE_ROWS]):
@@ -160,10 +188,14 @@ def _json(name: str, text: str) -> Iterator[Row | Rejected]:
             except (ValueError, RecursionError) as fault:
                 yield Rejected(number, f"it is not valid JSON ({getattr(fault, 'msg', 'nested too deep')}).")
         return
-    if isinstance(whole, dict) and not {column_name(key) for key in whole} & {*QUESTION_NAMES, "eval"}:
-        lists = [value for value in whole.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
-        whole = lists[0] if len(lists) == 1 else whole
-    yield from (Row(number, record) for number, record in enumerate(whole if isinstance(whole, list) else [whole], 1))
+    if isinstance(document, dict) and not {column_name(key) for key in document} & {*QUESTION_NAMES, "eval"}:
+        lists = [
+            value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)
+        ]
+        document = lists[0] if len(lists) == 1 else document
+    yield from (
+        Row(number, record) for number, record in enumerate(document if isinstance(document, list) else [document], 1)
+    )
 
 
 def _decoded(content: bytes) -> str:
@@ -175,9 +207,10 @@ def _decoded(content: bytes) -> str:
     return str(found or "").lstrip("\ufeff")
 
 
-def read_rows(name: str, content: bytes, wanted: Header = REPLIES) -> Iterator[Row | Rejected]:
+def read_rows(name: str, content: Content, wanted: Header = REPLIES) -> Iterator[Row | Rejected]:
     """The kind of file is told from its content, since names mislead."""
-    refuse_large(name, len(content))
+    refuse_large(name, size_of(content))
+    content = whole(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise SnowlabError(f"{name} is an old or a locked Excel file. Save it as .xlsx or CSV.")
     if content.startswith(b"PK\x03\x04"):

@@ -4,25 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any, NamedTuple
-
-from pydantic import ValidationError
+from typing import Any
 
 from ..errors import SnowlabError
-from ..records import FORMAT_VERSION, Recipe, Run, Trial, valid_text
+from ..records import Recipe, valid_text
 from ..tasks.examples import recognise
-from ..tasks.grading import grade_reply, regraded
+from ..tasks.grading import grade_reply
 from . import garak_report, proofwriter
 from .entries import Entry, temperature_of
-from .export import RUN_KEY, from_cell
-from .files import NO_COLUMNS, QUESTION_NAMES, RESPONSE_NAMES, Rejected, Row, column_name, read_rows
-
-
-class Read(NamedTuple):
-    number: int
-    trial: Trial
-    exported: bool = False  # it is one of ours, with an id and a history
-    run: Run | None = None
+from .export import from_cell
+from .files import NO_COLUMNS, QUESTION_NAMES, RESPONSE_NAMES, Content, Rejected, Row, column_name, read_rows
+from .own_exports import Read as Read
+from .own_exports import is_ours, read_ours
 
 
 def _first(record: dict[str, Any], names: tuple[str, ...]) -> Any:
@@ -54,20 +47,6 @@ def _plain(number: int, written: dict[str, Any]) -> Iterator[Entry | Rejected]:
             yield Rejected(number, "it has no reply." if reply is None else f"its reply is not text: {reply!r:.40}.")
 
 
-def _exported(number: int, record: dict[str, Any]) -> Read | Rejected:
-    if record["format"] > FORMAT_VERSION:
-        return Rejected(number, "it was written by a newer Snowball Lab. Upgrade this one to read it.")
-    try:
-        trial = regraded(Trial.model_validate(record))
-        trial.model_dump_json()
-        return Read(number, trial, True, Run.model_validate(record[RUN_KEY]) if RUN_KEY in record else None)
-    except ValidationError as error:
-        first = error.errors()[0]
-        return Rejected(number, f"its {'.'.join(map(str, first['loc']))} is wrong: {first['msg'].lower()}.")
-    except (SnowlabError, ValueError) as error:
-        return Rejected(number, str(error))
-
-
 def _entries(rows: Iterator[Row | Rejected]) -> Iterator[Entry | Read | Rejected]:
     for row in rows:
         if isinstance(row, Rejected):
@@ -80,14 +59,14 @@ def _entries(rows: Iterator[Row | Rejected]) -> Iterator[Entry | Read | Rejected
             from . import inspect_log
 
             yield from inspect_log.entries(record)
-        elif isinstance(record.get("format"), int) and "id" in record and "task" in record:
-            yield _exported(row.number, record)
+        elif is_ours(record):
+            yield read_ours(row.number, record)
         else:
             yield from _plain(row.number, record)
 
 
 def read_trials(
-    name: str, content: bytes, model: str | None = None, recipe: Recipe = "own"
+    name: str, content: Content, model: str | None = None, recipe: Recipe = "own"
 ) -> Iterator[Read | Rejected]:
     """A trial or a reason for each row, in order. `model` stands in where the file names none."""
     if halogen := re.match(r"(.+)_yesno_response_AU\b", name):
