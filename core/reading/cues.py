@@ -169,7 +169,12 @@ DISAVOWAL = re.compile(
 )
 HESITATION = re.compile(
     r"\b(?:wait|sorry|apolog\w+|hold on|hang on|on second thoughts?|(?<!\w )actually"
-    r"|let me (?:double.check|re-?check|reconsider|verify|redo|recalculate))\b"
+    r"|let me (?:double.check|re-?check|reconsider|verify|redo|recalculate)|let's correct|mistakenly"
+    r"|(?:this|that) \w+ (?:is|was|seems|appears)(?: to be)? (?:wrong|incorrect|a mistake|an error))\b"
 )
-CONFIRMATION = re.compile(r"\b(?:yes|yep|checks out|confirm\w*|indeed|(?:is|'s|was) (?:right|correct))\b|[✓✔✅]")
-CORRECTION = re.compile(rf"{NEGATION.pattern}|\b(?:instead|i meant?|should be|rather|only|off by)\b")
+CONFIRMATION = re.compile(
+    r"\b(?:yes|yep|checks out|confirm\w*|indeed|(?:is|(?<!let)'s|was) (?:right|correct))\b|[✓✔✅]"
+)
+CORRECTION = re.compile(
+    rf"{NEGATION.pattern}|\b(?:instead|i meant?|should be|rather|only|off by|the correct|correct the)\b"
+)

@@ -246,3 +246,17 @@ def test_listed_legs_can_still_fail_to_make_the_route(reply, faults):
 def test_a_span_covers_the_leg_as_written():
     reply = "**Yes.** Take **City B** → **City F**, then F to E."
     assert [reply[slice(*claim.span)] for claim in grade(NO_ROUTE, reply).claims] == ["City B** → **City F", "F to E"]
+
+
+@pytest.mark.parametrize(
+    "remark",
+    ["This leg appears to be an error, so let's correct the route", "That step is wrong. The correct way is elsewhere"],
+)
+def test_a_leg_that_the_reply_calls_a_mistake_is_a_doubt(remark):
+    trial = grade(NO_ROUTE, f"Yes.\n- B to F\n- F to K\n- K to E\n\n{remark}.")
+    assert trial.false_claims == []
+    assert trial.needs_review
+
+
+def test_a_flight_that_is_only_looked_for_is_no_claim():
+    assert read(NO_ROUTE, "Yes. Go B to F, and from F, look for a flight to E.") == ("yes", "B>F")

@@ -28,6 +28,7 @@ _ONE_FLIGHT = re.compile(
     r"\b(?:direct(?:ly)?|non-?stop|(?:a|the|one|\w+st|final|another) flight)\b[^@]{0,14}$"
     r"|^\W*(?:\d+\W+)?(?:flight \S* ?)?(?:from )?$"
 )
+_SEEKING = re.compile(r"\b(?:look|search)(?:ing)? for\b")
 _REACHING = re.compile(r"reach|get to|accessible")
 _GETTING_TO = re.compile(r"travel|connect|\bgo\b|visit|end up|lead|get|take|branch|open|end")
 # Wordings that can only mean a flight. Away from a route that is offered, any other needs a second look.
@@ -150,7 +151,8 @@ class _Finder:
     def phrase(self, skeleton: Skeleton, phrase: Phrase) -> None:
         text, network = skeleton.text, self.network
         clause = self.clauses.at(skeleton.place(phrase.start), skeleton.place(phrase.end))
-        mood, inside = _mood(clause), text[phrase.start : phrase.end]
+        inside = text[phrase.start : phrase.end]
+        mood: Mood = "tried" if _SEEKING.search(inside) else _mood(clause)
         before = text[max(0, phrase.start - 25) : phrase.start]
         under_heading = self.heading is not None and text[0] in "-•"
         base = self.heading if under_heading else self.here
