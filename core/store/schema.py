@@ -32,6 +32,7 @@ runs = Table(
     # Not copied from the document, so that importing a listed run's export lists nothing.
     Column("listed", Boolean, nullable=False, server_default=false()),
     Column("digest", String),  # of the shipped file, once all of it is loaded
+    Column("revision", String),  # drawn anew whenever its trials change
 )
 
 tallies = Table(

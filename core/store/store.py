@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
 from ..errors import SnowlabError
-from ..records import Run, Trial
+from ..records import Run, Trial, new_id
 from ..settings import Settings
 from .connect import Database
 from .filters import Filter
@@ -30,6 +30,11 @@ def _text_row(trial: Trial) -> dict[str, str]:
 
 def _run_of(row: Any) -> Run:
     return Run.model_validate_json(row.document).model_copy(update={"listed": row.listed})
+
+
+def _revise(connection: Connection, changed: Iterable[Trial]) -> None:
+    if names := {trial.run for trial in changed if trial.run}:
+        connection.execute(update(runs).where(runs.c.name.in_(names)).values(revision=new_id()))
 
 
 class Store:
@@ -62,6 +67,7 @@ class Store:
                         insert(documents),
                         [{"seq": seq, "document": batch[id_].model_dump_json()} for seq, id_ in places],
                     )
+                    _revise(connection, batch.values())
             added += len(batch)
         return added
 
@@ -78,6 +84,8 @@ class Store:
             for statement, row, needed in zip(_UPDATES, rows, stale, strict=True):
                 if needed:
                     connection.execute(statement, {"at": found.seq, **row})
+            if {**row_of(old), "starred": new.starred} != rows[0] or old.factors != new.factors:
+                _revise(connection, (old, new))
         return new
 
     def get(self, trial_id: str) -> Trial | None:
@@ -157,6 +165,10 @@ class Store:
         self.run(name)
         with self.database.writing() as connection:
             connection.execute(update(runs).where(runs.c.name == name).values(listed=listed))
+
+    def revisions(self) -> dict[str, str | None]:
+        """A mark for each run, which changes when a trial is added or regraded, and not for a star or a note."""
+        return dict(self._rows(select(runs.c.name, runs.c.revision)))
 
     def shipped(self) -> dict[str, str]:
         """The runs of shipped recordings, each with the digest of the file that it was loaded from."""

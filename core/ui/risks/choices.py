@@ -9,12 +9,12 @@ from ...engine import studies
 from ...engine.studies import Study
 from ...errors import SnowlabError
 from ...exchange.fetch import FACTS, sources
-from ...store.filters import Filter
 from ...views.factors import spoken
-from .. import access, say
+from .. import say
 from ..state import store
 from . import upload
 from .link import Link
+from .shared import study_of, tasks_in
 from .upload import UPLOAD
 
 _SOURCES = {"runs": "Runs", FACTS: "FActScore's labelled facts", UPLOAD: "A table of your own"}
@@ -25,16 +25,6 @@ class Choices:
     study: Study
     formula: Formula
     labels: list[str]  # of the study's tables that are fitted
-
-
-def study_of(task: str, runs: tuple[str, ...]) -> Study | None:
-    """Kept in the visit's own state, so that nobody is ever handed another viewer's trials."""
-    chosen = Filter(task=(task,), run=runs)
-    revision = access.viewer(), runs, store().counts(chosen)  # the counts move when a trial is added or regraded
-    kept: dict[str, tuple[object, Study | None]] = st.session_state.setdefault("risk studies", {})
-    if task not in kept or kept[task][0] != revision:
-        kept[task] = revision, studies.of_trials(store().find(chosen)).get(task) if runs else None
-    return kept[task][1]
 
 
 def shipped_runs() -> list[str]:
@@ -58,9 +48,7 @@ def _from_runs(link: Link) -> Study:
     with st.popover("Choose the runs", width="stretch"):
         runs = tuple(link.keep("run", st.multiselect("Runs", names, asked, width=480)))
     link.strict &= list(runs) == asked
-    counts = store().counts(Filter(run=runs)) if runs else []
-    tasks = sorted({row["task"] for row in counts if row["outcome"] != "failed"})
-    if not tasks:
+    if not (tasks := tasks_in(runs)):
         raise SnowlabError("Choose a run that has replies, in the sidebar.")
     # Rules has the most to slide. A link that names no task has always meant the next in this order.
     order = ("counterfactuals", "primes", *tasks) if link.given.keys() - {"view"} else ("rules", "primes", *tasks)

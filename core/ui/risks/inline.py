@@ -7,8 +7,9 @@ from ...engine.studies import factors_of
 from ...records import Example
 from .. import say, shell
 from . import chart, sliders
-from .choices import Choices, plain_labels, shipped_runs, study_of
+from .choices import Choices, plain_labels, shipped_runs
 from .link import Link
+from .shared import study_of
 
 
 @st.fragment

@@ -8,10 +8,11 @@ import numpy as np
 import streamlit as st
 
 from ...analysis.design import is_number
-from ...engine.findings import Finding, find
+from ...engine.findings import Finding
 from ...views.factors import spoken
 from .choices import Choices
 from .link import Link
+from .shared import fits
 
 _LEAST_SAMPLE = 10
 
@@ -74,4 +75,4 @@ def refit(choices: Choices, reach: Reach, link: Link) -> list[Finding]:
         most = reach.rows
         start = link.value("sample", lambda n: min(int(n), most) if int(n) >= _LEAST_SAMPLE else None, most)
         size = link.keep("sample", st.slider("Sample size, for each model", _LEAST_SAMPLE, most, start))
-    return [find(choices.study, label, choices.formula, ranges, size) for label in choices.labels]
+    return fits(choices.study, choices.labels, choices.formula, ranges, size)
