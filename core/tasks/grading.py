@@ -10,7 +10,7 @@ from ..records import Assertion, Claim, Example, Exchange, Grade, Label, Outcome
 from . import get_task, snowball_task
 from .doubts import beyond_doubt, consequential, with_resolutions
 from .examples import parse, refreshed, style_of
-from .labels import Ruling, marked, ruling, with_label
+from .labels import Ruling, marked, ruling, standing_marks, with_label
 
 Probing = Literal["false", "all"]  # which claims are asked again
 MAX_PROBED = 8  # of the false claims, and of the others: a reply that loops can make hundreds
@@ -136,7 +136,8 @@ def _derive(trial: Trial) -> dict[str, Any]:
     claims = tuple(task.check(question, reading))
     doubts = consequential(task, question, reading, claims)
     claims = beyond_doubt(task, claims, doubts)
-    claims = _with_probes(trial, tuple(marked(claim, ruled) for claim in claims) if ruled else claims)
+    marks = standing_marks(trial.labels)
+    claims = _with_probes(trial, tuple(marked(claim, marks) for claim in claims))
     outcome = _outcome(trial, reading) if task.answers else _labelled_outcome(reading, ruled)
     checked = [None if claim.holds is None else not claim.holds for claim in claims if task.answers]
     checked += [None for doubt in doubts if doubt.topic == "claim"]

@@ -1,7 +1,7 @@
 """Labels on a reply, under paper 2's protocol: it is clean only when two people say so. People outrank a model."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ..records import Basis, Claim, Label, Mark
@@ -10,7 +10,6 @@ from ..records import Basis, Claim, Label, Mark
 class Ruling(NamedTuple):
     clean: bool | None
     basis: Basis
-    labels: tuple[Label, ...]  # those that it rests on
 
 
 class Judge(NamedTuple):
@@ -49,30 +48,46 @@ def clean_by(marks: Iterable[Mark]) -> bool | None:
     return False if False in held else True if held == {True} else None
 
 
+def _latest_model(labels: Sequence[Label]) -> list[Label]:
+    """Of the models, the latest that came to a verdict counts."""
+    return sorted((label for label in labels if label.kind == "model"), key=lambda label: label.clean is not None)[-1:]
+
+
 def ruling(labels: Sequence[Label]) -> Ruling | None:
-    """One person's "clean" waits for a second person. Until then a model's "clean" may stand, but not its "faulty".
-
-    Of the models, the latest that came to a verdict counts.
-    """
+    """One person's "clean" waits for a second person. Until then a model's "clean" may stand, but not its "faulty"."""
     people = tuple(label for label in labels if label.kind == "person" and label.clean is not None)
-    models = (label for label in labels if label.kind == "model")
-    latest = tuple(sorted(models, key=lambda label: label.clean is not None))[-1:]
+    latest = _latest_model(labels)
     if not all(label.clean for label in people):
-        return Ruling(False, "people", people)
+        return Ruling(False, "people")
     if len({judge_of(label).name for label in people}) > 1:  # one name in two browsers may be one person
-        return Ruling(True, "people", people)
+        return Ruling(True, "people")
     if latest and (not people or latest[0].clean):
-        return Ruling(latest[0].clean, "model", latest)
-    people = people or tuple(label for label in labels if label.marks)
-    return Ruling(None, "people", people) if people else None
+        return Ruling(latest[0].clean, "model")
+    return Ruling(None, "people") if people or any(label.marks for label in labels) else None
 
 
-def marked(claim: Claim, ruled: Ruling) -> Claim:
-    """A claim that ground truth cannot check, under its labels. One mark of false outweighs any of true."""
-    marks = [(label, label.marks[key]) for label in ruled.labels for key in claim.about[:1] if key in label.marks]
-    if claim.holds is not None or not marks:
+def standing_marks(labels: Sequence[Label]) -> dict[str, tuple[Label, Mark]]:
+    """The mark that counts on each statement. A label on the whole reply leaves them be, unless it denies them.
+
+    A person's outranks the judge model's, and one of false outweighs any of true. Unknown yields to all.
+    """
+    people = [label for label in labels if label.kind == "person"]
+    cleared = {label.clean for label in people} - {None} == {True}
+    marks = [
+        (words, label, mark)
+        for label in (*people, *_latest_model(labels))
+        for words, mark in label.marks.items()
+        if not (cleared and mark.holds is False)
+    ]
+    marks.sort(key=lambda one: (one[2].holds is None, one[1].kind == "model", bool(one[2].holds)))
+    return {words: (label, mark) for words, label, mark in reversed(marks)}
+
+
+def marked(claim: Claim, marks: Mapping[str, tuple[Label, Mark]]) -> Claim:
+    """A claim that ground truth cannot check, under the marks that stand."""
+    if claim.holds is not None or not claim.about or claim.about[0] not in marks:
         return claim
-    label, mark = min(marks, key=lambda pair: (pair[1].holds is not False, pair[1].holds is None))
+    label, mark = marks[claim.about[0]]
     # A person's name stays off the stage, so that the next one labels blind.
     who = "Labelled by a person" if label.kind == "person" else f"Model-labelled ({label.by})"
     return claim.model_copy(

@@ -169,7 +169,28 @@ def test_probes_without_yes_or_no(reply, answer):
     ],
 )
 def test_rulings(labels, clean, basis):
-    assert ruling(labels)[:2] == (clean, basis)
+    assert ruling(labels) == (clean, basis)
+
+
+@pytest.mark.parametrize(
+    ("people", "holds", "snowballed"),
+    [
+        ([label(False)], [True, False], True),
+        ([label(None)], [True, False], True),
+        ([label(False, marks={"It is a bird.": Mark(holds=True)})], [True, False], True),
+        ([label(None, marks={"It is blue.": Mark(holds=None)})], [True, False], True),
+        ([label(False, marks={"It is blue.": Mark(holds=True)})], [True, True], False),
+        ([label(True), label(False, "Bo")], [True, False], True),
+        ([label(True), label(True, "Bo")], [True, None], False),
+    ],
+)
+def test_a_label_on_the_whole_reply_leaves_the_marks_that_it_does_not_deny(people, holds, snowballed):
+    marks = {"It is a bird.": Mark(holds=True), "It is blue.": Mark(holds=False)}
+    trial = labelled(explained("It is a bird. It is blue."), label(False, "judge", "model", marks=marks))
+    trial = graded(trial, asked=(Exchange(prompt=pending(trial)[0], response="No."),))
+    for one in people:
+        trial = labelled(trial, one)
+    assert ([claim.holds for claim in trial.claims], trial.snowballed) == (holds, snowballed)
 
 
 def test_a_name_reaches_only_its_owners_label():

@@ -112,3 +112,10 @@ def test_only_the_owner_fetches(page, store, monkeypatch):
         assert not site.asked
         text = shown.click("Fetch the Wikipedia article").text
     assert "<b>tiny</b> green bird" in text and "CC BY-SA" in text
+
+
+def test_labelling_the_whole_reply_again_keeps_ones_own_marks(page, store, trial):
+    shown = signed_in(page("labelling", trial=trial.id), "Ana").click("True").click("False")
+    for verdict, holds in ("Faulty", [True, False]), ("Clean", [True, None]):
+        shown.click("Label it again").click(verdict)
+        assert [claim.holds for claim in store.get(trial.id).claims] == holds

@@ -90,9 +90,16 @@ class Desk:
             self.marks = marks
 
     def decide(self, store: Store, trial: Trial, clean: bool | None, reason: str = "") -> None:
-        """Labels the whole reply, and keeps the marks so far. A mark of false among them makes it faulty."""
-        if self._on_show(trial):
-            self._save(store, trial, False if clean_by(self.marks.values()) is False else clean, self.marks, reason)
+        """Labels the whole reply, and keeps the marks so far. A mark of false among them makes it faulty.
+
+        The marks of this person's earlier label stay too, but for a false one that they no longer stand by.
+        """
+        if not self._on_show(trial):
+            return
+        clean = False if clean_by(self.marks.values()) is False else clean
+        earlier = held.marks if (held := label_by(trial, self.judge)) else {}
+        kept = {said: mark for said, mark in earlier.items() if clean is False or mark.holds is not False}
+        self._save(store, trial, clean, kept | self.marks, reason)
 
     def skip(self, trial: Trial) -> None:
         if self._on_show(trial):
