@@ -28,5 +28,7 @@ class Budget:
             )
         return list(limits)
 
-    def refund(self, taken: list[str]) -> None:
-        self._tallies.give_back(taken)
+    def refund(self, taken: list[str], *, billed: bool) -> None:
+        """A failed call never costs the visitor. The site's cap bounds a bill, so it keeps one that may be billed."""
+        site, own = taken
+        self._tallies.give_back([own] if billed else [site, own])

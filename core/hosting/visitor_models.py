@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import cast
 
-from ..errors import SnowlabError
+from ..errors import SnowlabError, Stopped
 from ..models.base import Capabilities, Model, ModelError, Piece, Request, Scorer
 from ..models.embedded import install
 from ..models.presets import endpoints
@@ -88,12 +88,21 @@ class _Budgeted(_Limited):
         return error.fatal
 
     def _stream(self, request: Request, on_piece: Callable[[Piece], None] | None) -> Exchange:
-        taken = self._visit.budget.take_call()
+        taken, begun = self._visit.budget.take_call(), False
+
+        def hear(piece: Piece) -> None:
+            nonlocal begun
+            begun = True
+            if on_piece:
+                on_piece(piece)
+
         try:
-            return self._model.stream(request, on_piece)
-        except ModelError as error:
-            if error.cause in _UNBILLED:
-                self._visit.budget.refund(taken)
+            return self._model.stream(request, hear)
+        except Stopped:  # the visitor's own choice, and no failure
+            raise
+        except Exception as error:
+            turned_away = isinstance(error, ModelError) and error.cause in _UNBILLED and not begun
+            self._visit.budget.refund(taken, billed=not turned_away)
             raise
 
 

@@ -10,7 +10,7 @@ from core.hosting import limits, visitor_models
 from core.hosting.budget import Budget
 from core.hosting.line import Line
 from core.hosting.visitor_models import Visit, open_for
-from core.models.base import Capabilities, Request, Scorer
+from core.models.base import Capabilities, ModelError, Piece, Request, Scorer
 from core.records import Exchange, now
 from core.settings import Settings
 from core.store.store import Store
@@ -84,6 +84,31 @@ def test_a_failure_names_nothing_of_the_owners_and_is_refunded(visit, endpoint):
         open_for(visit("ann"), "openai:small", {}).stream(ASK)
     assert str(raised.value) == "openai:small cannot be asked just now: it was not found. Recordings still work."
     assert visit("ann").budget.left() == 2
+
+
+@pytest.mark.parametrize(
+    ("fault", "begun", "own", "site"),
+    [
+        *((ModelError(cause, ""), False, 0, 0) for cause in ("key", "quota", "unreachable", "not_found", "rate_limit")),
+        *((ModelError(cause, ""), False, 0, 1) for cause in ("server", "broken_stream", "refused", "unable")),
+        (ModelError("rate_limit", ""), True, 0, 1),
+        (ValueError(), False, 0, 1),
+        (Stopped(), True, 1, 1),
+    ],
+)
+def test_no_failed_call_costs_the_visitor_and_the_site_counts_what_may_be_billed(
+    visit, monkeypatch, fault, begun, own, site
+):
+    class Failing(Held):
+        def stream(self, request, on_piece=None):
+            if begun:
+                on_piece(Piece("Yes"))
+            raise fault
+
+    monkeypatch.setattr(visitor_models, "open_model", lambda _: Failing())
+    with pytest.raises(type(fault)):
+        open_for(visit("ann"), "openai:small", {}).stream(ASK)
+    assert [Store().tallies.count(limits.today("calls", whose)) for whose in ("ann", "")] == [own, site]
 
 
 class Held:
