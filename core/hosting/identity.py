@@ -8,6 +8,7 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 OWNER = "owner"
+TOKEN = "(?:[0-9a-f]{48}){1,2}"  # the browser's lasting secret, and then that of the owner's latest sign-in
 ANNOUNCEMENT = "The owner's passcode, until the server stops: {}\nSet SNOWLAB_PASSCODE to choose a lasting one."
 # Proxies and tunnels arrive from loopback, and some rewrite Host. These headers give them away.
 _FORWARDING = re.compile(r"forward|real-?ip|client-?ip|connecting-ip|^via$|^x-original-|^(cf|tailscale|ngrok|x-envoy)-")
@@ -49,9 +50,14 @@ def new_token() -> str:
 
 
 def is_token(text: object) -> bool:
-    return isinstance(text, str) and re.fullmatch(r"[0-9a-f]{48}", text) is not None
+    return isinstance(text, str) and re.fullmatch(TOKEN, text) is not None
+
+
+def browser_of(token: str) -> str:
+    """The part that no sign-in changes, so that a visitor's trials stay theirs."""
+    return token[:48]
 
 
 def visitor_id(token: str) -> str:
     """Stored with a visitor's trials and notes, where others can read it. It does not reveal the token."""
-    return "visitor-" + hashlib.sha256(token.encode()).hexdigest()[:32]
+    return "visitor-" + hashlib.sha256(browser_of(token).encode()).hexdigest()[:32]

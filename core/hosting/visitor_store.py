@@ -26,11 +26,12 @@ def _refuse(doing: str) -> NoReturn:
 
 
 class VisitorStore(Store):
-    def __init__(self, database: Database, visitor: str) -> None:
+    def __init__(self, database: Database, visitor: str, check_pass: Callable[[], None] = lambda: None) -> None:
         super().__init__(database)
-        self.visitor = visitor
+        self.visitor, self._check_pass = visitor, check_pass
 
     def _where(self, choice: Filter) -> list[ColumnElement[bool]]:
+        self._check_pass()
         own = and_(trials.c.owner == self.visitor, trials.c.run.is_(None))
         only_runs = choice.run and None not in choice.run  # then the index of counts answers alone
         return [*choice.conditions(), _LISTED if only_runs else or_(_LISTED, own)]

@@ -36,3 +36,7 @@ class Tallies:
         with self._database.writing() as connection:
             named = tallies.c.name.in_(list(names))
             connection.execute(update(tallies).where(named, tallies.c.n > 0).values(n=tallies.c.n - 1))
+
+    def end(self, prefix: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute(delete(tallies).where(tallies.c.name.startswith(prefix, autoescape=True)))

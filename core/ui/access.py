@@ -1,6 +1,7 @@
-"""Who is looking at the page. It is settled for each browser connection, before any page runs."""
+"""Who is looking at the page. A pass is looked up whenever a right is asked for, since it may have ended."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -15,16 +16,22 @@ if TYPE_CHECKING:
     from ..hosting.passcodes import Passes
 
 COOKIE = "snowlab_visitor"
+ENDED = "This browser is no longer signed in. Whatever needed the sign-in was not done."
 # Streamlit cannot set a cookie, and Community Cloud's proxy does not pass ours on, so the page does both.
+# It also has the browser's other tabs drawn again after a sign-out, so that nothing private stays on show.
 _KEEPER = st.components.v2.component(
     "snowlab_keeper",
-    js="""export default ({ data, setStateValue }) => {
-  const held = document.cookie.match(new RegExp(`(?:^|; )${data.cookie}=([0-9a-f]{48})(?:;|$)`))?.[1];
+    js="""export default ({ data, setStateValue, setTriggerValue }) => {
+  const held = document.cookie.match(new RegExp(`(?:^|; )${data.cookie}=(${data.pattern})(?:;|$)`))?.[1];
   const secure = location.protocol === "https:" ? "; Secure" : "";
   if (held && held !== data.token && data.provisional) setStateValue("held", held);
   else if (!held || data.replace) {
     document.cookie = `${data.cookie}=${data.token}; Path=/; Max-Age=31536000; SameSite=Lax${secure}`;
   }
+  const tabs = new BroadcastChannel(data.cookie);
+  tabs.onmessage = () => data.role && setTriggerValue("left", true);
+  if (data.left) tabs.postMessage("signed out");
+  return () => tabs.close();
 }""",
 )
 
@@ -35,6 +42,7 @@ class _Person:
     role: str | None = None  # of the pass that they hold
     provisional: bool = False  # the token is new, and the browser may hold an older one
     replace: bool = False  # the browser is to keep this token, whatever it holds
+    left: bool = False  # they signed out in this tab
 
 
 def request_headers() -> list[tuple[str, str]]:
@@ -68,11 +76,49 @@ def _person() -> _Person:
     return person
 
 
-def _become(token: str, *, replace: bool = False) -> None:
+def _become(token: str, *, replace: bool = False, left: bool = False) -> None:
     """Nothing of the last person stays: not their store, their keys or their stage."""
-    person = _Person(token, _passes().role_of(token), replace=replace)
+    person = _Person(token, _passes().role_of(token), replace=replace, left=left)
     st.session_state.clear()
     st.session_state["access.person"] = person
+
+
+def _has_lapsed() -> bool:
+    """Makes a visitor of someone whose pass has ended, or was given up in another tab."""
+    person = _person()
+    if lapsed := bool(person.token and person.role and _passes().role_of(person.token) != person.role):
+        _become(person.token)
+        st.session_state["access.ended"] = True
+    return lapsed
+
+
+def _confirm() -> None:
+    """Callbacks, fragments and dialogs run without the page. One that outlived its pass goes no further than here."""
+    if _has_lapsed():
+        st.rerun()
+
+
+def confirmed(act: Callable[[], object]) -> Callable[[], None]:
+    """For a callback that reaches neither the store nor a model, and so would meet no check."""
+
+    def checked() -> None:
+        _confirm()
+        act()
+
+    return checked
+
+
+def pass_check() -> Callable[[], None]:
+    """What it returns may be called from any thread, and raises once the pass that this person holds has ended."""
+    if not has_pass():
+        return lambda: None
+    person, passes = _person(), _passes()
+
+    def check() -> None:
+        if passes.role_of(person.token) != person.role:
+            raise SnowlabError(ENDED)
+
+    return check
 
 
 def is_local() -> bool:
@@ -81,7 +127,9 @@ def is_local() -> bool:
 
 
 def is_owner() -> bool:
-    return _person().role == "owner"
+    if owner := _person().role == "owner":
+        _confirm()
+    return owner
 
 
 def has_pass() -> bool:
@@ -98,6 +146,7 @@ def is_admitted() -> bool:
 
 
 def require_admitted() -> None:
+    _confirm()
     if not is_admitted():
         raise SnowlabError("This site needs its passcode. Reload the page to enter it.")
 
@@ -127,13 +176,12 @@ def _adopt() -> None:
 
 def recognise() -> None:
     """Keeps the token in the browser, and hears of a pass that has ended or was given up in another tab."""
-    person = _person()
-    if person.token and person.role and _passes().role_of(person.token) != person.role:
-        _become(person.token)
-        person = _person()
-    if person.token:
-        data = {"cookie": COOKIE, "token": person.token, "provisional": person.provisional, "replace": person.replace}
-        _KEEPER(key="keeper", data=data, on_held_change=_adopt)
+    _has_lapsed()
+    if st.session_state.pop("access.ended", False):
+        st.toast(ENDED, duration="long")
+    if (person := _person()).token:
+        data = {"cookie": COOKIE, "pattern": identity.TOKEN, **asdict(person)}
+        _KEEPER(key="keeper", data=data, on_held_change=_adopt, on_left_change=lambda: None)
 
 
 def sign_in_form(label: str) -> None:
@@ -147,4 +195,4 @@ def sign_in_form(label: str) -> None:
 
 def sign_out() -> None:
     _passes().sign_out(_person().token)
-    _become(_person().token)
+    _become(_person().token, left=True)

@@ -66,7 +66,7 @@ def _progress(going: _Installation) -> None:
     if not going.running:
         st.rerun()
     st.progress(going.share, f"{going.step}: {going.share:.0%}")
-    st.button("Stop the download", on_click=going.stop.set)
+    st.button("Stop the download", on_click=access.confirmed(going.stop.set))
 
 
 def offer() -> None:

@@ -135,7 +135,7 @@ def _watch(job: Job) -> None:
         st.rerun()
     st.progress(job.done / job.plan.size, f"{job.done:,} of {job.plan.size:,} trials")
     st.html(div("", div("", job.status()), *(quiet(retry) for retry in list(job.retries)[-5:])))
-    st.button("Stop", key=f"stop.{job.name}", icon=":material/stop:", on_click=job.stop)
+    st.button("Stop", key=f"stop.{job.name}", icon=":material/stop:", on_click=access.confirmed(job.stop))
 
 
 def _heading(run: Run, about: str) -> None:

@@ -1,8 +1,9 @@
-"""The store, as the person at this page may see it. What it returns can be handed to a thread."""
+"""The store, as the person at this page may see it. What it returns can be handed to a thread or a download."""
 
 from typing import TYPE_CHECKING
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ..records import Trial
 from . import access, server
@@ -11,13 +12,23 @@ if TYPE_CHECKING:
     from ..store.store import Store
 
 
-def store() -> "Store":
-    if "store" not in st.session_state:
-        from ..hosting.visitor_store import VisitorStore
+def _open() -> "Store":
+    from ..hosting.signed_in import SignedIn
+    from ..hosting.visitor_store import VisitorStore
+    from ..store.store import Store
 
-        access.require_admitted()
-        whole = server.whole_store()
-        st.session_state["store"] = whole if access.is_owner() else VisitorStore(whole.database, access.viewer())
+    whole = server.whole_store()
+    if access.is_local():
+        return whole
+    if not access.is_owner():
+        return VisitorStore(whole.database, access.viewer(), access.pass_check())
+    return Store(SignedIn(whole.database, access.pass_check(), lambda: not get_script_run_ctx(suppress_warning=True)))
+
+
+def store() -> "Store":
+    access.require_admitted()
+    if "store" not in st.session_state:
+        st.session_state["store"] = _open()
     opened: Store = st.session_state["store"]
     return opened
 

@@ -54,6 +54,7 @@ def own_endpoints() -> dict[str, Endpoint]:
 def list_models(provider: Endpoint) -> list[str]:
     from ..models import endpoint
 
+    access.require_admitted()
     if not provider.key:
         raise SnowlabError("Enter your key first.")
     try:
@@ -63,6 +64,7 @@ def list_models(provider: Endpoint) -> list[str]:
 
 
 def get_model(name: str) -> Model:
+    access.require_admitted()
     opened: dict[object, Model] = st.session_state.setdefault("opened models", {})
     key = name, _keys().get(name.partition(":")[0])
     if key not in opened:

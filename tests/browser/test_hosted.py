@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from core import generate, grade
 from core.hosting.identity import new_token, visitor_id
+from core.records import Run
 from core.store.filters import Filter
 from tests.support import needs
 from tests.support.browser import idle
@@ -103,3 +104,40 @@ def test_a_visitors_link_shows_that_reply_after_a_restart_and_as_a_file(
             expect(tab.locator(".sl-reply").first).to_have_text(trial.response)
             expect(tab.frame_locator("iframe").first.locator("canvas")).to_be_visible()
     assert len(endpoint.requests) == calls
+
+
+def test_signing_out_in_one_tab_ends_the_owners_rights_in_the_others(browser, server, port, store):
+    store.open_run(Run(name="private", origin="imported"))
+    store.add([grade("Is 91 a prime number?", "Yes, in private.").model_copy(update={"run": "private"})])
+    with server("core.cli", "serve", "--hosted", "--port", str(port)), new_browser(browser, port) as first:
+        runs, data, told = (first.context.new_page() for _ in range(3))
+        for deaf in runs, data:  # as a tab that was asleep
+            deaf.add_init_script("window.BroadcastChannel = class { postMessage() {} close() {} }")
+        for tab in first, told:
+            tab.goto("/access")
+            expect(tab.get_by_text("You are a visitor")).to_be_visible()
+            idle(tab)
+        for tab in first, told:  # so that each has a pass of its own
+            before = tab.evaluate("document.cookie")
+            sign_in(tab, "the owner's")
+            tab.wait_for_function("(before) => document.cookie !== before", arg=before)
+        runs.goto("/runs")
+        expect(runs.get_by_text("Visitors see it")).to_be_visible()
+        data.goto("/data")
+        export, downloads = data.get_by_role("button", name="JSONL"), []
+        with data.expect_download() as download:
+            export.click()
+        assert "in private" in download.value.path().read_text()
+
+        button(first, "Sign out").click()
+        for tab in first, told:
+            expect(tab.get_by_text("You are a visitor")).to_be_visible()
+        runs.get_by_text("Visitors see it").click()
+        expect(runs.get_by_text("no longer signed in")).to_be_visible()
+        expect(runs.get_by_text("Only the owner can start a run")).to_be_visible()
+        data.on("download", lambda download: downloads.append(download))
+        export.click()
+        expect(data.get_by_text(re.compile("Failed to generate|no longer signed in"))).to_be_visible()
+        data.reload()
+        expect(data.get_by_text("Only the owner can fetch")).to_be_visible()
+    assert (downloads, store.run("private").listed) == ([], False)

@@ -87,3 +87,13 @@ def test_the_class_cannot_be_given_the_owners_passcode(passes):
 def test_lists_in_the_settings(written, monkeypatch):
     monkeypatch.setenv("SNOWLAB_VISITOR_MODELS", written)
     assert Settings().visitor_models == ("openai:a", "local:b/c")
+
+
+def test_signing_out_ends_every_pass_of_that_browser_and_no_other(passes):
+    site, browser = passes(), identity.new_token()
+    tabs = [site.sign_in(browser, guess) for guess in ("the class", "the owner’s", "the owner’s")]
+    elsewhere = site.sign_in(identity.new_token(), "the owner’s")
+    assert [site.role_of(token) for token in tabs] == ["class", "owner", "owner"]
+    assert {identity.visitor_id(token) for token in tabs} == {identity.visitor_id(browser)}
+    site.sign_out(tabs[-1])
+    assert [site.role_of(token) for token in (*tabs, elsewhere)] == [None, None, None, "owner"]

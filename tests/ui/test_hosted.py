@@ -4,9 +4,13 @@ from types import SimpleNamespace
 import pytest
 
 from core import grade
+from core.engine.job import Job, Limits
+from core.engine.plan import make_plan
+from core.errors import SnowlabError
 from core.hosting import identity, visitor_models
 from core.hosting.line import Line
 from core.models.base import Capabilities
+from core.models.registry import open_model
 from core.records import Comment, Exchange, Label, Run
 from core.store.filters import Filter
 from core.tasks.grading import labelled
@@ -88,6 +92,58 @@ def test_the_owner_signs_in_lists_a_run_and_signs_out(page, owners):
     shown.run().app.switch_page("pages/access.py")
     assert "PRIVATE-run" in page("runs").text
     assert "You are a visitor" in shown.run().click("Sign out").text
+
+
+@pytest.fixture
+def one_browser(monkeypatch):
+    token = identity.new_token()
+    monkeypatch.setattr(access, "request_token", lambda: token)
+    return token
+
+
+def owners_tab(page, name):
+    shown = sign_in(page("access"), "PRIVATE-code")
+    shown.app.switch_page(f"pages/{name}.py")
+    return shown.run()
+
+
+def test_a_button_drawn_for_the_owner_does_nothing_after_a_sign_out_in_another_tab(page, owners, store, one_browser):
+    runs = owners_tab(page, "runs")
+    held = runs.app.session_state["store"]  # as a download holds it
+    assert held.run("PRIVATE-run")
+    owners_tab(page, "access").click("Sign out")
+    runs.widget("toggle", "Visitors see it").set_value(True)
+    assert "Only the owner can start a run" in runs.run().text
+    assert ([toast.value for toast in runs.app.toast], store.run("PRIVATE-run").listed) == ([access.ENDED], False)
+    with pytest.raises(SnowlabError, match="no longer signed in"):
+        list(held.find())
+
+
+def test_a_run_that_was_begun_goes_on_after_a_sign_out(page, owners, store, endpoint, one_browser):
+    shown, signed_out = owners_tab(page, "access"), threading.Event()
+    model = open_model("openai:small")
+    waiting = SimpleNamespace(name=model.name, capabilities=model.capabilities)
+    waiting.stream = lambda *asked: signed_out.wait() and model.stream(*asked)
+    job = Job("begun", make_plan(tasks={"primes": 3}, models=[model.name]), Limits(), shown.app.session_state["store"])
+    job.start({model.name: waiting})
+    shown.click("Sign out")
+    signed_out.set()
+    assert (job.wait(60), job.halted, store.run_sizes()["begun"]) == (True, None, 3)
+
+
+def test_a_visitors_trials_outlast_signing_in_and_out(page, owners, store, one_browser):
+    own = grade("Is 91 a prime number?", "Yes.").model_copy(update={"owner": identity.visitor_id(one_browser)})
+    store.add([own])
+    shown = owners_tab(page, "access").click("Sign out")
+    assert list(shown.app.session_state["store"].find(OWN)) == [own]
+
+
+def test_a_download_ends_with_the_class_pass(page, monkeypatch, one_browser):
+    monkeypatch.setenv("SNOWLAB_CLASS_PASSCODE", "snow")
+    held = sign_in(page("data"), "snow").app.session_state["store"]
+    page("access").click("Sign out")
+    with pytest.raises(SnowlabError, match="no longer signed in"):
+        list(held.find())
 
 
 def test_a_passcode_is_made_up_and_printed_once(page, capsys):

@@ -13,7 +13,7 @@ from ...tasks.counterfactuals.chain import Item, chain_of, verdict_of
 from ...tasks.examples import typed
 from ...views import twins
 from ...views.html import div
-from .. import download, models, say
+from .. import access, download, models, say
 from ..stage.sidebar import Choices
 from ..stage.state import Stage
 
@@ -100,7 +100,7 @@ def _kept(stage: Stage) -> None:
         if st.button("Put it on the stage", disabled=stage.busy):
             stage.pose(typed(stage.task, str(one.item)))
             st.rerun()
-        st.button("Withdraw it", on_click=approved.withdraw, args=(one,))
+        st.button("Withdraw it", on_click=access.confirmed(lambda: approved.withdraw(one)))
 
 
 def show(stage: Stage, choices: Choices) -> None:

@@ -1,5 +1,7 @@
 """The scoreboard, and failures as fine-tuning data."""
 
+from functools import partial
+
 import streamlit as st
 
 from ...analysis.scoreboard import scoreboards
@@ -8,6 +10,7 @@ from ...errors import SnowlabError
 from ...exchange.backtracking import backtracking_lines
 from ...records import Trial
 from ...store.filters import Filter
+from ...store.store import Store
 from ...views import cures
 from ...views.scoreboard import beam_summary, scoreboard
 from .. import access, say, sharing
@@ -32,6 +35,10 @@ def _trials(run: str) -> tuple[Trial, ...]:
     return (() if access.is_owner() else recorded(choice)) or tuple(store().find(choice))
 
 
+def _for_fine_tuning(opened: Store, run: str) -> str:
+    return "".join(backtracking_lines(opened.find(Filter(run=(run,)))))
+
+
 def show() -> None:
     runs, wanted = _runs(), st.query_params.get("run")
     if wanted and wanted not in runs:
@@ -50,7 +57,7 @@ def show() -> None:
             sharing.copy_link("interventions", {"view": "scoreboard", "run": run})
             st.download_button(
                 "Failures for fine-tuning",
-                lambda: "".join(backtracking_lines(trials)),
+                partial(_for_fine_tuning, store(), run),
                 "backtracking.jsonl",
                 "application/jsonl",
                 help="Chat-format JSON Lines: the model's wrong start, a retraction, and the true solution.",
