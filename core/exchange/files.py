@@ -7,19 +7,23 @@ import re
 import shutil
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from charset_normalizer import from_bytes
+import chardet
 
 from ..errors import SnowlabError
 
 Content = bytes | IO[bytes]  # an open file must be one that can seek
-MAX_BYTES = 200_000_000
+MAX_BYTES = 200_000_000  # of what is held whole: bytes, a workbook, one JSON document, one line
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_SAMPLE = 20_000_000  # the bytes from which the encoding is told
+_TOP = 200_000  # the characters from which the kind of text is told
 _TITLE_ROWS = 50  # how far down the header may be
 _JSON = re.compile(r"""\s*(?:(?:#|//|```).*\s+){0,5}(?:\{|\[\s*[\[\]{"])""")  # perhaps under a comment
 # In order of preference: our own CSV has both `response` and `answer`.
@@ -126,13 +130,10 @@ def _table(rows: Iterable[Sequence[Any]], header: tuple[int, list[str]]) -> Iter
             yield Row(number, dict(zip(keys, row, strict=False)))
 
 
-def _delimited(name: str, text: str, wanted: Header) -> Iterator[Row | Rejected]:
+def _delimited(name: str, text: str, lines: Iterable[str], wanted: Header) -> Iterator[Row | Rejected]:
     csv.field_size_limit(MAX_BYTES)
 
-    tops = {
-        d: list(islice(csv.reader(io.StringIO(text[:200_000], newline=""), delimiter=d), _TITLE_ROWS + 1))
-        for d in ",;\t|"
-    }
+    tops = {d: list(islice(csv.reader(io.StringIO(text, newline=""), delimiter=d), _TITLE_ROWS + 1)) for d in ",;\t|"}
     headers = {delimiter: header for delimiter, top in tops.items() if (header := wanted.find(top))}
     if not headers:
         raise SnowlabError(f"{name} cannot be used: {wanted.needs}.")
@@ -140,7 +141,7 @@ def _delimited(name: str, text: str, wanted: Header) -> Iterator[Row | Rejected]
     header, top = headers[delimiter], tops[delimiter]
     # As in `question, response`. Elsewhere, a space that opens a reply is the reply's own.
     spaced = all(cell.startswith(" ") for cell in top[header[0] - 1][1:])
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=spaced, strict=True)
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     last = header[0]
     try:
         for row in _table(rows, header):
@@ -175,18 +176,28 @@ def _workbook(name: str, content: bytes, wanted: Header) -> Iterator[Row | Rejec
         raise SnowlabError(f"No sheet of {name} can be used: {wanted.needs}.")
 
 
-def _json(name: str, text: str) -> Iterator[Row | Rejected]:
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        lines = [(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
-        if not any(line.startswith("{") and line.rstrip().endswith("}") for _, line in lines[:_TITLE_ROWS]):
-            raise SnowlabError(f"{name} is not valid JSON: {error}.") from None
-        for number, line in lines:
+def _json_lines(lines: Iterable[str]) -> Iterator[Row | Rejected]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
             try:
                 yield Row(number, json.loads(line))
             except (ValueError, RecursionError) as fault:
                 yield Rejected(number, f"it is not valid JSON ({getattr(fault, 'msg', 'nested too deep')}).")
+
+
+def _json(name: str, size: int, top: list[str], lines: Iterable[str]) -> Iterator[Row | Rejected]:
+    objects = [line.startswith("{") and line.rstrip().endswith("}") for line in top if line.strip()]
+    if (True, True) in pairwise(objects):  # which no single document has
+        yield from _json_lines(lines)
+        return
+    refuse_large(name, size)
+    text = "".join(lines)
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if not any(objects[:_TITLE_ROWS]):
+            raise SnowlabError(f"{name} is not valid JSON: {error}.") from None
+        yield from _json_lines(io.StringIO(text, newline=""))
         return
     if isinstance(document, dict) and not {column_name(key) for key in document} & {*QUESTION_NAMES, "eval"}:
         lists = [
@@ -198,32 +209,72 @@ def _json(name: str, text: str) -> Iterator[Row | Rejected]:
     )
 
 
-def _decoded(content: bytes) -> str:
-    """Valid UTF-8 is taken as such: in a short file, the detector can mistake its × for two other characters."""
-    if b"\x00" not in content[:20]:  # UTF-16 without a mark can be valid UTF-8 too
-        with suppress(UnicodeDecodeError):
-            return content.decode("utf-8-sig")
-    found = from_bytes(content, cp_isolation=["utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1).best()
-    return str(found or "").lstrip("\ufeff")
+def _lines(name: str, file: IO[bytes]) -> Iterator[str]:
+    file.seek(0)
+    encoding = chardet.detect(
+        file.read(_SAMPLE), max_bytes=_SAMPLE, include_encodings=_ENCODINGS, no_match_encoding="utf-8"
+    )["encoding"]
+    file.seek(0)
+    text = io.TextIOWrapper(file, encoding, newline="")
+    try:
+        while encoding and (line := text.readline(MAX_BYTES + 1)):
+            refuse_large(f"A line of {name}", len(line))
+            yield line
+    except UnicodeError:
+        raise SnowlabError(f"Part of {name} is not {encoding} text. Save it as UTF-8, and import it again.") from None
+    finally:
+        with suppress(ValueError):
+            text.detach()  # the file is the caller's to close
+
+
+def _text(name: str, file: IO[bytes], size: int, wanted: Header) -> Iterator[Row | Rejected]:
+    rest, top, length = _lines(name, file), [], 0
+    for line in rest:
+        top.append(line)
+        if (length := length + len(line)) > _TOP and len(top) > _TITLE_ROWS:
+            break
+    if not (text := "".join(top)[:_TOP]).strip():
+        raise SnowlabError(f"{name} is empty, or is not text. Save it as UTF-8.")
+    if text.lstrip().lower().startswith("<!doctype html"):
+        raise SnowlabError(f"{name} is a web page, which cannot be read as data. Export the run as JSON Lines.")
+    lines = chain(top, rest)
+    return _json(name, size, top, lines) if _JSON.match(text) else _delimited(name, text, lines, wanted)
+
+
+def _unpacked(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, wanted: Header) -> Iterator[Row | Rejected]:
+    try:
+        with archive.open(member) as file:
+            yield from _text(name, file, member.file_size, wanted)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise SnowlabError(f"{name} is damaged or locked ({error}). Unpack it, or copy it again.") from None
 
 
 def read_rows(name: str, content: Content, wanted: Header = REPLIES) -> Iterator[Row | Rejected]:
-    """The kind of file is told from its content, since names mislead."""
-    refuse_large(name, size_of(content))
-    content = whole(content)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise SnowlabError(f"{name} is an old or a locked Excel file. Save it as .xlsx or CSV.")
-    if content.startswith(b"PK\x03\x04"):
-        try:
-            archive = zipfile.ZipFile(io.BytesIO(content))
-        except zipfile.BadZipFile:
-            raise SnowlabError(f"{name} is damaged or cut short. Copy it again.") from None
-        refuse_large(f"{name}, unpacked,", sum(member.file_size for member in archive.infolist()))
-        if "xl/workbook.xml" in archive.namelist():
-            return _workbook(name, content, wanted)
-        from .inspect_log import read_archive
+    """The kind of file is told from its content, since names mislead.
 
-        return iter([Row(1, read_archive(name, archive, content))])
-    if not (text := _decoded(content)).strip():
-        raise SnowlabError(f"{name} is empty, or is not text. Save it as UTF-8.")
-    return _json(name, text) if _JSON.match(text) else _delimited(name, text, wanted)
+    JSON Lines and delimited text in an open file, zipped or not, are read a row at a time, and may have any size.
+    """
+    size, held = size_of(content), isinstance(content, bytes)
+    if held:
+        refuse_large(name, size)
+    file = io.BytesIO(content) if isinstance(content, bytes) else content
+    file.seek(0)
+    if (mark := file.read(4)) == b"\xd0\xcf\x11\xe0":
+        raise SnowlabError(f"{name} is an old or a locked Excel file. Save it as .xlsx or CSV.")
+    if mark != b"PK\x03\x04":
+        return _text(name, file, size, wanted)
+    try:
+        archive = zipfile.ZipFile(file)
+    except zipfile.BadZipFile:
+        raise SnowlabError(f"{name} is damaged or cut short. Copy it again.") from None
+    members = [one for one in archive.infolist() if not one.is_dir() and not one.filename.startswith("__MACOSX/")]
+    one_table = len(members) == 1 and members[0].filename.lower().endswith((".jsonl", ".csv", ".tsv"))
+    if held or not one_table:
+        refuse_large(f"{name}, unpacked,", max(size, sum(member.file_size for member in archive.infolist())))
+    if one_table:
+        return _unpacked(name, archive, members[0], wanted)
+    if "xl/workbook.xml" in archive.namelist():
+        return _workbook(name, whole(content), wanted)
+    from .inspect_log import read_archive
+
+    return iter([Row(1, read_archive(name, archive, whole(content)))])
