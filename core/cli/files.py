@@ -71,6 +71,8 @@ def export(name: RunName, file: Annotated[Path, typer.Argument(help="Ends in .js
     """Write a run to a file."""
     from ..views import exports
 
-    parts = exports.export(full_store(), name, file.suffix.lower().lstrip("."))
-    write_file(file, parts)
+    kind = file.suffix.lower().lstrip(".")
+    write_file(file, exports.export(full_store(), name, kind))
     show(f"Wrote {file}.", err=True)
+    if kind in exports.LEFT_OUT:
+        show(f"{exports.LEFT_OUT[kind]} A .jsonl file holds everything.", err=True)

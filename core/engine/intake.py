@@ -1,7 +1,5 @@
 """Brings trials into the store from files: a user's, a public source's, and the recordings that we ship."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,17 +7,18 @@ from itertools import chain
 from pathlib import Path
 
 from ..errors import SnowlabError
+from ..exchange.export import CSV_LEAVES_OUT
 from ..exchange.fetch import KEPT, Source, fetch, identify, sources
 from ..exchange.files import Content, Rejected, size_of, whole
 from ..exchange.formats import Read, read_trials
-from ..records import Recipe, Run, Trial, new_id
+from ..records import Recipe, Run
 from ..store.filters import Filter
 from ..store.store import ALL, Store
 from ..tasks.grading import regraded
-from .pooling import overruled, with_readings, with_remarks
+from .placing import place
+from .pooling import noted_otherwise, overruled, same_reply, with_readings, with_remarks
 
 SHIPPED_PREFIX = "recorded-"
-_COPY = "copy/"  # begins the slot of a trial that was imported beside its original, whose id follows
 _ON_RELEASED_QUESTIONS = ("halogen", "sac3", "proofwriter-replies")
 
 
@@ -30,18 +29,30 @@ def check_run_name(name: str) -> None:
         raise SnowlabError(f"Names that begin with {SHIPPED_PREFIX!r} are kept for shipped recordings. Choose another.")
 
 
+def _rows(numbers: list[int]) -> str:
+    return f"{len(numbers):,} (row {', '.join(map(str, numbers[:20]))}{', …' if len(numbers) > 20 else ''})"
+
+
 @dataclass
 class Intake:
     run: str
     added: int = 0
     held: int = 0  # were there already
-    remarked: int = 0  # of those, the ones that gained a label or a note
+    remarked: int = 0  # of those, the ones that gained a label, a star or a note
     reread: int = 0  # the ones that gained a resolution, a correction or a probe
     overruled: int = 0  # the ones that a person read otherwise in the file
+    noted_otherwise: list[int] = field(default_factory=list)  # the rows whose note is not the one held
+    reworded: list[int] = field(default_factory=list)  # the rows with a held trial's id, and other words
+    grades_lost: int = 0  # of those added from a CSV
     needs_review: int = 0  # of those added
     kept: str | None = None  # the source, if it is one that holds no trials
     empty: list[int] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
+
+    @property
+    def whole(self) -> bool:
+        """Whether all that the file says now stands here."""
+        return not (self.rejected or self.overruled or self.noted_otherwise or self.reworded or self.grades_lost)
 
     def __str__(self) -> str:
         if self.kept:
@@ -49,25 +60,35 @@ class Intake:
         parts = [f"Trials added to {self.run}: {self.added:,}."]
         if self.needs_review:
             parts.append(f"Of those, needing review: {self.needs_review:,}.")
+        if self.grades_lost:
+            parts.append(f"Graded otherwise than in the file: {self.grades_lost:,}.")
+            parts.append(f"A CSV export leaves out {CSV_LEAVES_OUT}; JSON Lines holds them.")
         if self.held:
             parts.append(f"There already: {self.held:,}.")
         if self.remarked:
-            parts.append(f"Of those, with new labels or notes: {self.remarked:,}.")
+            parts.append(f"Of those, with new labels, stars or notes: {self.remarked:,}.")
         if self.reread:
             parts.append(f"With new readings or probes: {self.reread:,}.")
         if self.overruled:
             parts.append(f"Corrected otherwise in the file, where the reading here stands: {self.overruled:,}.")
+        if self.noted_otherwise:
+            parts.append(f"Noted otherwise in the file, where the note here stands: {_rows(self.noted_otherwise)}.")
+        if self.reworded:
+            parts.append(
+                f"With another question or reply in the file, and left as they are here: {_rows(self.reworded)}."
+            )
         if self.empty:
-            rows = ", ".join(map(str, self.empty[:20])) + (", …" if len(self.empty) > 20 else "")
-            parts.append(f"Empty replies, kept as unreadable: {len(self.empty):,} (row {rows}).")
+            parts.append(f"Empty replies, kept as unreadable: {_rows(self.empty)}.")
         if self.rejected:
             parts.append(f"Rows that could not be used: {len(self.rejected):,}.")
         return " ".join(parts)
 
 
-def _pool(store: Store, held_id: str, brought: Trial, intake: Intake) -> None:
-    worked_on = brought.labels or brought.comments or brought.resolutions or brought.correction or brought.audit
-    if (held := store.get(held_id) if worked_on or brought.asked else None) is None:
+def _pool(store: Store, held_id: str, read: Read, intake: Intake) -> None:
+    if not read.exported or (held := store.get(held_id)) is None:
+        return
+    if not same_reply(brought := read.trial, held):
+        intake.reworded.append(read.number)
         return
     if with_remarks(brought, held) != held:
         held = store.change(held_id, partial(with_remarks, brought))
@@ -76,45 +97,8 @@ def _pool(store: Store, held_id: str, brought: Trial, intake: Intake) -> None:
         held = store.change(held_id, partial(with_readings, brought))
         intake.reread += 1
     intake.overruled += overruled(brought, held)
-
-
-def _original(trial_id: str, slot: str | None) -> str:
-    return slot.removeprefix(_COPY) if slot and slot.startswith(_COPY) else trial_id
-
-
-def _placed(store: Store, reads: Iterable[Read], intake: Intake) -> Iterator[Trial]:
-    """Each trial that the run lacks, in a slot by which the same row will be known again."""
-    held = store.columns(["id", "slot"], Filter(run=(intake.run,)))
-    ids, slots = {row["id"] for row in held}, {row["slot"] for row in held}
-    counterparts = {_original(row["id"], row["slot"]): row["id"] for row in held} | {id_: id_ for id_ in ids}
-    twins: Counter[str] = Counter()  # equal rows of one file are repeats, and all count
-    for number, trial, exported, _ in reads:
-        trial_id = trial.id
-        if not exported:
-            words = " ".join(f"{trial.model} {trial.temperature} {trial.question} {trial.response}".split())
-            digest = hashlib.sha256(words.encode()).hexdigest()[:24]
-            twins[digest] += 1
-            slot: str | None = f"row/{digest}/{twins[digest]}"
-            known = slot in slots
-        elif held_id := counterparts.get(trial.id) or counterparts.get(_original(trial.id, trial.slot)):
-            known = True
-            _pool(store, held_id, trial, intake)
-        else:
-            slot = _COPY + trial.id
-            known = trial.id in ids or slot in slots
-            if store.place_of(trial.id) is not None:
-                trial_id = new_id()  # the original is in another run here, and keeps its link
-            elif trial.slot is None or trial.slot not in slots:
-                slot = trial.slot
-        if known:
-            intake.held += 1
-            continue
-        if trial.answered and not trial.response.strip():
-            intake.empty.append(number)
-        intake.needs_review += trial.needs_review
-        ids.add(trial.id)
-        slots.add(slot)
-        yield trial.model_copy(update={"id": trial_id, "run": intake.run, "slot": slot})
+    if noted_otherwise(brought, held):
+        intake.noted_otherwise.append(read.number)
 
 
 def _given(run: Run) -> dict[str, object]:
@@ -137,7 +121,16 @@ def _take(store: Store, intake: Intake, found: Iterable[Read | Rejected], record
     held = store.open_run(wanted)
     if held.origin == "live" and _given(held) != _given(wanted):
         raise SnowlabError(f"{intake.run!r} is a batch run with settings of its own. Import under another name.")
-    intake.added += store.add(_placed(store, chain([first], reads), intake))
+    for read, trial_id, new in place(store, intake.run, chain([first], reads)):
+        if not new:
+            intake.held += 1
+            _pool(store, trial_id, read, intake)
+            continue
+        intake.added += 1
+        intake.needs_review += read.trial.needs_review
+        intake.grades_lost += read.grade_lost
+        if read.trial.answered and not read.trial.response.strip():
+            intake.empty.append(read.number)
 
 
 def import_file(

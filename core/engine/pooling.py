@@ -4,25 +4,27 @@ from ..records import Trial
 from ..tasks.grading import graded
 from ..tasks.labels import pooled
 
+_CALLS = ("sent", "history", "steps", "tokens", "beams", "pulls")  # a trial that came from a CSV has none
 
-def _same_reply(brought: Trial, held: Trial) -> bool:
-    return (held.question, held.response) == (brought.question, brought.response)
+
+def same_reply(brought: Trial, held: Trial) -> bool:
+    """A spreadsheet changes line ends."""
+    return all(
+        getattr(held, name).splitlines() == getattr(brought, name).splitlines() for name in ("question", "response")
+    )
 
 
 def with_remarks(brought: Trial, held: Trial) -> Trial:
-    """Labels and notes."""
-    if not _same_reply(brought, held):
-        return held
+    """Labels, stars and notes."""
     labels = pooled(held.labels, brought.labels)
     comments = (*held.comments, *(comment for comment in brought.comments if comment not in held.comments))
-    noted = held.model_copy(update={"comments": comments})
+    note = held.note if held.note.strip() or not brought.note.strip() else brought.note
+    noted = held.model_copy(update={"comments": comments, "starred": held.starred or brought.starred, "note": note})
     return noted if labels == held.labels else graded(noted, labels=labels)
 
 
 def with_readings(brought: Trial, held: Trial) -> Trial:
     """Resolutions and corrections, with the probes that they led to or are about."""
-    if not _same_reply(brought, held):
-        return held
     ours = {exchange.prompt: exchange for exchange in held.asked}
     theirs = brought.asked if brought.verifier == held.verifier else ()
     # A correction reads one reply to a probe, and says nothing of another reply to it.
@@ -31,6 +33,7 @@ def with_readings(brought: Trial, held: Trial) -> Trial:
     }
     corrections = {prompt: answer for prompt, answer in brought.probe_corrections.items() if prompt in alike}
     corrector = held if held.correction else brought
+    lister = held if held.extraction or not brought.extraction else brought
     # An audit's check counts only in the sample for which it was drawn.
     same_draw = brought.audit is not None and brought.audit.model_copy(update={"check": None}) == held.audit
     merged = held.model_copy(
@@ -41,10 +44,18 @@ def with_readings(brought: Trial, held: Trial) -> Trial:
             "probe_corrections": corrections | held.probe_corrections,
             "correction": corrector.correction,
             "original": corrector.original,
+            "extraction": lister.extraction,
+            "extractor": lister.extractor,
+            **{name: getattr(held, name) or getattr(brought, name) for name in _CALLS},
             "audit": brought.audit if same_draw else held.audit,
         }
     )
     return held if merged == held else graded(merged)
+
+
+def noted_otherwise(brought: Trial, merged: Trial) -> bool:
+    """Whether the export's note says something that the merged trial's does not."""
+    return " ".join(brought.note.split()) not in " ".join(merged.note.split())
 
 
 def overruled(brought: Trial, merged: Trial) -> bool:
@@ -52,7 +63,8 @@ def overruled(brought: Trial, merged: Trial) -> bool:
 
     def decisions(trial: Trial) -> dict[str, object]:
         people = {one.doubt: (one.assertions, one.answer) for one in trial.resolutions if one.kind == "person"}
-        return {**people, **trial.probe_corrections, **({"correction": trial.correction} if trial.correction else {})}
+        whole = {"correction": trial.correction, "audit": trial.audit and trial.audit.check}
+        return {**people, **trial.probe_corrections, **{name: made for name, made in whole.items() if made}}
 
     standing = decisions(merged).items()
     return any(decision not in standing for decision in decisions(brought).items())

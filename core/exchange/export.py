@@ -28,6 +28,12 @@ _COLUMNS = (
     *("response", "finish", "opening", "answer", "outcome", "snowballed", "controlled_snowball", "hallucinated"),
     *("error", "read_by", "origin", "created", "starred", "note"),
 )
+# These follow the derived columns, so that no column of an earlier release moves.
+_LATER_COLUMNS = ("factors", "seed", "slot", "prompt", "prefill", "reasoning", "tokens_in", "tokens_out", "seconds")
+CSV_FIELDS = (*_COLUMNS, *_LATER_COLUMNS)
+CSV_LEAVES_OUT = (
+    "probes, labels, corrections, comments, audits, earlier turns, a cure's steps, token probabilities and settings"
+)
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 
 
@@ -43,7 +49,7 @@ def jsonl_lines(run: Run | None, trials: Iterable[Trial]) -> Iterator[str]:
 
 def to_cell(value: Any) -> str:
     """A leading apostrophe keeps a spreadsheet from running the text as a formula."""
-    text = "" if value is None else str(value)
+    text = "" if value is None else json.dumps(value) if isinstance(value, dict) else str(value)
     return f"'{text}" if isinstance(value, str) and _FORMULA.match(text) else text
 
 
@@ -57,9 +63,10 @@ def csv_lines(trials: Iterable[Trial]) -> Iterator[str]:
         csv.writer(out, quoting=csv.QUOTE_ALL).writerow(map(to_cell, cells))
         return out.getvalue()
 
-    header = [*_COLUMNS, "claims", "false_claims", "rejected_claims", "needs_review"]
+    header = [*_COLUMNS, "claims", "false_claims", "rejected_claims", "needs_review", *_LATER_COLUMNS]
     yield "\ufeff" + line(header)  # the mark tells Excel it is UTF-8
     for trial in trials:
         groups = trial.claims, trial.false_claims, [claim for claim in trial.claims if claim.rejected]
         listed = ("; ".join(f"{claim.kind}({', '.join(claim.about)})" for claim in claims) for claims in groups)
-        yield line([*(getattr(trial, column) for column in _COLUMNS), *listed, trial.needs_review])
+        first, later = ([getattr(trial, column) for column in columns] for columns in (_COLUMNS, _LATER_COLUMNS))
+        yield line([*first, *listed, trial.needs_review, *later])

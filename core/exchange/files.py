@@ -21,7 +21,7 @@ from ..errors import SnowlabError
 
 Content = bytes | IO[bytes]  # an open file must be one that can seek
 MAX_BYTES = 200_000_000  # of what is held whole: bytes, a workbook, one JSON document, one line
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _SAMPLE = 20_000_000  # the bytes from which the encoding is told
 _TOP = 200_000  # the characters from which the kind of text is told
 _TITLE_ROWS = 50  # how far down the header may be
@@ -211,9 +211,8 @@ def _json(name: str, size: int, top: list[str], lines: Iterable[str]) -> Iterato
 
 def _lines(name: str, file: IO[bytes]) -> Iterator[str]:
     file.seek(0)
-    encoding = chardet.detect(
-        file.read(_SAMPLE), max_bytes=_SAMPLE, include_encodings=_ENCODINGS, no_match_encoding="utf-8"
-    )["encoding"]
+    encoding = chardet.detect(file.read(_SAMPLE), max_bytes=_SAMPLE, include_encodings=_ENCODINGS)["encoding"]
+    encoding = "utf-8" if encoding == "ascii" else encoding  # its superset, for what follows the sample
     file.seek(0)
     text = io.TextIOWrapper(file, encoding, newline="")
     try:

@@ -109,6 +109,9 @@ class VisitorStore(Store):
     def open_run(self, run: Run) -> Run:
         _refuse("start or import a run")
 
+    def add_to_run(self, name: str, new: Iterable[Trial]) -> None:
+        _refuse("start or import a run")
+
     def delete_run(self, name: str) -> None:
         _refuse("delete a run")
 

@@ -1,10 +1,11 @@
 """Reading and writing trials and runs. Every write is committed before it returns."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy.exc import IntegrityError
 
 from ..errors import SnowlabError
 from ..records import Run, Trial, new_id
@@ -23,9 +24,27 @@ _JOINED = select(documents.c.seq, documents.c.document).join(trials, trials.c.se
 _BY_ID = _JOINED.where(trials.c.id == bindparam("id"))
 
 
+class Taken(SnowlabError):
+    """A trial's id, or its slot in its run, belongs to a trial that is held."""
+
+
 def _text_row(trial: Trial) -> dict[str, str]:
     parts = trial.question, trial.response, trial.note, *(comment.text for comment in trial.comments)
     return {"folded": fold("\n".join(parts))}
+
+
+def _insert(connection: Connection, new: Collection[Trial]) -> None:
+    if not new:
+        return
+    try:
+        places = {id_: seq for seq, id_ in connection.execute(_INSERT_TRIAL, [row_of(trial) for trial in new])}
+    except IntegrityError:
+        raise Taken("Another process has just saved this trial of the run. What was saved is safe.") from None
+    connection.execute(insert(texts), [{"seq": places[trial.id], **_text_row(trial)} for trial in new])
+    connection.execute(
+        insert(documents), [{"seq": places[trial.id], "document": trial.model_dump_json()} for trial in new]
+    )
+    _revise(connection, new)
 
 
 def _run_of(row: Any) -> Run:
@@ -60,16 +79,22 @@ class Store:
             with self.database.writing() as connection:
                 for held in connection.scalars(select(trials.c.id).where(trials.c.id.in_(batch))):
                     del batch[held]
-                if batch:
-                    places = connection.execute(_INSERT_TRIAL, [row_of(trial) for trial in batch.values()]).all()
-                    connection.execute(insert(texts), [{"seq": seq, **_text_row(batch[id_])} for seq, id_ in places])
-                    connection.execute(
-                        insert(documents),
-                        [{"seq": seq, "document": batch[id_].model_dump_json()} for seq, id_ in places],
-                    )
-                    _revise(connection, batch.values())
+                _insert(connection, batch.values())
             added += len(batch)
         return added
+
+    def add_to_run(self, name: str, new: Collection[Trial]) -> None:
+        """Saves all of these trials of a run, or raises Taken and saves none."""
+        with self.database.writing() as connection:
+            if connection.scalar(select(runs.c.name).where(runs.c.name == name)) is None:
+                raise SnowlabError(f"The run {name!r} was deleted while trials were being added to it.")
+            _insert(connection, new)
+
+    def holders(self, ids: Collection[str], run: str, slots: Collection[str]) -> list[Any]:
+        """The seq, id, run and slot of each trial that has one of these ids, or one of these slots in the run."""
+        held = select(trials.c.seq, trials.c.id, trials.c.run, trials.c.slot).where(*self._where(ALL))
+        in_slots = held.where(trials.c.run == run, trials.c.slot.in_(slots))
+        return list(self._rows(held.where(trials.c.id.in_(ids)).union(in_slots)))
 
     def change(self, trial_id: str, edit: Callable[[Trial], Trial]) -> Trial:
         """Edits the trial as it is now stored, so that a note and a late probe never overwrite each other."""

@@ -1,5 +1,6 @@
 """The Data page."""
 
+import io
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import streamlit as st
 from ..engine.intake import Intake, import_file, import_source
 from ..exchange.fetch import KEPT, Source, sources
 from ..store.store import Store
-from ..views.exports import KINDS, export
+from ..views.exports import KINDS, LEFT_OUT, export, zipped
 from ..views.html import div, quiet, tag
 from . import access, say, shell
 from .state import store
@@ -24,11 +25,12 @@ _SOURCE_NAMES = {
     "proofwriter": "ProofWriter",
 }
 _KIND_LABELS = {"jsonl": "JSONL, whole", "csv": "CSV", "html": "HTML report"}
+_ZIPPED_FROM = 5_000  # trials: Streamlit holds a download in memory
 _SINGLE = " single trials"  # no run's name starts with a space
 
 
 def _report(intake: Intake) -> None:
-    say.note(intake, "unknown" if intake.rejected else "true")
+    say.note(intake, "true" if intake.whole else "unknown")
     if intake.rejected:
         st.dataframe(
             [{"Row": row.number, "Why it was not used": row.reason} for row in intake.rejected], hide_index=True
@@ -77,23 +79,35 @@ def _upload() -> None:
         pressed = st.button("Import", type="primary")
     if pressed:
         with say.errors(), st.spinner("Grading"):
-            intake = import_file(store(), name, file.name, access.uploaded(file), model.strip() or None)
+            intake = import_file(store(), name, file.name, io.BytesIO(access.uploaded(file)), model.strip() or None)
             _report(intake)
             if intake.added or intake.held:
                 _doors(name)
 
 
-def _written(opened: Store, run: str | None, kind: str) -> bytes:
-    return "".join(export(opened, run, kind)).encode()
+def _written(opened: Store, run: str | None, kind: str, zipped_as: str | None) -> bytes:
+    parts = export(opened, run, kind)
+    return zipped(zipped_as, parts) if zipped_as else b"".join(map(str.encode, parts))
 
 
 def _export() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Run", [*(run.name for run in store().runs()[::-1]), _SINGLE], width=360)
+        run = None if name == _SINGLE else name
+        large = store().run_sizes().get(run, 0) >= _ZIPPED_FROM
         stem = "".join(c if c.isalnum() else "-" for c in name.strip())
         for kind, mime in KINDS.items():
-            made_on_click = partial(_written, store(), None if name == _SINGLE else name, kind)
-            st.download_button(_KIND_LABELS[kind], made_on_click, f"{stem}.{kind}", mime, on_click="ignore")
+            file, packed = f"{stem}.{kind}", large and kind != "html"
+            st.download_button(
+                _KIND_LABELS[kind],
+                partial(_written, store(), run, kind, file if packed else None),
+                f"{file}.zip" if packed else file,
+                "application/zip" if packed else mime,
+                on_click="ignore",
+            )
+    say.quiet(" ".join(["JSONL holds everything.", *LEFT_OUT.values()]))
+    if large:
+        say.quiet("A run of this size comes as a zip file, which can be imported as it is.")
 
 
 def show() -> None:

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import zipfile
 
 import openpyxl
 import pytest
@@ -127,3 +128,57 @@ def test_a_file_over_the_limit_is_refused_unread(tmp_path):
         file.truncate(files.MAX_BYTES + 1)
     with pytest.raises(SnowlabError, match="limit is 200 MB"):
         files.load(tmp_path / "big.csv")
+
+
+def zipped(content):
+    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("rows.csv", content)
+    return out.getvalue()
+
+
+LONG = {
+    "csv": delimited(rows=ROWS * 10_000).encode(),
+    "jsonl": "".join(f"{json.dumps(record)}\n" for record in RECORDS * 10_000).encode(),
+}
+
+
+@pytest.mark.parametrize("form", LONG)
+def test_an_open_file_is_read_as_far_as_it_is_needed_and_has_no_limit(form, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 200_000)
+    rows = files.read_rows("file", file := io.BytesIO(LONG[form]))
+    next(rows)
+    assert file.tell() < 300_000 < len(LONG[form])
+    assert sum(1 for _ in rows) == 19_999
+    assert sum(1 for _ in files.read_rows("file", file)) == 20_000
+    assert sum(1 for _ in files.read_rows("file", io.BytesIO(zipped(LONG[form])))) == 20_000
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LONG["csv"],
+        zipped(LONG["csv"]),
+        io.BytesIO(json.dumps(RECORDS * 10_000, indent=1).encode()),
+        io.BytesIO(b"x" * 200_001),
+    ],
+    ids=["bytes", "zipped bytes", "one document", "one line"],
+)
+def test_what_is_held_whole_has_a_limit(content, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 200_000)
+    with pytest.raises(SnowlabError, match="the limit is"):
+        list(files.read_rows("file", content))
+
+
+def test_text_beyond_the_sample_is_utf_8_or_is_refused(monkeypatch):
+    monkeypatch.setattr(files, "_SAMPLE", 30)
+    text = delimited(rows=[["Is 9 a prime number?", "No: 3 × 3."]])
+    assert [row.record["response"] for row in files.read_rows("file", text.encode())] == ["No: 3 × 3."]
+    with pytest.raises(SnowlabError, match="Save it as UTF-8"):
+        list(files.read_rows("file", text.encode("cp1252")))
+
+
+def test_a_damaged_zip_is_refused():
+    packed = bytearray(zipped(LONG["csv"]))
+    packed[100:110] = bytes(10)
+    with pytest.raises(SnowlabError):
+        list(files.read_rows("file", bytes(packed)))

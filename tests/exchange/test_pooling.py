@@ -55,7 +55,7 @@ def test_their_labels_and_notes_join_mine_once_and_the_grade_follows(mine, their
     theirs.change(only(theirs).id, lambda held: held.model_copy(update={"comments": (note,)}))
     assert only(mine).hallucinated is False
     assert [str(import_file(mine, "study", "x.jsonl", written(theirs))) for _ in range(2)] == [
-        "Trials added to study: 0. There already: 1. Of those, with new labels or notes: 1.",
+        "Trials added to study: 0. There already: 1. Of those, with new labels, stars or notes: 1.",
         "Trials added to study: 0. There already: 1.",
     ]
     trial = only(mine)
@@ -97,7 +97,8 @@ def test_a_run_that_holds_a_trial_and_its_copy_imports_whole(mine, tmp_path):
 
 def test_a_label_of_another_reply_is_not_taken(mine, theirs):
     give(theirs, label("Bob", False))
-    assert import_file(mine, "study", "x.jsonl", written(theirs).replace(b'"Yes."', b'"No."')).remarked == 0
+    intake = import_file(mine, "study", "x.jsonl", written(theirs).replace(b'"Yes."', b'"No."'))
+    assert str(intake).endswith("With another question or reply in the file, and left as they are here: 1 (row 1).")
     assert only(mine).labels == ()
 
 
@@ -154,3 +155,23 @@ def test_an_audits_check_joins_the_same_sample_alone(mine, theirs, seed, taken):
     edit(theirs, audit=Audit(seed=seed, place=1, among=1, check=AuditCheck(read=Reading(), misread=False)))
     import_file(mine, "study", "x.jsonl", written(theirs))
     assert (only(mine).audit.seed, only(mine).audit.check is not None) == (1, taken)
+
+
+@pytest.mark.parametrize("kind", ["jsonl", "csv"])
+@pytest.mark.parametrize(
+    ("held", "brought", "note", "conflicts"),
+    [("", "Theirs", "Theirs", 0), ("Mine", "", "Mine", 0), ("Both", "Both", "Both", 0), ("Mine", "Theirs", "Mine", 1)],
+)
+def test_their_star_and_note_join_mine_and_a_conflict_is_told(mine, theirs, kind, held, brought, note, conflicts):
+    edit(mine, note=held)
+    edit(theirs, note=brought, starred=True)
+    intake = import_file(mine, "study", "x", "".join(export(theirs, "study", kind)).encode())
+    assert (only(mine).starred, only(mine).note, intake.remarked) == (True, note, 1)
+    assert str(intake).count("where the note here stands: 1 (row") == conflicts
+
+
+def test_my_star_and_correction_stand(mine, theirs):
+    edit(mine, starred=True, correction=Reading(abstained=True))
+    edit(theirs, correction=Reading(answer="no"))
+    intake = import_file(mine, "study", "x.jsonl", written(theirs))
+    assert (only(mine).starred, only(mine).outcome, intake.overruled, intake.whole) == (True, "abstained", 1, False)

@@ -59,7 +59,19 @@ def test_every_listing_holds_only_listed_runs_and_their_own(either_database, sto
 
 def test_all_that_a_store_offers_has_been_weighed_for_visitors():
     """A new method must be narrowed by `_where`, or refused, before it joins this list."""
-    narrowed = {"matching", "at", "find", "columns", "counts", "run_sizes", "distinct", "models", "false_kinds", "run"}
+    narrowed = {
+        "holders",
+        "matching",
+        "at",
+        "find",
+        "columns",
+        "counts",
+        "run_sizes",
+        "distinct",
+        "models",
+        "false_kinds",
+        "run",
+    }
     inherited = {name for name in vars(Store).keys() - vars(VisitorStore).keys() if not name.startswith("_")}
     assert inherited == narrowed | {"get", "place_of", "shipped"}
 

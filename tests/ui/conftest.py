@@ -32,7 +32,7 @@ def at_home(monkeypatch):
     """AppTest sends no headers. Pages take it for the owner's browser, unless SNOWLAB_HOSTED is set."""
     monkeypatch.setattr(access, "request_headers", lambda: [("Host", "localhost"), ("Origin", "http://localhost")])
     yield
-    config.set_option("server.maxUploadSize", 200)  # which hosting lowers
+    config.set_option("server.maxUploadSize", 1000)  # which hosting lowers
 
 
 @pytest.fixture
