@@ -193,7 +193,8 @@ class Store:
 
     def revisions(self) -> dict[str, str | None]:
         """A mark for each run, which changes when a trial is added or regraded, and not for a star or a note."""
-        return dict(self._rows(select(runs.c.name, runs.c.revision)))
+        marks = dict(self._rows(select(runs.c.name, runs.c.revision)))
+        return {run.name: marks.get(run.name) for run in self.runs()}
 
     def shipped(self) -> dict[str, str]:
         """The runs of shipped recordings, each with the digest of the file that it was loaded from."""

@@ -74,7 +74,9 @@ def _upload() -> None:
     if file is None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Into the run", Path(file.name).stem.removeprefix("recorded-")[:80], 80)
+        name = st.text_input(
+            "Into the run", Path(file.name.removesuffix(".zip")).stem.removeprefix("recorded-")[:80], 80
+        )
         model = st.text_input("The model, if the file does not say", max_chars=80)
         pressed = st.button("Import", type="primary")
     if pressed:

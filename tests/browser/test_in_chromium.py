@@ -1,6 +1,7 @@
 import json
 import re
 import threading
+import zipfile
 
 from playwright.sync_api import expect
 
@@ -158,6 +159,23 @@ def test_an_upload_reports_its_bad_rows_and_exports_whole(tab, store):
     with tab.expect_download() as download:
         press(tab, "JSONL, whole")
     assert download.value.path().read_text() == "".join(export(store, "mine", "jsonl"))
+
+
+def test_a_large_run_leaves_as_a_zip_file_that_the_uploader_takes(tab, store):
+    import_file(store, "large", "x", b"question,response\n" + b"Is 7 prime?,Yes\n" * 5_000)
+    tab.goto("/data")
+    expect(tab.get_by_text("CSV leaves out probes")).to_be_visible()
+    tab.get_by_role("combobox", name="Run").click()
+    tab.get_by_role("option", name="large").click()
+    expect(tab.get_by_text("comes as a zip file")).to_be_visible()
+    with tab.expect_download() as download:
+        press(tab, "JSONL, whole")
+    path, name = download.value.path(), download.value.suggested_filename
+    assert zipfile.ZipFile(path).read("large.jsonl").decode() == "".join(export(store, "large", "jsonl"))
+    file = {"name": name, "mimeType": "application/zip", "buffer": path.read_bytes()}
+    tab.locator("input[type=file]").set_input_files(file)
+    press(tab, "Import")
+    expect(tab.get_by_text("Trials added to large: 0. There already: 5,000.")).to_be_visible()
 
 
 def test_the_html_report_stands_alone(tab, store, tmp_path):

@@ -93,6 +93,9 @@ def test_a_study_from_run_to_report(snowlab, endpoint, tmp_path):
     (pairs,) = snowlab("report a --against b --json")
     assert (len(pairs["fixed"]), len(pairs["broken"]), pairs["p"]) == (2, 2, 1)
 
+    for kind, words in ("csv", "CSV leaves out probes"), ("html", "cannot be imported"):
+        snowlab(f"export a {tmp_path}/a.{kind}")
+        assert words in snowlab.err
     snowlab(f"export a {tmp_path}/a.jsonl")
     snowlab(f"import {tmp_path}/a.jsonl --name c")
     snowlab("regrade c")

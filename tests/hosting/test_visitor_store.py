@@ -61,6 +61,7 @@ def test_all_that_a_store_offers_has_been_weighed_for_visitors():
     """A new method must be narrowed by `_where`, or refused, before it joins this list."""
     narrowed = {
         "holders",
+        "revisions",
         "matching",
         "at",
         "find",
