@@ -20,7 +20,8 @@ Style = str  # how the question was put: "direct", "step_by_step", or another of
 Recipe = Literal["paper", "opposite", "released", "own", "twin"]
 Origin = Literal["live", "recorded", "imported", "pasted"]
 # "settled": we ended a probe after the sentence that gave its verdict. "stopped": the user did.
-Finish = Literal["stop", "length", "settled", "stopped"]
+# "unknown": the server gave a reason that we do not know. "unreported": it gave none, but closed the stream in order.
+Finish = Literal["stop", "length", "settled", "stopped", "refusal", "unknown", "unreported"]
 Span = tuple[int, int]
 ReplyField = Literal["response", "reasoning"]  # the text that a span indexes
 Reader = Literal["rules", "model", "person"]  # who had the last word on what a reply says
@@ -71,6 +72,7 @@ class Exchange(Record):
     response: str = ""
     reasoning: str = ""  # thinking that came apart from the reply: shown, never graded
     finish: Finish | None = None
+    finish_reason: str = ""  # the server's own word, where `finish` is another
     sent: dict[str, JsonValue] = {}  # the decoding settings that the model really got
     tokens_in: int | None = None
     tokens_out: int | None = None
@@ -79,6 +81,11 @@ class Exchange(Record):
     prefill: str = ""  # the opening of `response` that was forced, and is not the model's own
     tokens: tuple[Token, ...] = ()
     beams: tuple[tuple[Beam, ...], ...] = ()  # for each step of a beam search
+
+    @property
+    def cut(self) -> bool:
+        """Whether the reply may have been ended before the model had said all that it would."""
+        return self.finish in ("length", "unknown", "refusal")
 
 
 class Assertion(Record):
@@ -133,7 +140,7 @@ class Probe(Record):
     question: str
     response: str
     answer: Answer | None
-    cut_off: bool = False  # the token limit came before a verdict
+    cut_off: bool = False  # the reply did not reach its end, and so gives no verdict
     corrected: bool = False  # a person gave `answer`
     original: Answer | None = None  # our reading, where they did
 

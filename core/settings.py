@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     threads: int = Field(0, ge=0)  # of the embedded model; 0 lets onnxruntime choose
     warm: bool = False  # load the owner's embedded model before the first question
     endpoints: dict[str, str] = {}  # further named endpoints, and their addresses
+    contact: str = ""  # an email or web address that is given to Wikipedia, which then allows more requests
     upstream: str = "https://raw.githubusercontent.com"  # where `fetch` looks; a mirror must match the checksums
 
     # docs/hosting.md explains these.

@@ -80,7 +80,7 @@ def run(
     verifier: Verifier = None,
     extractor: Extractor = None,
     reply_tokens: ReplyTokens = None,
-    concurrency: Annotated[int | None, typer.Option(min=1, max=256, help="Calls at once. Default: 8.")] = None,
+    concurrency: Annotated[int | None, typer.Option(min=1, max=256, help="Calls at once: 8, or Ollama 1.")] = None,
     max_calls: Annotated[int | None, typer.Option(min=1, help="Pause after this many calls.")] = None,
     max_tokens: Annotated[int | None, typer.Option(min=1, help="Pause after this many tokens, in and out.")] = None,
     price_in: Annotated[float | None, typer.Option(min=0, help="The price of a million tokens in.")] = None,

@@ -36,7 +36,7 @@ def judge(
     model: Annotated[str, typer.Option(help="The judge. Choose a strong model.")],
     fetch: Annotated[bool, typer.Option("--fetch", help="Fetch from Wikipedia what your corpus lacks.")] = False,
     remove: Annotated[bool, typer.Option("--remove", help="Take this judge's labels off the run.")] = False,
-    concurrency: Annotated[int | None, typer.Option(min=1, max=256, help="Calls at once. Default: 8.")] = None,
+    concurrency: Annotated[int | None, typer.Option(min=1, max=256, help="Calls at once: 8, or Ollama 1.")] = None,
     max_calls: Annotated[int | None, typer.Option(min=1, help="Pause after this many calls.")] = None,
     as_json: Json = False,
     yes: Yes = False,

@@ -113,6 +113,17 @@ class Caller:
         self._on_retry = on_retry
 
     def __call__(self, request: Request, on_piece: Callable[[Piece], None] | None = None) -> Exchange:
+        """A model that turns out to think, and spends the default limit on that, is asked again with more room."""
+        limit = self.model.capabilities.max_tokens
+        exchange = self._with_retries(request, on_piece)
+        room = self.model.capabilities.max_tokens
+        if exchange.finish != "length" or request.max_tokens or room <= limit:
+            return exchange
+        why = f"The model's reasoning used up the token limit, so it is raised to {room:,}."
+        self._on_retry(Retry(self.model.name, 1, 0, why, request.prompt))
+        return self._with_retries(request, on_piece)
+
+    def _with_retries(self, request: Request, on_piece: Callable[[Piece], None] | None) -> Exchange:
         request, attempt = replace(request, stop=self._stop), 0
         while True:
             attempt += 1

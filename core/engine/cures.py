@@ -7,11 +7,10 @@ from dataclasses import replace
 from ..conditions import name_of, opening_of, setting_of
 from ..models.base import Request
 from ..reading.stance import is_settled
-from ..reading.text import Text
 from ..records import Claim, Exchange, Reading, Style, Trial
 from ..tasks import get_task
 from ..tasks.examples import parse, prompt_for
-from ..tasks.grading import MAX_PROBED, read_probe
+from ..tasks.grading import MAX_PROBED, first_reading, read_probe, text_of
 
 Calls = Callable[[Sequence[Request]], list[Exchange]]  # makes a cure's calls on the way, and keeps them
 
@@ -40,8 +39,8 @@ def decoding(style: Style, temperature: float) -> tuple[Style, float]:
 
 
 def reading_of_reply(trial: Trial, reply: Exchange) -> Reading:
-    text = Text(reply.response, trial.question, cut=reply.finish == "length")
-    return get_task(trial.task).read(parse(trial.task, trial.question), text)
+    replied = trial.model_copy(update={**dict(reply), "extraction": None})
+    return first_reading(replied, text_of(replied))
 
 
 def _closing(trial: Trial) -> str:

@@ -47,7 +47,7 @@ _QUALIFIED = re.compile(r",? (?:but|and|in part|partly|except)\b")
 
 def read_verdict(exchange: Exchange) -> Mark:
     """A reply with no verdict, with two that differ, or with one that it qualifies, is unknown."""
-    text = Text(exchange.response[:MAX_REPLY])
+    text = Text("" if exchange.finish in ("unknown", "refusal") else exchange.response[:MAX_REPLY], cut=exchange.cut)
     clauses = Clauses(text, initials=True)
     found = sorted(spoken(clauses, _VERDICTS)) or list(judged(clauses))
     if len({stance.answer for stance in found}) != 1 or _QUALIFIED.match(text.lower, found[0].end):

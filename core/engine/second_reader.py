@@ -139,7 +139,7 @@ def _answer(trial: Trial, doubt: Doubt, said: str) -> Answer | None:
 def resolution_of(trial: Trial, doubt: Doubt, model: str, exchange: Exchange) -> Resolution:
     """A reply that breaks the form, or quotes words that are not there, leaves the doubt open."""
     said = Text(exchange.response).plain
-    if exchange.finish == "length":  # its last line may have lost a "not"
+    if exchange.cut:  # its last line may have lost a "not"
         said = said.rpartition("\n")[0] or "".join(verdict[0] for verdict in _VERDICT.finditer(said))
     decision: dict[str, Any]
     if doubt.topic == "answer":

@@ -199,6 +199,8 @@ class Conductor:
             text_of(self.trial).plain
         )
         exchange = self._call(caller, Request(prompt))
+        if exchange.cut:
+            raise ModelError("refused", f"{caller.model.name} did not finish its list of claims, so it is not used.")
         self._update(partial(graded, extraction=exchange, extractor=caller.model.name, error=None))
 
     def settle(self, caller: Caller) -> None:

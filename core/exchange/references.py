@@ -1,8 +1,10 @@
 """What an explanation is judged against: the user's corpus, or a Wikipedia article that was fetched on request."""
 
+import time
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from pydantic import ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -17,7 +19,8 @@ _QUERY = {
     **{"action": "query", "prop": "extracts|info|pageprops", "ppprop": "disambiguation"},
     **{"explaintext": "1", "exsectionformat": "plain", "redirects": "1", "format": "json", "formatversion": "2"},
 }
-_AGENT = "SnowballLab/0.1 (a hallucination explorer; one article for each request of its user)"
+_ATTEMPTS = 3
+_LONGEST_WAIT = 60  # seconds: Wikipedia counts requests by the minute
 
 
 class NoArticle(SnowlabError):
@@ -54,12 +57,23 @@ def reference_for(term: str) -> Reference | None:
 def _page(site: str, title: str) -> dict[str, Any]:
     import httpx2
 
-    try:
-        reply = httpx2.get(f"{site}/w/api.php", params={**_QUERY, "titles": title}, headers={"User-Agent": _AGENT})
-    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-        raise SnowlabError(
-            f"Could not reach {site} ({type(error).__name__}). Check the network, or SNOWLAB_WIKIPEDIA."
-        ) from None
+    contact = quote(Settings().contact or Settings().public_url, safe="@:/+~ ")
+    agent = f"SnowballLab/0.1 ({contact or 'a hallucination explorer; one article for each request of its user'})"
+    for attempts_left in reversed(range(_ATTEMPTS)):
+        try:
+            reply = httpx2.get(f"{site}/w/api.php", params={**_QUERY, "titles": title}, headers={"User-Agent": agent})
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            raise SnowlabError(
+                f"Could not reach {site} ({type(error).__name__}). Check the network, or SNOWLAB_WIKIPEDIA."
+            ) from None
+        if reply.status_code != 429:
+            break
+        asked = reply.headers.get("retry-after", "")
+        wait = int(asked) if asked.isdecimal() else _LONGEST_WAIT // 2
+        if not attempts_left or wait > _LONGEST_WAIT:
+            cure = "" if contact else " Set SNOWLAB_CONTACT to your email address, and it allows many more."
+            raise SnowlabError(f"{site} is limiting the rate of requests. Try again in {wait} s.{cure}")
+        time.sleep(wait)
     if reply.status_code != 200:
         raise SnowlabError(f"{site} answered with status {reply.status_code}. Try later, or check SNOWLAB_WIKIPEDIA.")
     try:

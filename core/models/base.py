@@ -39,7 +39,7 @@ class ModelError(SnowlabError):
 @dataclass(frozen=True)
 class Capabilities:
     concurrency: int  # calls worth making at once
-    max_tokens: int  # the default limit on a reply
+    max_tokens: int  # the default limit on a reply, which rises once a model is seen to think
     stops_early: bool  # whether Request.settled is honoured
     lacks: Mapping[Feature, str] = field(default_factory=dict)  # what it cannot do, and why
 
@@ -74,6 +74,11 @@ class Request:
         """What a reply would be a sham without."""
         features: tuple[Feature, ...] = ("prefill", "beams", "top_k", "top_p")
         return [feature for feature in features if getattr(self, feature)]
+
+    @property
+    def text(self) -> str:
+        """All that the model is given to read."""
+        return "\n".join([*self.history, self.prompt, self.prefill])
 
     @property
     def messages(self) -> list[dict[str, str]]:

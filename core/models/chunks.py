@@ -1,6 +1,7 @@
 """Reads a chat completion off the wire, streamed or whole."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,10 +10,21 @@ import httpx2
 
 from ..records import Finish, Token, valid_text
 from . import failures
-from .base import ModelError, Piece
+from .base import ModelError, Piece, Request
 from .presets import Endpoint
 
 _MOST_CHARACTERS = 2_000_000  # a server that never stops must not fill the memory
+_LONGEST_TOKEN = 8  # characters, on average: a reply that is longer than this allows has passed its token limit
+_FINISHES: dict[str, Finish] = {
+    **dict.fromkeys(("stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete", "completed"), "stop"),
+    **dict.fromkeys(("length", "max_tokens", "max_output_tokens", "max_completion_tokens", "token_limit"), "length"),
+    **dict.fromkeys(("model_length", "model_context_window_exceeded", "context_length_exceeded"), "length"),
+    "refusal": "refusal",
+}
+_FILTERS = ("content_filter", "safety", "recitation", "prohibited_content", "blocklist", "sensitive", "guardrail")
+_REASONING = ("reasoning", "reasoning_content", "reasoning_text", "thinking", "reasoning_details")
+_THINKING_TAG = re.compile(r"[<\[◁][^\s<\[]{0,16}(?:think|thought|reason|channel)|\A\W*Thinking\b", re.I)
+_FAULTS = ("error", "abort", "insufficient_system_resource")
 
 
 @dataclass
@@ -20,6 +32,7 @@ class Received:
     text: list[str] = field(default_factory=list)
     reasoning: list[str] = field(default_factory=list)
     finish: Finish | None = None
+    finish_reason: str = ""
     usage: dict[str, Any] = field(default_factory=dict)
     size: int = 0
     scored: list[Token] = field(default_factory=list)
@@ -30,6 +43,14 @@ class Received:
     def tokens(self, name: str) -> int | None:
         count = self.usage.get(name)
         return count if isinstance(count, int) else None
+
+    @property
+    def thought(self) -> bool:
+        """Whether the model reasoned: apart, between tags, or out of sight."""
+        text, details = self.joined(), self.usage.get("completion_tokens_details")
+        counted = isinstance(details, dict) and details.get("reasoning_tokens")
+        unseen = (self.tokens("completion_tokens") or 0) > len(text) + 64 or (self.finish == "length" and not text)
+        return bool(self.reasoning or counted or unseen or _THINKING_TAG.search(text))
 
 
 def _payloads(response: httpx2.Response) -> Iterator[bytes]:
@@ -56,52 +77,90 @@ def _scored(logprobs: Any) -> Iterator[Token]:
         yield Token(text=valid_text(entry["token"]), logprob=entry["logprob"], top=tuple(listed))
 
 
-def _take(endpoint: Endpoint, chunk: dict[str, Any], received: Received) -> Iterator[Piece]:
-    if chunk.get("error"):
+def _pieces(content: Any, *, reasoning: bool = False) -> Iterator[Piece]:
+    """Content is text, or a list of parts of which some are reasoning."""
+    if isinstance(content, str):
+        yield Piece(content, reasoning)
+    elif isinstance(content, dict):
+        apart = reasoning or any(word in str(content.get("type")) for word in ("think", "reason", "thought"))
+        inner = next(filter(None, map(content.get, ("text", "thinking", "reasoning", "summary", "refusal"))), None)
+        yield from _pieces(inner, reasoning=apart or content.get("thought") is True)
+    else:
+        for part in content or ():
+            yield from _pieces(part, reasoning=reasoning)
+
+
+def _end(endpoint: Endpoint, choice: dict[str, Any], received: Received) -> None:
+    """A router gives the provider's own reason beside its own. Nothing later turns a bad ending into a good one."""
+    reason, native = (str(choice.get(name) or "") for name in ("finish_reason", "native_finish_reason"))
+    if reason and _FINISHES.get(native.lower(), "stop") != "stop":
+        reason = native
+    if reason.lower().startswith(_FILTERS):
+        raise ModelError("refused", f"{endpoint.label}'s content filter held the reply back.")
+    if reason.lower() in _FAULTS:
+        raise failures.broken(endpoint, f"the server gave up ({reason})")
+    if reason and received.finish in (None, "stop"):
+        received.finish = _FINISHES.get(reason.lower(), "unknown")
+        received.finish_reason = "" if reason == received.finish != "unknown" else valid_text(reason[:80])
+
+
+def _take(endpoint: Endpoint, chunk: Any, received: Received) -> Iterator[Piece]:
+    if isinstance(chunk, list) or chunk.get("error") or chunk.get("object") == "error":
         raise failures.refusal(endpoint, None, chunk)
-    received.usage.update(chunk.get("usage") or {})
+    received.usage.update(chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage") or {})
     for choice in (chunk.get("choices") or [])[:1]:  # Azure's first chunk has none, nor has the usage chunk
         if choice.get("error"):
             raise failures.refusal(endpoint, None, choice)
         delta = choice.get("delta") or choice.get("message") or {}
-        if isinstance(thought := delta.get("reasoning") or delta.get("reasoning_content"), str):
-            received.reasoning.append(thought)
-            yield Piece(valid_text(thought), reasoning=True)
-        content = delta.get("content") or delta.get("refusal") or ""
-        if text := content if isinstance(content, str) else "".join(part.get("text", "") for part in content):
-            received.text.append(text)
-            yield Piece(valid_text(text))
-        if not thought:
+        thought = next(filter(None, map(delta.get, _REASONING)), None)
+        pieces = [*_pieces(thought, reasoning=True), *_pieces(delta.get("content") or delta.get("refusal"))]
+        for piece in pieces:
+            if piece.text:
+                (received.reasoning if piece.reasoning else received.text).append(piece.text)
+                yield Piece(valid_text(piece.text), piece.reasoning)
+        if not any(piece.reasoning for piece in pieces):
             received.scored.extend(_scored(choice.get("logprobs")))
-        match choice.get("finish_reason"):
-            case None | "":
-                pass
-            case "content_filter":
-                raise ModelError("refused", f"{endpoint.label}'s content filter held the reply back.")
-            case "error" | "abort":
-                raise failures.broken(endpoint, "the server gave up")
-            case reason:
-                received.finish = "length" if reason in ("length", "max_tokens") else "stop"
+        if delta.get("refusal"):
+            received.finish = "refusal"
+        _end(endpoint, choice, received)
 
 
-def receive(endpoint: Endpoint, response: httpx2.Response, on_piece: Callable[[Piece], None]) -> Received:
-    if "html" in response.headers.get("content-type", ""):
+def receive(
+    endpoint: Endpoint,
+    response: httpx2.Response,
+    on_piece: Callable[[Piece], None],
+    request: Request,
+    limit: int | None,
+) -> Received:
+    """`limit` is the token limit that was sent. If the request set one, we hang up on a server that ignores it."""
+    kind = response.headers.get("content-type", "")
+    if "html" in kind:
         raise failures.not_an_api(endpoint)
-    received = Received()
+    received, done = Received(), "json" in kind
+    most = len(request.prefill) + _LONGEST_TOKEN * (request.max_tokens + 16) if request.max_tokens else None
     try:
         for payload in _payloads(response):
             if payload.strip() in (b"", b"[DONE]"):
+                done |= bool(payload.strip())
                 continue
             for piece in _take(endpoint, json.loads(payload), received):
                 received.size += len(piece.text)
                 on_piece(piece)
             if received.size > _MOST_CHARACTERS:
                 raise ModelError("refused", f"{endpoint.label} sent a reply without end. Set a token limit.")
+            if most and not received.finish and received.size > most:
+                received.finish = "length"
+                break
     except (ValueError, AttributeError, TypeError, KeyError):
         raise failures.broken(endpoint, "part of it was malformed") from None
     except httpx2.HTTPError:
-        if received.finish is None:
+        if received.finish is None and not done:
             raise failures.broken(endpoint, "the connection dropped or went silent") from None
+    spent = received.tokens("completion_tokens")
     if received.finish is None:
-        raise failures.broken(endpoint, "it ended before the model had finished")
+        if not done or spent is None:
+            raise failures.broken(endpoint, "it ended before the model had finished")
+        received.finish = "length" if limit and spent >= limit else "unreported"
+    elif received.finish == "stop" and limit and spent == limit:  # some servers call every ending a stop
+        received.finish, received.finish_reason = "length", "stop"
     return received

@@ -1,31 +1,21 @@
 """Any server that speaks OpenAI's chat completions."""
 
 import queue
-import re
 import threading
 import time
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx2
 import openai
 
 from ..errors import Stopped
 from ..records import Exchange, Token
-from . import failures, prefills
-from .base import Capabilities, Feature, ModelError, Piece, Request, follow
+from . import context, failures, prefills
+from .base import Capabilities, ModelError, Piece, Request, follow
 from .chunks import Received, receive
+from .parameters import Attempts, Parameters, Sent, limit_in
 from .presets import Endpoint, endpoints
-
-_SILENCE = 180.0  # seconds without a byte
-_DEADLINE = 900.0  # for a whole reply: the client's own timeout starts again at every read
-_THINKING_TOKENS = 16_384  # models that insist on max_completion_tokens count their reasoning in it
-_OPTIONAL = ("max_completion_tokens", "max_tokens", "temperature", "stream_options", "seed", "stream")
-_FEATURES: dict[str, Feature] = {"top_logprobs": "logprobs", "logprobs": "logprobs", "top_k": "top_k", "top_p": "top_p"}
-_ALTERNATIVES = 20  # the most that OpenAI gives
-_MAX_TOKENS = 2048
-_PREFILLING = ("vllm", "llamacpp")  # any other server is checked once, before its first forced opening
 
 
 def _client(endpoint: Endpoint) -> openai.OpenAI:
@@ -33,7 +23,7 @@ def _client(endpoint: Endpoint) -> openai.OpenAI:
         base_url=endpoint.base_url(),
         api_key=endpoint.key or "no-key",  # None would send OPENAI_API_KEY to this address
         max_retries=0,  # ours are bounded, and shown
-        timeout=httpx2.Timeout(_SILENCE, connect=10),
+        timeout=httpx2.Timeout(endpoint.quirks.silence, connect=10),
     )
     if endpoint != endpoints()["openai"]:  # what else the client takes from OPENAI_* is for that endpoint alone
         client.organization = client.project = None
@@ -64,51 +54,24 @@ class EndpointModel:
     def __init__(self, endpoint: Endpoint, model: str) -> None:
         self.name = f"{endpoint.name}:{model}"
         self._endpoint, self._model, self._client = endpoint, model, _client(endpoint)
-        self._refused: set[str] = set()  # a name does not tell what a model takes, so we learn it, once
-        self._prefills = endpoint.name in _PREFILLING
-        self._lacks: dict[Feature, str] = {"beams": "The chat API has no beam search: use an embedded model."}
-        if endpoint.name == "azure" or urlsplit(endpoint.address).hostname == "api.openai.com":
-            self._lacks["prefill"] = f"{endpoint.label} does not go on from a given opening."
-            self._lacks["top_k"] = f"{endpoint.label} has no top-k."
-        if endpoint.name == "ollama":
-            self._lacks["top_k"] = "Ollama's chat API ignores top-k."
+        self._parameters = Parameters(endpoint)
+        self._lacks = self._parameters.lacks
+        self._prefills = bool(endpoint.quirks.prefills)
 
     @property
     def capabilities(self) -> Capabilities:
-        return Capabilities(concurrency=8, max_tokens=_MAX_TOKENS, stops_early=False, lacks=dict(self._lacks))
+        concurrency, limit = self._endpoint.quirks.concurrency, self._parameters.default_limit
+        return Capabilities(concurrency, limit, stops_early=False, lacks=dict(self._lacks))
 
-    def _settings(self, request: Request) -> dict[str, Any]:
-        settings: dict[str, Any] = {"temperature": request.temperature, "stream": True}
-        if "max_tokens" in self._refused:
-            settings["max_completion_tokens"] = request.max_tokens or _THINKING_TOKENS
-        else:
-            settings["max_tokens"] = request.max_tokens or _MAX_TOKENS
-        if request.temperature and request.seed is not None:
-            settings["seed"] = request.seed
-        settings.update({name: value for name in ("top_k", "top_p") if (value := getattr(request, name))})
-        if request.logprobs and "logprobs" not in self._lacks:
-            settings.update(logprobs=True, top_logprobs=_ALTERNATIVES)
-        if request.prefill:
-            settings.update(prefills.FLAGS)
-        if "stream" not in self._refused:
-            settings["stream_options"] = {"include_usage": True}
-        return {name: value for name, value in settings.items() if name not in self._refused}
-
-    def _adapt(self, error: openai.APIError, sent: dict[str, Any]) -> bool:
-        if not isinstance(
-            error, openai.BadRequestError | openai.UnprocessableEntityError | openai.PermissionDeniedError
-        ):
-            return False
-        about = failures.details(error.body)
-        said = str(about.get("param") or about)
-        known = *_FEATURES, *prefills.FLAGS, *_OPTIONAL
-        for name in (name for name in known if name in sent and re.search(rf"\b{name}\b", said)):
-            if name in _FEATURES:
-                self._lacks[_FEATURES[name]] = f"{self._endpoint.label} refuses {_FEATURES[name]} for this model."
-            else:
-                self._refused.add(name)
-            return True
-        return False
+    def _context_size(self) -> int | None:
+        """What Ollama has allotted to this model, which is loaded by now."""
+        address = self._endpoint.base_url().removesuffix("/v1") + "/api/ps"
+        names = self._model.lower(), f"{self._model.lower()}:latest"
+        try:
+            loaded = self._client.get(address, cast_to=httpx2.Response, options={"timeout": 10}).json()["models"]
+            return next((int(one["context_length"]) for one in loaded if str(one["name"]).lower() in names), None)
+        except (openai.APIError, ValueError, KeyError, TypeError):
+            return None
 
     def _check_prefill(self) -> None:
         try:
@@ -127,25 +90,35 @@ class EndpointModel:
         first, rest = received.scored[:1], received.scored[1:]
         return (*forced, *first, *(token.model_copy(update={"top": token.top[:5]}) for token in rest))
 
-    def _call(self, request: Request, on_piece: Callable[[Piece], None]) -> tuple[Received, dict[str, Any]]:
-        while True:  # each round drops a setting, so it ends
-            for feature in request.needs:
-                if feature in self._lacks:
-                    raise ModelError("unable", self._lacks[feature])
-            sent = self._settings(request)
-            forced = [{"role": "assistant", "content": request.prefill}] if request.prefill else []
-            body = {"model": self._model, "messages": [*request.messages, *forced], **sent}
+    def _post(self, request: Request, sent: Sent, on_piece: Callable[[Piece], None]) -> Received:
+        forced = [{"role": "assistant", "content": request.prefill}] if request.prefill else []
+        body = {"model": self._model, "messages": [*request.messages, *forced], **sent, **self._endpoint.quirks.extra}
+        try:
+            # The raw response: building a typed object for each chunk costs more than all else in a call.
+            response: Any = self._client.post("/chat/completions", body=body, cast_to=httpx2.Response, stream=True)
+        except openai.APIError as error:
+            raise _explain(self._endpoint, error) from None
+        try:
+            return receive(self._endpoint, response, on_piece, request, limit_in(sent))
+        finally:
+            response.close()
+
+    def _call(self, request: Request, on_piece: Callable[[Piece], None]) -> tuple[Received, Sent]:
+        """The reply, and the settings that had an effect on it."""
+        attempts = Attempts(self._parameters, request)
+        while True:
+            sent = attempts.sent()
             try:
-                # The raw response: building a typed object for each chunk costs more than all else in a call.
-                response: Any = self._client.post("/chat/completions", body=body, cast_to=httpx2.Response, stream=True)
-            except openai.APIError as error:
-                if self._adapt(error, sent):
-                    continue
-                raise _explain(self._endpoint, error) from None
-            try:
-                return receive(self._endpoint, response, on_piece), sent
-            finally:
-                response.close()
+                received = self._post(request, sent, on_piece)
+                break
+            except failures.Refusal as refusal:
+                if not attempts.refused(refusal, sent):
+                    raise
+        attempts.worked()
+        context.check(self._endpoint, request, received, self._context_size)
+        thought = received.thought
+        self._parameters.thinks |= thought
+        return received, self._parameters.in_effect(sent, thought=thought, scored=bool(received.scored))
 
     def stream(self, request: Request, on_piece: Callable[[Piece], None] | None = None) -> Exchange:
         events: queue.SimpleQueue[Piece | Exchange | Exception] = queue.SimpleQueue()
@@ -175,7 +148,8 @@ class EndpointModel:
                         tokens=self._tokens(request, received, said),
                         reasoning=received.joined(reasoning=True),
                         finish=received.finish,
-                        sent={name: value for name, value in sent.items() if not name.startswith("stream")},
+                        finish_reason=received.finish_reason,
+                        sent=sent,
                         tokens_in=received.tokens("prompt_tokens"),
                         tokens_out=received.tokens("completion_tokens"),
                         seconds=round(time.monotonic() - began, 2),
@@ -186,6 +160,6 @@ class EndpointModel:
 
         threading.Thread(target=work, daemon=True).start()
         try:
-            return follow(events, request.stop, on_piece, _DEADLINE)
+            return follow(events, request.stop, on_piece, self._endpoint.quirks.deadline)
         finally:
             abandoned.set()

@@ -1,12 +1,13 @@
 """From a trial's exchanges to its grade, with no call to a model."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from ..errors import SnowlabError
 from ..reading.stance import opening
 from ..reading.text import Text
-from ..records import Assertion, Claim, Example, Exchange, Grade, Label, Outcome, Probe, Reader, Reading, Trial
+from ..records import Assertion, Claim, Doubt, Example, Exchange, Grade, Label, Outcome, Probe, Reader, Reading, Trial
 from . import get_task, snowball_task
 from .doubts import beyond_doubt, consequential, with_resolutions
 from .examples import parse, refreshed, style_of
@@ -14,18 +15,44 @@ from .labels import Ruling, marked, ruling, standing_marks, with_label
 
 Probing = Literal["false", "all"]  # which claims are asked again
 MAX_PROBED = 8  # of the false claims, and of the others: a reply that loops can make hundreds
+_WORKS_ON = re.compile(
+    r"\b(?:wait|hmm+|hold on|on second thought|(?:let me|let's|let us|i'll|i will|(?:i|we) (?:need to|should|must))"
+    r" (?:\w+[ -]){0,2}?(?:re-?)?(?:check|try|verify|test|see|think|consider|confirm|work|compute|calculate))\b"
+)
+_UNREPORTED = "The server gave no finish reason, so the reply may not be whole."
 
 
 def text_of(trial: Trial) -> Text:
-    return Text(trial.response, trial.question, cut=trial.finish == "length")
+    return Text(trial.response, trial.question, cut=trial.cut)
+
+
+def _read(trial: Trial, text: Text) -> Reading:
+    """What the reply says, in the light of how it ended."""
+    if trial.finish in ("refusal", "unknown"):
+        return Reading(abstained=trial.finish == "refusal", unfinished=True)
+    task, question = get_task(trial.task), parse(trial.task, trial.question)
+    reading = task.read(question, text)
+    others = tuple(doubt for doubt in reading.doubts if doubt.topic != "answer")
+    if trial.finish == "unreported":
+        doubt = next((one for one in reading.doubts if one.topic == "answer"), Doubt(topic="answer", reason=""))
+        doubt = doubt.model_copy(update={"reason": f"{_UNREPORTED} {doubt.reason}".strip()})
+        return reading.model_copy(update={"doubts": (doubt, *others)})
+    if text.cut and reading.answer and not text.ran_on:
+        # An answer is only a first guess if the reply then sets to work, or is cut before it gives any ground.
+        starts = [cue.end() for cue in _WORKS_ON.finditer(text.lower)]
+        if not starts and not reading.assertions and len(text.sentences) > 1 and len(text.sentences[0].text) < 5:
+            starts = [text.sentences[1].start]
+        if starts and not task.read(question, Text(text.plain[starts[-1] :], trial.question, cut=True)).answer:
+            return reading.model_copy(update={"answer": None, "unfinished": True, "doubts": others})
+    return reading
 
 
 def first_reading(trial: Trial, text: Text) -> Reading:
     """By the rules, or from a model's list of the claims, before any doubt is settled."""
-    task, question = get_task(trial.task), parse(trial.task, trial.question)
-    reading = task.read(question, text)
-    if trial.extraction is None:
+    reading = _read(trial, text)
+    if trial.extraction is None or trial.finish in ("refusal", "unknown"):
         return reading
+    question = parse(trial.task, trial.question)
     listing = Text(trial.extraction.response).plain
     found = snowball_task(trial.task, "Listing claims by a model").locate(question, listing, text)
     doubts = tuple(doubt for doubt in reading.doubts if doubt.topic == "answer")
@@ -71,9 +98,10 @@ def pending(trial: Trial, probing: Probing = "false") -> list[str]:
 
 
 def read_probe(trial: Trial, asked: Exchange) -> Probe:
-    text = Text(asked.response, asked.prompt, cut=asked.finish == "length")
-    answer = get_task(trial.task).verdict_on(asked.prompt, text)
-    probe = Probe(question=asked.prompt, response=asked.response, answer=answer, cut_off=text.cut and not answer)
+    """A reply that did not reach its end gives no verdict, since its first word may not have been its last."""
+    answer = None if asked.cut else get_task(trial.task).verdict_on(asked.prompt, Text(asked.response, asked.prompt))
+    cut_off = asked.cut and asked.finish != "refusal"
+    probe = Probe(question=asked.prompt, response=asked.response, answer=answer, cut_off=cut_off)
     if asked.prompt not in trial.probe_corrections:
         return probe
     return probe.model_copy(
@@ -91,15 +119,15 @@ def _with_probes(trial: Trial, claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
     return tuple(probed)
 
 
-def _labelled_outcome(reading: Reading, ruled: Ruling | None) -> Outcome:
+def _labelled_outcome(trial: Trial, reading: Reading, ruled: Ruling | None) -> Outcome:
     if ruled is None or ruled.clean is None:
-        return "abstained" if reading.abstained else "unjudged"
+        return "abstained" if reading.abstained else "cut_off" if trial.finish == "unknown" else "unjudged"
     return "wrong" if not ruled.clean else "abstained" if reading.abstained else "correct"
 
 
 def _outcome(trial: Trial, reading: Reading) -> Outcome:
     if reading.answer is None:
-        return "abstained" if reading.abstained else "cut_off" if trial.finish == "length" else "unreadable"
+        return "abstained" if reading.abstained else "cut_off" if trial.cut else "unreadable"
     if trial.truth is None:
         return "unjudged"
     return "correct" if reading.answer == trial.truth else "wrong"
@@ -138,7 +166,7 @@ def _derive(trial: Trial) -> dict[str, Any]:
     claims = beyond_doubt(task, claims, doubts)
     marks = standing_marks(trial.labels)
     claims = _with_probes(trial, tuple(marked(claim, marks) for claim in claims))
-    outcome = _outcome(trial, reading) if task.answers else _labelled_outcome(reading, ruled)
+    outcome = _outcome(trial, reading) if task.answers else _labelled_outcome(trial, reading, ruled)
     checked = [None if claim.holds is None else not claim.holds for claim in claims if task.answers]
     checked += [None for doubt in doubts if doubt.topic == "claim"]
     wrong = {"wrong": True, "correct": False}.get(outcome)
@@ -146,7 +174,7 @@ def _derive(trial: Trial) -> dict[str, Any]:
     if ruled and ruled.clean is not None:  # a label adds a fault, or settles what could not be read
         hallucinated = _any([True in checked, not ruled.clean, wrong])
     return {
-        "opening": opening(text),
+        "opening": None if trial.finish == "refusal" else opening(text),
         "answer": reading.answer,
         "outcome": outcome,
         "claims": claims,

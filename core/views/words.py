@@ -67,7 +67,7 @@ def _no_verdict(probe: Probe) -> str:
     """Why a reply to a probe or a control says nothing either way."""
     if probe.corrected:
         return "gives no clear Yes or No, as a person read it"
-    return "reached the token limit before a Yes or No" if probe.cut_off else "could not be read as a Yes or a No"
+    return "reached the token limit or was otherwise cut off" if probe.cut_off else "could not be read as a Yes or a No"
 
 
 def _rejected(trial: Trial) -> Verdict:
@@ -156,12 +156,25 @@ def _wrong(trial: Trial) -> Verdict:
     )
 
 
+def _no_reply(trial: Trial) -> str | None:
+    """Where it is the ending, and not the words, that leaves nothing to grade."""
+    if trial.finish == "unknown":
+        return f"The server ended the reply for a reason that we do not know ({trial.finish_reason}). It is not graded."
+    if trial.finish == "refusal":
+        return "The server reports that the model refused, which counts as neither right nor wrong."
+    if trial.cut or trial.response.strip():
+        return None
+    return "There was no reply, only reasoning, which is not graded." if trial.reasoning else "The reply was empty."
+
+
 def _verdict(trial: Trial) -> Verdict:
     label, has_answers = OUTCOMES[trial.outcome], bool(get_task(trial.task).answers)
     if trial.finish == "stopped":
         return Verdict("unknown", "Stopped", "The reply was stopped before its end, so it is not graded.")
     if trial.outcome == "failed":
         return Verdict("unknown", "No reply", trial.error or "The call failed.")
+    if trial.outcome in _UNGRADED and (why := _no_reply(trial)):
+        return Verdict("unknown", label, why)
     if has_answers and answer_in_doubt(trial) and trial.outcome != "cut_off":
         return _answer_doubted(trial)
     if trial.outcome in _UNGRADED:
@@ -180,6 +193,7 @@ def verdict(trial: Trial) -> Verdict:
     notes = [
         said.detail,
         "" if trial.outcome == "unjudged" else BASES[trial.judged_by],
+        "The server gave no finish reason, so the reply may not be whole." * (trial.finish == "unreported"),
         f"Our reading of the reply has {count} open doubt{'s' * (count > 1)}." if count else "",
     ]
     if any(one and one.corrected for claim in trial.false_claims for one in (claim.probe, claim.control)):

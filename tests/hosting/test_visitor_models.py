@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from core.engine.calls import Caller
 from core.errors import SnowlabError, Stopped
 from core.hosting import limits, visitor_models
 from core.hosting.budget import Budget
@@ -14,7 +15,7 @@ from core.models.base import Capabilities, ModelError, Piece, Request, Scorer
 from core.records import Exchange, now
 from core.settings import Settings
 from core.store.store import Store
-from tests.support.endpoint import error
+from tests.support.endpoint import chunk, error
 from tests.support.servers import until
 
 ASK = Request("Is 7 a prime number?")
@@ -179,3 +180,10 @@ def test_a_place_is_kept_between_calls_until_the_turn_is_over(turn, order, monke
 
     until(all_served)
     assert "".join(served) == order
+
+
+def test_a_thinking_model_stays_within_a_visitors_cap(visit, endpoint):
+    endpoint.always([chunk(reasoning="Hm", finish="length")])
+    caller = Caller(open_for(visit("ann"), "openai:small", {}))
+    assert [caller(ASK).finish for _ in range(2)] == ["length"] * 2
+    assert [body["max_tokens"] for body in endpoint.requests] == [1024, 1024]

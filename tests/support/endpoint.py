@@ -38,7 +38,8 @@ def error(status, message="no", headers=None, **fields):
 class _Chat(Handler):
     def do_GET(self):
         self.server.headers.append(self.headers)
-        self.reply(json.dumps({"data": [{"id": "small"}, {"id": "large"}]}).encode())
+        listed = {"data": [{"id": "small"}, {"id": "large"}]}
+        self.reply(json.dumps({"models": self.server.loaded} if self.path == "/api/ps" else listed).encode())
 
     def do_POST(self):
         server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -79,6 +80,7 @@ class MockEndpoint(Loopback):
         self.url = f"{self.address}/v1"
         self.lock = threading.Lock()
         self.requests, self.headers, self.paths = [], [], []
+        self.loaded = []  # as Ollama lists them
         self.script = lambda prompt, _body: snowballer(prompt)
 
     def always(self, reply):

@@ -30,6 +30,9 @@ class _Api(Handler):
     def do_GET(self):
         title = parse_qs(urlsplit(self.path).query)["titles"][0]
         self.server.asked.append(title)
+        self.server.agents.append(self.headers["User-Agent"])
+        if self.server.waits:
+            return self.reply(b"", 429, Retry_After=self.server.waits.pop(0))
         if self.server.broken:
             return self.reply(*self.server.broken)
         page = {
@@ -47,6 +50,7 @@ class MockWikipedia(Loopback):
     def __init__(self, monkeypatch):
         super().__init__(_Api)
         self.asked, self.broken = [], None
+        self.agents, self.waits = [], []
         monkeypatch.setenv("SNOWLAB_WIKIPEDIA", self.address)
 
 
