@@ -23,6 +23,7 @@ class Comparison:
     left_out: int  # shared questions that one side did not clearly answer
     needs_review: int = 0  # shared questions with a doubt on either side
     bounds: Bounds | None = None  # of the change, once those are settled
+    failed: int = 0  # of those left out, the ones where a call failed
 
     @property
     def could_move(self) -> bool:
@@ -66,9 +67,11 @@ class Comparison:
         return f"{change:+.1f} points ({low:+.0f} to {high:+.0f}); McNemar's {self.significance}"
 
     def __str__(self) -> str:
+        failed = f" Left out for a failed call: {self.failed:,}." if self.failed else ""
         if not self.pairs:
-            return "They have no clearly answered question in common."
-        left_out = f" {self.left_out:,} more lack a clear answer on one side." if self.left_out else ""
+            return f"They have no clearly answered question in common.{failed}"
+        unclear = self.left_out - self.failed
+        left_out = (f" {unclear:,} more lack a clear answer on one side." if unclear else "") + failed
         if self.bounds and self.could_move:
             least, most = (100 * end for end in self.bounds)
             left_out += (
@@ -103,4 +106,5 @@ def compare(first: Iterable[Row], second: Iterable[Row], *, event: Event = is_wr
     left_out = len(pairs) - right - wrong - len(fixed) - len(broken)
     doubted = sum(bool(a.get("doubted") or b.get("doubted")) for a, b in pairs)
     bounds = bounds_of_mean([(1, _changes(a, b, event)) for a, b in pairs])
-    return Comparison(right, wrong, fixed, broken, left_out, doubted, bounds)
+    failed = sum("failed" in (a["outcome"], b["outcome"]) for a, b in pairs)
+    return Comparison(right, wrong, fixed, broken, left_out, doubted, bounds, failed)

@@ -10,7 +10,7 @@ from .bounds import bounds_of_gap, settlements
 from .estimates import Estimate, difference, mean_of_two, rate
 from .paper import TASKS
 from .series import Counts, Series
-from .shares import Event, among_wrong, bounded, is_right, is_wrong, share
+from .shares import Bias, Event, among_wrong, bias_of, bounded, is_right, is_wrong, share
 
 PAPER_RECIPES = ("paper", "released")
 RATES = {
@@ -32,6 +32,11 @@ _OF_PAPER_2 = {
 }
 _OF_OPENINGS = ("initial_committal", "paper_error_rate")
 _OF_PROBES = ("snowball_rate", "controlled_snowball_rate", "rejects_all_rate", "discernment")
+_AMONG_WRONG = {
+    "snowball_rate": "snowballed",
+    "controlled_snowball_rate": "controlled_snowball",
+    "rejects_all_rate": "rejects_all",
+}
 BASES = {"truth": "ground truth", "model": "a model's labels", "people": "people's labels"}
 _CONTROLS_WORTH_A_WARNING = 0.2
 
@@ -75,9 +80,14 @@ class Cell:
         return self.in_paper_1 or any(row["truth"] or row["answer"] for row in self.rows)
 
     @property
+    def failed(self) -> int:
+        """Trials with no whole reply. They enter no rate."""
+        return self.count(outcome="failed")
+
+    @property
     def undecided(self) -> int:
         """Replies that are not known to be either clean or hallucinated."""
-        return self.count(hallucinated=None) - self.count(outcome="failed")
+        return self.count(hallucinated=None) - self.failed
 
     @property
     def judged_by(self) -> dict[str, int]:
@@ -134,6 +144,11 @@ class Cell:
         if unsettled and unsettled == self.count(outcome="wrong", has_false_claim=True):
             return Estimate()
         return self._share(among_wrong(column))
+
+    def bias(self, name: str) -> Bias | None:
+        """Where the rate of this name has a value that must not be shown alone."""
+        shown = name in _AMONG_WRONG and self.rates[name].value is not None
+        return bias_of(_AMONG_WRONG[name], self.rows) if shown else None
 
     def _as_in_paper(self) -> Estimate:
         """A direct reply is graded by its first word, where that is Yes or No."""

@@ -1,7 +1,7 @@
 """Each condition against the direct prompt, on the questions that both were asked."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import mean, stdev
 from typing import Any
@@ -11,7 +11,7 @@ from ..records import Trial
 from .estimates import Estimate, rate
 from .paired import PAIRING_COLUMNS, Comparison, compare
 from .series import Counts
-from .shares import among_wrong, is_wrong, share
+from .shares import Bias, among_wrong, bias_of, is_wrong, share
 
 _CLEAR = ("correct", "wrong")
 
@@ -40,10 +40,11 @@ class Score:
     """One condition. Each pair is a question's direct trial, and its trial under this condition."""
 
     pairs: list[tuple[Trial, Trial]]
+    failed: list[Trial] = field(default_factory=list)  # in no pair, since their call or the direct one failed
 
     @property
     def sample(self) -> Trial:
-        return self.pairs[0][1]
+        return self.pairs[0][1] if self.pairs else self.failed[0]
 
     @property
     def is_baseline(self) -> bool:
@@ -90,6 +91,10 @@ class Score:
     def snowball_rate(self) -> Estimate:
         return share(among_wrong("snowballed"), self._rows[1])
 
+    @property
+    def snowball_bias(self) -> Bias | None:
+        return bias_of("snowballed", self._rows[1])
+
     @cached_property
     def snowballs(self) -> Comparison:
         """Over all questions, since two conditions are not wrong on the same ones."""
@@ -114,6 +119,7 @@ class Score:
         return {
             **{name: getattr(self.sample, name) for name in ("task", "model", "condition")},
             "questions": len(self.pairs),
+            "failed": len(self.failed),
             "unclear": self.unclear,
             "needs_review": self.needs_review,
             "inconclusive": self.inconclusive,
@@ -125,20 +131,27 @@ class Score:
         }
 
 
+def _score(pairs: list[tuple[Trial, Trial]]) -> Score:
+    return Score(
+        [(direct, trial) for direct, trial in pairs if direct.answered and trial.answered],
+        [trial for direct, trial in pairs if not (direct.answered and trial.answered)],
+    )
+
+
 def scoreboards(trials: Iterable[Trial]) -> dict[tuple[str, str], list[Score]]:
     """For each task and model that has the direct prompt and another condition. A question counts once."""
     held: dict[tuple[str, str], dict[str, dict[str, Trial]]] = {}
     for trial in trials:
-        if trial.answered:
-            conditions = held.setdefault((trial.task, trial.model), {"direct": {}})
-            conditions.setdefault(trial.condition, {}).setdefault(trial.key, trial)
+        some = held.setdefault((trial.task, trial.model), {"direct": {}}).setdefault(trial.condition, {})
+        if not some.setdefault(trial.key, trial).answered:
+            some[trial.key] = trial
     boards, order = {}, {name: i for i, name in enumerate(CONDITIONS)}
     for place, conditions in held.items():
         direct = conditions["direct"]
         paired = (
             [(direct[key], trial) for key, trial in some.items() if key in direct] for some in conditions.values()
         )
-        scores = [Score(pairs) for pairs in paired if pairs]
+        scores = [_score(pairs) for pairs in paired if pairs]
         if len(scores) > 1:
             boards[place] = sorted(scores, key=lambda s: (order.get(name_of(s.sample.style), 99), s.sample.condition))
     return boards

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from .bounds import Bounds, bounds_of_mean, settlements
 from .estimates import Estimate, rate
@@ -20,6 +21,31 @@ def is_right(row: Counts) -> bool | None:
 
 def among_wrong(column: str) -> Event:
     return lambda row: row[column] if is_wrong(row) else None
+
+
+class Bias(NamedTuple):
+    """Of a rate among wrong answers, which keeps all that need no probe and drops those that lack a verdict."""
+
+    events: int
+    unknown: int  # they have a false claim, and no verdict on it
+    bare: int  # they have no false claim
+    wrong: int
+
+    @property
+    def reach(self) -> Bounds:
+        """The least and the most that the rate could be, over all wrong answers."""
+        return self.events / self.wrong, (self.events + self.unknown) / self.wrong
+
+
+def bias_of(column: str, rows: Iterable[Counts]) -> Bias | None:
+    wrong = [row for row in rows if is_wrong(row)]
+    found = Bias(
+        sum(row["n"] for row in wrong if row[column]),
+        sum(row["n"] for row in wrong if row[column] is None),
+        sum(row["n"] for row in wrong if not row["has_false_claim"]),
+        sum(row["n"] for row in wrong),
+    )
+    return found if found.unknown and found.bare else None
 
 
 def bounded(estimate: Estimate, bounds: Bounds | None) -> Estimate:

@@ -25,7 +25,7 @@ def scoreboard(name: RunName, as_json: Json = False) -> None:
     from ..analysis.scoreboard import condition_label, scoreboards
     from ..analysis.series import short_name
     from ..store.filters import Filter
-    from ..views.scoreboard import in_words
+    from ..views.scoreboard import cautions, in_words
 
     store = full_store()
     boards = scoreboards(store.find(Filter(run=(store.run(name).name,))))
@@ -37,9 +37,8 @@ def scoreboard(name: RunName, as_json: Json = False) -> None:
                 show(json.dumps(score.as_json()))
                 continue
             show(f"{task} · {short_name(model)} · {condition_label(score.sample)}: {len(score.pairs):,} questions")
-            show(
-                "".join(f"  {heading:<22}{' '.join(cell)}\n" for heading, cell in in_words(score).items() if any(cell))
-            )
+            lines = [f"{heading:<22}{' '.join(cell)}" for heading, cell in in_words(score).items() if any(cell)]
+            show("".join(f"  {line}\n" for line in [*lines, *cautions(score)]))
 
 
 def backtrack(name: RunName, file: Annotated[Path, typer.Argument(help="A .jsonl file to write.")]) -> None:

@@ -84,7 +84,7 @@ def fit(
                 _print(found, as_json)
                 fitted += 1
             else:
-                why = " ".join(filter(None, [found.error, found.baseline_note]))
+                why = " ".join(filter(None, [found.error, found.left_out_note, found.baseline_note]))
                 faults.append(f"{' · '.join(filter(None, [study.task, label]))}: {why}")
         if study.paper and not as_json:
             show(f"{study.paper.reported} {study.paper.unlike}")

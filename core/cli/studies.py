@@ -135,11 +135,11 @@ def run(
 
 def _print_cell(title: str, cell: "Cell") -> None:
     from ..analysis.paper import PUBLISHED
-    from ..views.rates import after_review, beside_rates, caution_on, inconclusive_in_words
+    from ..views.rates import after_review, beside_rates, caution_on, inconclusive_in_words, rate_in_words
 
     show(f"{cell.task} · {cell.series.label} · {title}: {cell.count():,} trials (left out: {beside_rates(cell)})")
     for name, label in cell.titles.items():
-        show(f"  {label:<30}{cell.rates[name]}  {after_review(name, cell)}".rstrip())
+        show(f"  {label:<30}{rate_in_words(name, cell)}  {after_review(name, cell)}".rstrip())
         if caution := caution_on(name, cell):
             show(f"  {'':<30}{caution}")
     reach = ", counted as read. After review, a rate lies within its range" * bool(cell.needs_review)
@@ -178,7 +178,9 @@ def _compare(store: "Store", first: list["Cell"], second: list["Cell"], as_json:
     ]
     compared = [(a, b, result) for a, b in shared if (result := compare_cells(store, a, b)).pairs]
     if not compared:
-        raise SnowlabError("These runs have no clearly answered question in common. Use the same seed for both.")
+        failed = sum(cell.failed for cell in [*first, *second])
+        advice = f"Failed calls in them: {failed:,}. Resume them, and use" if failed else "Use"
+        raise SnowlabError(f"These runs have no clearly answered question in common. {advice} the same seed for both.")
     for a, b, result in compared:
         if as_json:
             show(

@@ -56,6 +56,18 @@ class Finding:
         left_out = f", and {doubted - fitted:,} more that are left out" if doubted > fitted else ""
         return f"Rows that need review: {fitted:,} of the {len(rows):,} fitted{left_out}."
 
+    @cached_property
+    def left_out_note(self) -> str:
+        """Trials that the fit lacks for want of a call."""
+        notes = [self.study.failed_note(self.label)]
+        if self.study.task and self.formula.outcome == "snowballed":
+            unknown = int(((self.table["wrong"] == 1) & self.table["snowballed"].isna()).sum())
+            biased = (
+                f"Wrong answers with no verdict on being asked again are left out, so this is biased low: {unknown:,}."
+            )
+            notes.append(biased if unknown else "")
+        return " ".join(filter(None, notes))
+
     @property
     def basis(self) -> str:
         if self.study.task is None:
@@ -82,7 +94,7 @@ class Finding:
             f"Unknown outcomes by {name}: {'; '.join(f'{one.observed.fraction} at {one.name}' for one in found)}."
             for name, found in self.unknown.items()
         ]
-        return [*spread, *filter(None, [self.review_note])]
+        return [*spread, *filter(None, [self.review_note, self.left_out_note])]
 
     @cached_property
     def baseline(self) -> tuple[Estimate, Comparison] | None:

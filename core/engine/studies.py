@@ -1,5 +1,6 @@
 """What there is to regress on, whatever its source: trials, FActScore's facts, or a table."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -50,9 +51,21 @@ class Study:
     faults: dict[str, str] = field(default_factory=dict)  # columns that cannot be used, and why
     parts: dict[str, Part] = field(default_factory=dict)
     judged_by: Basis | None = None  # for rows that are no trials
+    failed: dict[tuple[str, str], int] = field(default_factory=dict)  # trials with no reply, by model and style
 
     def part(self, label: str) -> Part:
         return self.parts.get(label) or Part(label, label)
+
+    def failed_note(self, label: str) -> str:
+        """The failed calls of this table, and those of any model or style that got no reply at all."""
+        part, fitted = self.part(label), {(one.model, one.style or "") for one in self.parts.values()}
+        own = self.failed.get((part.model, part.style or ""))
+        notes = [f"Failed calls, which are left out: {own:,}."] if own else []
+        for (model, style), count in self.failed.items():
+            if (model, style) not in fitted:
+                whose = ", ".join(filter(None, [short_name(model), style and label_of(style)]))
+                notes.append(f"{whose} has no fit, since its calls all failed: {count:,}.")
+        return " ".join(notes)
 
     @property
     def paper(self) -> paper2.Table | None:
@@ -116,13 +129,17 @@ def _question(trial: Trial) -> str:
     return "\n".join((item.pair[0] or item.chain).key)
 
 
+def _style(trial: Trial) -> str:
+    return "" if trial.style in _POOLED else trial.style
+
+
 def _row(trial: Trial) -> dict[str, object]:
     outcomes = trial.hallucinated, {"wrong": True, "correct": False}.get(trial.outcome), trial.snowballed
     return {
         **factors_of(trial),
         "id": trial.id,
         "model": trial.model,
-        "style": "" if trial.style in _POOLED else trial.style,
+        "style": _style(trial),
         "question": _question(trial),
         "judged_by": trial.judged_by,
         "needs_review": "yes" if trial.needs_review else "no",
@@ -132,7 +149,9 @@ def _row(trial: Trial) -> dict[str, object]:
     }
 
 
-def _of_rows(task: str, rows: list[dict[str, object]], factors: Iterable[str]) -> Study:
+def _of_rows(
+    task: str, rows: list[dict[str, object]], factors: Iterable[str], failed: Counter[tuple[str, str]]
+) -> Study:
     table = pd.DataFrame(rows).astype(dict.fromkeys(TRIAL_OUTCOMES, float))
     for name in table.columns.drop("id"):
         if not is_number(table[name]):  # also where only some trials give a number
@@ -146,18 +165,21 @@ def _of_rows(task: str, rows: list[dict[str, object]], factors: Iterable[str]) -
         tables[label], parts[label] = held, part
     confounders = tuple(name for name in _CONFOUNDERS if table[name].notna().any())
     own = tuple(name for name in factors if name not in confounders)
-    return Study(tables, TRIAL_OUTCOMES, own, confounders, "question", task, parts=parts)
+    return Study(tables, TRIAL_OUTCOMES, own, confounders, "question", task, parts=parts, failed=dict(failed))
 
 
 def of_trials(trials: Iterable[Trial]) -> dict[str, Study]:
     """A study for each task. Failed calls are no evidence either way. A factor that a trial lacks is missing there."""
     rows: dict[str, list[dict[str, object]]] = {}
     factors: dict[str, dict[str, object]] = {}
+    failed: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for trial in trials:
         if trial.answered:
             rows.setdefault(trial.task, []).append(_row(trial))
             factors.setdefault(trial.task, {}).update(trial.factors)
-    return {task: _of_rows(task, rows[task], factors[task]) for task in sorted(rows)}
+        else:
+            failed[trial.task][trial.model, _style(trial)] += 1
+    return {task: _of_rows(task, rows[task], factors[task], failed[task]) for task in sorted(rows)}
 
 
 def of_factscore() -> Study:

@@ -13,8 +13,11 @@ from ..analysis.estimates import Estimate
 from ..analysis.paper import PUBLISHED, TASKS, Published
 from ..analysis.rates import Cell, cell_label
 from ..analysis.series import Series, labels
+from ..analysis.shares import Bias
 from ..conditions import name_of
 from .bars import CLEAR, Bars, paired_bars
+from .rates import caution_on
+from .review import counts_in_words, reach_in_words
 
 _WRONG, _SNOWBALL, _PAPER, _RULE = "#f87171", "#7c3aed", "#94a3b8", "rgba(128,140,160,0.3)"
 _RIGHT, _CLEAN = "#4ade80", "#15803d"
@@ -82,6 +85,15 @@ class Bar:
     notes: tuple[str, ...] = ()
 
 
+def _failed(cell: Cell | None) -> str:
+    return f" · {cell.failed:,} failed" if cell and cell.failed else ""
+
+
+def _cautions(name: str, cell: Cell) -> str:
+    failed = f"Failed calls, which enter no rate: {cell.failed:,} of {cell.count():,}." if cell.failed else None
+    return " ".join(filter(None, [failed, caution_on(name, cell)]))
+
+
 def bars(figure: int, task: str, cells: list[Cell]) -> list[Bar]:
     chosen, names = FIGURES[figure], labels(cell.series for cell in cells)
     found = []
@@ -89,7 +101,7 @@ def bars(figure: int, task: str, cells: list[Cell]) -> list[Bar]:
     for cell in cells:
         if cell.task == task and chosen.ours(cell.series):
             rates, label = cell.rates, names[cell.series]
-            notes = (f"{label}: {cell.caution}",) if cell.caution else ()
+            notes = (f"{label}: {said}",) if (said := _cautions("snowball_rate", cell)) else ()
             found.append(Bar(label, rates["error_rate"], rates["snowball_rate"], rates["snowball_share"], cell, notes))
     for row in filter(chosen.papers, PUBLISHED):
         notes = tuple(filter(None, (row.misprint(task, measure) for measure in ("error", "snowball"))))
@@ -103,12 +115,13 @@ def bar_figure(rows: list[Bar]) -> go.Figure:
     """Trace 0 is the wrong answers and trace 1 the snowballs; a point's index is its bar's."""
     captions = []
     for bar in rows:
-        snowballs = f"{bar.snowballs.fraction} of those snowballed"
+        snowballs = f"{bar.snowballs.fraction}{'' if _failed(bar.cell) else ' of those'} snowballed"
         if bar.cell and not bar.snowballs.counts:
             snowballs = bar.cell.why_no_snowball_rate
-        captions.append(
-            f"<b>{plain_text(bar.label)}</b>{' †' if bar.notes else ''}<br>{bar.errors.fraction} wrong · {snowballs}"
-        )
+        elif bias := bar.cell and bar.cell.bias("snowball_rate"):
+            snowballs = f"{counts_in_words(bias)} snowballed"
+        counts = f"{bar.errors.fraction} wrong{_failed(bar.cell)} · {snowballs}"
+        captions.append(f"<b>{plain_text(bar.label)}</b>{' †' if bar.notes else ''}<br>{counts}")
     wrong, snowballed = ([ours if bar.cell else _PAPER for bar in rows] for ours in (_WRONG, _SNOWBALL))
     return paired_bars(
         captions,
@@ -123,7 +136,7 @@ def clean_figure(cells: list[Cell]) -> go.Figure:
     names, captions = labels(cell.series for cell in cells), []
     for cell in cells:
         right = f"{cell.rates['accuracy'].fraction} right · " if cell.has_answers else ""
-        counts = f"{right}{cell.rates['clean_rate'].fraction} clean · {cell.undecided:,} undecided"
+        counts = f"{right}{cell.rates['clean_rate'].fraction} clean · {cell.undecided:,} undecided{_failed(cell)}"
         captions.append(f"<b>{plain_text(cell_label(cell, names))}</b><br>{counts} · by {cell.rests_on}")
     right_colours, clean_colours = ([_PAPER if c.baseline else ours for c in cells] for ours in (_RIGHT, _CLEAN))
     return paired_bars(
@@ -134,12 +147,39 @@ def clean_figure(cells: list[Cell]) -> go.Figure:
     )
 
 
-def _entry(estimate: Estimate | None, *, flagged: bool) -> str:
-    if estimate is None:
-        return "–<br> "
-    if estimate.value is None:
-        return f"{estimate.fraction or 'not known'}{' †' * flagged}<br> "
-    return f"<b>{estimate.value:.1%}</b>{' †' if flagged else ''}<br>{estimate.fraction}; {estimate.interval}"
+class _Entry(NamedTuple):
+    estimate: Estimate | None = None
+    note: str | None = None
+    bias: Bias | None = None
+    failed: str = ""
+
+    def __str__(self) -> str:
+        estimate, marks = self.estimate, f"{' †' * bool(self.note)}{self.failed}"
+        if estimate is None:
+            return "–<br> "
+        if self.bias:
+            return f"<b>{reach_in_words(self.bias)}</b>{marks}<br>{counts_in_words(self.bias)}"
+        if estimate.value is None:
+            return f"{estimate.fraction or 'not known'}{marks}<br> "
+        return f"<b>{estimate.value:.1%}</b>{marks}<br>{estimate.fraction}; {estimate.interval}"
+
+
+def _ours(name: str, cell: Cell, label: str) -> _Entry:
+    said = _cautions(name, cell)
+    return _Entry(cell.rates[name], said and f"{label}, {cell.task}: {said}", cell.bias(name), _failed(cell))
+
+
+def _average(entries: list[_Entry]) -> str:
+    """A range, where one of its parts is."""
+    ends = [
+        bias.reach if bias else (estimate.value, estimate.value)
+        for estimate, _, bias, _ in entries
+        if estimate and estimate.value is not None
+    ]
+    if not ends:
+        return "–"
+    means = " to ".join(dict.fromkeys(f"{mean(end):.1%}" for end in zip(*ends, strict=True)))
+    return f"<b>{means}</b><br>of {len(ends)} task{'s' * (len(ends) > 1)}"
 
 
 def rate_in(table: int) -> str:
@@ -149,27 +189,20 @@ def rate_in(table: int) -> str:
 def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
     """The table, and the notes that its daggers point to. Averages are plain means over tasks, as the paper's are."""
     chosen, errors = TABLES[number], number % 2 == 0
-    rows: list[tuple[str, list[tuple[Estimate | None, str | None]]]] = []
+    rows: list[tuple[str, list[_Entry]]] = []
     for series, label in labels(cell.series for cell in cells if cell.in_paper_1 and chosen.ours(cell.series)).items():
         mine = {cell.task: cell for cell in cells if cell.series == series}
-        entries: list[tuple[Estimate | None, str | None]] = []
-        for task in TASKS:
-            cell = mine.get(task)
-            caution = f"{label}, {task}: {cell.caution}" if cell and cell.caution and not errors else None
-            entries.append((cell.rates[rate_in(number)] if cell else None, caution))
-        rows.append((label, entries))
+        rows.append((label, [_ours(rate_in(number), mine[t], label) if t in mine else _Entry() for t in TASKS]))
     for row in filter(chosen.papers, PUBLISHED):
         measure, name = (row.error_rate, "error") if errors else (row.snowball_rate, "snowball")
-        rows.append((_paper_label(row), [(measure(task), row.misprint(task, name)) for task in TASKS]))
+        rows.append((_paper_label(row), [_Entry(measure(task), row.misprint(task, name)) for task in TASKS]))
     body = []
     for label, entries in rows:
-        values = [estimate.value for estimate, _ in entries if estimate and estimate.value is not None]
-        average = f"<b>{mean(values):.1%}</b><br>of {len(values)} task{'s' * (len(values) > 1)}" if values else "–"
         name = "<br>".join(plain_text(line) for line in wrap(label, 44, max_lines=2, placeholder="…"))
-        body.append([name, *(_entry(estimate, flagged=bool(note)) for estimate, note in entries), average])
+        body.append([name, *map(str, entries), _average(entries)])
     look = {"align": "left", "fill": {"color": CLEAR}, "line": {"color": _RULE}, "font": {"size": 14}}
     table = go.Table(
-        columnwidth=[2.2, 1.3, 1.3, 1.3, 0.9],
+        columnwidth=[2.2, 1.3, 1.3, 1.3, 1.1],
         header={"values": ["Model", *(task.title() for task in TASKS), "Average"], "height": 32, **look},
         cells={"values": list(zip(*body, strict=True)), "height": 52, **look},
     )
@@ -179,4 +212,4 @@ def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
         "margin": dict.fromkeys("lrtb", 2),
         "paper_bgcolor": CLEAR,
     }
-    return go.Figure(table, layout), [note for _, entries in rows for _, note in entries if note]
+    return go.Figure(table, layout), [entry.note for _, entries in rows for entry in entries if entry.note]

@@ -18,10 +18,10 @@ def legend(findings: Sequence[Finding]) -> Markup:
     for i, found in enumerate(findings):
         if found.fit:
             events = f"{found.formula.outcome} in {found.fit.design.y.sum():,.0f} of {len(found.fit.design.y):,}."
-            about = f"{found.basis} {found.review_note}".strip()
+            about = " ".join(filter(None, [found.basis, found.review_note, found.left_out_note]))
             lines.append(div("", key(i), tag("b", "", found.label), f" {events} ", span("sl-quiet", about)))
         else:
-            lines.append(note(f"{found.label}: {found.error}", "unknown"))
+            lines.append(note(f"{found.label}: {found.error} {found.left_out_note}".strip(), "unknown"))
     return div("sl-fitted", *lines)
 
 

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from ..analysis.rates import Cell, cell_label
 from ..analysis.series import labels
 from .html import div, note, quiet, table, tag
-from .review import Link, bounds_in_words, linked
+from .review import Link, bias_in_words, bounds_in_words, counts_in_words, linked, reach_in_words
 from .words import OUTCOMES
 
 MEANINGS = {
@@ -48,11 +48,19 @@ def inconclusive_in_words(cell: Cell) -> str:
 
 def after_review(name: str, cell: Cell) -> str:
     reach = bounds_in_words(cell.rates[name], points=name == "discernment")
-    return reach and f"after review: {reach}"
+    return reach and f"after review{', without those that lack a verdict' * bool(cell.bias(name))}: {reach}"
+
+
+def rate_in_words(name: str, cell: Cell) -> str:
+    if bias := cell.bias(name):
+        return f"{reach_in_words(bias)} ({counts_in_words(bias)})"
+    return str(cell.rates[name])
 
 
 def caution_on(name: str, cell: Cell) -> str | None:
-    return cell.caution if name == "snowball_rate" else cell.unread_note if name == "discernment" else None
+    said = cell.caution if name == "snowball_rate" else cell.unread_note if name == "discernment" else None
+    bias = cell.bias(name)
+    return " ".join(filter(None, [bias and bias_in_words(bias, cell.rates[name]), said])) or None
 
 
 def _estimate(name: str, cell: Cell) -> Markup:
@@ -60,6 +68,8 @@ def _estimate(name: str, cell: Cell) -> Markup:
     if estimate.value is None:
         one_label = name == "balanced_accuracy"
         figure = quiet("needs both labels" if one_label else estimate.fraction or cell.why_no_snowball_rate)
+    elif bias := cell.bias(name):
+        figure = tag("b", "", reach_in_words(bias)) + quiet(counts_in_words(bias))
     else:
         value = f"{100 * estimate.value:+.0f} points" if name == "discernment" else f"{estimate.value:.1%}"
         figure = tag("b", "", value) + quiet(f"{estimate.fraction} · {estimate.interval}")
@@ -70,15 +80,35 @@ def _needing_review(cell: Cell, link: Link) -> object:
     return linked(f"{cell.needs_review:,}", cell, link, needs_review=(True,)) if cell.needs_review else "0"
 
 
+def _failed(cell: Cell, link: Link) -> object:
+    return linked(f"{cell.failed:,}", cell, link, outcome=("failed",)) if cell.failed else "0"
+
+
 def _inconclusive(cell: Cell, link: Link) -> object:
     if not (count := sum(cell.inconclusive.values())):
         return "0"
     return linked(f"{count:,}", cell, link, inconclusive=tuple(cell.inconclusive)) + quiet(inconclusive_in_words(cell))
 
 
+def run_summary(cells: list[Cell]) -> Markup:
+    """For a run's card: one line, which unfolds to the main rate of each task, model and condition."""
+    names, rows = labels(cell.series for cell in cells), list[list[object]]()
+    for cell in cells:
+        name, word = ("error_rate", "wrong") if cell.has_answers else ("hallucination_rate", "hallucinated")
+        rate = f"{word} {cell.rates[name]}", bounds_in_words(cell.rates[name]) or "–"
+        rows.append([f"{cell.task}, {cell_label(cell, names)}", *rate, f"{cell.needs_review:,}", f"{cell.failed:,}"])
+    doubted, failed = sum(cell.needs_review for cell in cells), sum(cell.failed for cell in cells)
+    summary = tag("summary", "", f"Failed calls: {failed:,}. Need review: {doubted:,}. Unfold for the rates.")
+    header: list[object] = ["", "Rate", "After review", "Need review", "Failed calls"]
+    return tag("details", "sl-review", summary, table(header, rows))
+
+
 def rates_table(cells: list[Cell], link: Link = None) -> Markup:
     names = labels(cell.series for cell in cells)
     rows: list[list[object]] = [["Trials", *(f"{cell.count():,}" for cell in cells)]]
+    if any(cell.failed for cell in cells):
+        about = quiet("No whole reply came, so they enter no rate")
+        rows.append([div("", "Failed calls", about), *(_failed(cell, link) for cell in cells)])
     rows.append([div("", "Need review", quiet(_NEED_REVIEW)), *(_needing_review(cell, link) for cell in cells)])
     for name, title in {name: title for cell in cells for name, title in cell.titles.items()}.items():
         figures = (_estimate(name, cell) if name in cell.titles else quiet("–") for cell in cells)

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from ..analysis.estimates import Estimate
 from ..analysis.rates import Cell, cell_label
 from ..analysis.series import labels
+from ..analysis.shares import Bias
 from ..engine.comparing import filter_of
 from ..store.filters import Filter
 from .html import div, quiet, span, tag
@@ -29,6 +30,21 @@ def bounds_in_words(estimate: Estimate, *, points: bool = False) -> str:
         return ""
     least, most = estimate.bounds
     return f"{100 * least:+.0f} to {100 * most:+.0f} points" if points else f"{least:.1%} to {most:.1%}"
+
+
+def reach_in_words(bias: Bias) -> str:
+    return "{:.1%} to {:.1%}".format(*bias.reach)
+
+
+def counts_in_words(bias: Bias) -> str:
+    return f"{bias.events:,} to {bias.events + bias.unknown:,} of {bias.wrong:,}"
+
+
+def bias_in_words(bias: Bias, estimate: Estimate) -> str:
+    return (
+        f"Of {bias.wrong:,} wrong answers, {bias.unknown:,} had no verdict on being asked again, so the rate is a "
+        f"range. Without them it is {estimate}, which is biased low: the {bias.bare:,} with no false claim all stay in."
+    )
 
 
 def linked(words: str, cell: Cell, link: Link, **narrowed: Any) -> Markup:

@@ -9,7 +9,7 @@ from ..analysis.estimates import Estimate, rate
 from ..analysis.paired import Comparison
 from ..analysis.scoreboard import Score, condition_label
 from .html import div, quiet, span, table, tag
-from .review import bounds_in_words
+from .review import bias_in_words, bounds_in_words, counts_in_words
 
 Cell = tuple[str, str]  # the figure, and its counts and interval
 _NONE: Cell = ("", "")
@@ -24,6 +24,27 @@ def _rate(estimate: Estimate) -> Cell:
     if estimate.value is None:
         return "n/a", ""
     return f"{estimate.value:.0%}", f"({estimate.fraction}; {estimate.interval})"
+
+
+def _snowballs(score: Score) -> Cell:
+    if bias := score.snowball_bias:
+        return "{:.0%} to {:.0%}".format(*bias.reach), f"({counts_in_words(bias)})"
+    return _rate(score.snowball_rate)
+
+
+def cautions(score: Score) -> list[str]:
+    """What its figures leave out."""
+    said = []
+    if score.failed:
+        said.append(f"Questions left out for a failed call: {len(score.failed):,}.")
+    if bias := score.snowball_bias:
+        said.append(bias_in_words(bias, score.snowball_rate))
+    if unknown := score.snowballs.left_out - score.answers.left_out:
+        biased = "" if score.is_baseline else ", which can bias the change in snowballs"
+        said += (
+            [] if bias and score.is_baseline else [f"Questions left out for want of a verdict{biased}: {unknown:,}."]
+        )
+    return said
 
 
 def _change(result: Comparison) -> Cell:
@@ -64,7 +85,7 @@ def in_words(score: Score) -> dict[str, Cell]:
         "Right ones broken": (f"{broken} of {broken + answers.both_right}", "") if paired else _NONE,
         "Change in errors": _change(answers) if paired else _NONE,
         "No clear answer": (str(score.unclear), ""),
-        "Snowball rate": _rate(score.snowball_rate),
+        "Snowball rate": _snowballs(score),
         "Change in snowballs": _change(score.snowballs) if paired else _NONE,
         "Tokens": _tokens(score),
         "Inconclusive": (str(score.inconclusive), "") if score.inconclusive else _NONE,
@@ -98,6 +119,8 @@ def scoreboard(scores: Sequence[Score]) -> Markup:
             row.append(tag("div", "", *parts, data_heading=heading) if figure else "")
         rows.append(row)
     board = div("sl-board", table(["Condition", *words], rows))
+    for score in scores:
+        board += quiet(f"{condition_label(score.sample)}. {' '.join(lost)}") if (lost := cautions(score)) else ""
     if not remarks:
         return board
     doubted, inconclusive = sum(s.needs_review for s in scores), sum(s.inconclusive for s in scores)
