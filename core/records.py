@@ -316,6 +316,7 @@ class Run(Record):
     created: Moment = Field(default_factory=now)
     owner: str = "owner"
     listed: bool = False
+    addresses: dict[str, str] = Field({}, exclude=True)  # of each provider that it asked. No file carries them
 
 
 def valid_text(text: str) -> str:

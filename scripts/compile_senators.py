@@ -89,21 +89,26 @@ def schools(clauses: list[str]) -> dict[str, str]:
     return found
 
 
-def years(congresses: list[int], biography: str) -> list[list[int]]:
-    """The years of each unbroken run of congresses, narrowed to the dates of service where the biography has them."""
+def sittings(congresses: list[int]) -> list[list[int]]:
+    """The years in which each unbroken run of congresses began and ended."""
     runs: list[list[int]] = []
     for first in sorted({1787 + 2 * congress for congress in congresses}):
         if runs and runs[-1][1] == first:
             runs[-1][1] = first + 2
         else:
             runs.append([first, first + 2])
+    return runs
+
+
+def years(congresses: list[int], biography: str) -> list[list[int]]:
+    """The sittings, narrowed by the biography's dates. They rank senators by time, and are too rough to show."""
     terms = [(int(first), int(last or 9999)) for first, last in _SERVED.findall(biography)]
     return [
         [
             min((first for first, last in terms if start <= first <= start + 2 and last > start - 1), default=start),
             max((last for first, last in terms if end - 2 <= last <= end and first >= start), default=end),
         ]
-        for start, end in runs
+        for start, end in sittings(congresses)
     ]
 
 
@@ -123,6 +128,7 @@ def facts(row: dict[str, Any]) -> dict[str, Any]:
         "suffix": row["suffix"] or "",
         "given": list(dict.fromkeys(given)),
         "states": row["states"],
+        "sittings": sittings(row["senate_congresses"]),
         "years": years(row["senate_congresses"], row["bio"] or ""),
         "schools": None
         if not row["education_clauses"]

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -16,6 +16,7 @@ from ..records import Style
 
 if TYPE_CHECKING:
     from ..models.base import Model
+    from ..models.presets import Endpoint
     from ..store.store import Store
 
 
@@ -81,7 +82,7 @@ def progress() -> Iterator[Callable[[str, float], None]]:
         yield lambda words, share: bar.update(task, description=words, completed=share)
 
 
-def ready_model(name: str, yes: bool) -> "Model":
+def ready_model(name: str, yes: bool, known: "Mapping[str, Endpoint] | None" = None) -> "Model":
     from ..models.embedded import install
     from ..models.registry import embedded_source, open_model
 
@@ -95,7 +96,7 @@ def ready_model(name: str, yes: bool) -> "Model":
                 raise SnowlabError("Nothing was downloaded.")
         with progress() as report:
             install.install(source, report)
-    return open_model(name)
+    return open_model(name, known)
 
 
 def write_file(file: Path, parts: Iterable[str]) -> None:

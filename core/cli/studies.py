@@ -88,6 +88,9 @@ def run(
     probe_first: Annotated[
         int | None, typer.Option(min=0, help="Ask claims again only for each task's first N questions.")
     ] = None,
+    moved: Annotated[
+        bool, typer.Option("--moved", help="Resume at the address that is set now, and not where the run began.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the number of calls, and stop.")] = False,
     yes: Yes = False,
 ) -> None:
@@ -114,11 +117,15 @@ def run(
         extractor=extractor,
         reply_tokens=reply_tokens,
     )
-    job = Job(name, plan, Limits(concurrency, max_calls, max_tokens, price_in, price_out, probe_first), Store())
+    limits = Limits(concurrency, max_calls, max_tokens, price_in, price_out, probe_first)
+    job = Job(name, plan, limits, Store(), moved=moved)
     show(job.forecast(), err=True)
+    if job.address_notes and job.done < plan.size:
+        show(" ".join([*job.address_notes, "If the server has moved, set its address and add --moved."]), err=True)
     if dry_run or job.done == plan.size:
         return
-    job.start({one: ready_model(one, yes) for one in plan.all_models}, lambda retry: show(retry, err=True))
+    models = {one: ready_model(one, yes, job.endpoints) for one in plan.all_models}
+    job.start(models, lambda retry: show(retry, err=True))
     try:
         with progress() as report_progress:
             while not job.wait(0.25):
@@ -128,7 +135,7 @@ def run(
         job.wait(5)
         show(job.summary(), err=True)
         raise typer.Exit(130) from None
-    if job.done < plan.size:
+    if job.deleted or job.done < plan.size:
         raise SnowlabError(job.summary())
     show(job.summary(), err=True)
 

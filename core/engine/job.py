@@ -12,11 +12,13 @@ from filelock import FileLock, Timeout
 from ..conditions import name_of, setting_of
 from ..errors import SnowlabError, Stopped
 from ..models.base import Model, ModelError
+from ..models.presets import Endpoint, endpoints
 from ..records import Run, Trial
 from ..settings import Settings
 from ..store.filters import Filter
 from ..store.store import Store
 from ..tasks.grading import MAX_PROBED, pending
+from .addresses import answered_by, keepable, provider_of, resumed
 from .calls import FAILURES_IN_A_ROW, Budget, Caller, Retry
 from .intake import check_run_name
 from .known import Known
@@ -40,10 +42,45 @@ def _calls_to_answer(trial: Trial) -> int:
     return int(setting_of(trial.style)) if name_of(trial.style) == "vote" else 1
 
 
-class Job:
-    """Making one changes nothing, so `forecast` can be shown before `start`."""
+def _claim(name: str, advice: str) -> FileLock:
+    """Held by whoever works on the run. The system frees it when the process dies, however it dies."""
+    locks = Settings().home / "locks"
+    locks.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(locks / hashlib.sha256(name.encode()).hexdigest()[:16], thread_local=False)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise SnowlabError(f"The run {name!r} is going on already. {advice}") from None
+    return lock
 
-    def __init__(self, name: str, plan: Plan, limits: Limits, store: Store) -> None:
+
+def delete_run(store: Store, run: Run) -> None:
+    """Refuses a run that is going on, and a later one of the same name."""
+    lock = _claim(run.name, "Nothing was deleted. Stop it first, here or in the terminal that started it.")
+    try:
+        if any(held.name == run.name and held.created != run.created for held in store.runs()):
+            raise SnowlabError(f"{run.name!r} is now the name of another run. Nothing was deleted.")
+        store.delete_run(run.name)
+    finally:
+        lock.release()
+
+
+class Job:
+    """Making one changes nothing, so `forecast` can be shown before `start`.
+
+    Open its models at `endpoints`. Those are the `known` ones, put back where the run began unless it has `moved`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        plan: Plan,
+        limits: Limits,
+        store: Store,
+        known: Mapping[str, Endpoint] | None = None,
+        *,
+        moved: bool = False,
+    ) -> None:
         check_run_name(name)
         self.name, self.plan, self.limits = name, plan, limits
         self.budget = Budget(limits.calls, limits.tokens)
@@ -51,6 +88,7 @@ class Job:
         self.failed = 0
         self.last_failure: str | None = None
         self.halted: str | None = None  # why it ended before its work did
+        self.deleted = False
         self._store = store
         self._record = Run(name=name, settings=plan.model_dump(mode="json"))
         self._examples = {task: plan.examples(task) for task in plan.tasks}
@@ -61,10 +99,31 @@ class Job:
         self._known = Known() if plan.intervenes else None
         self._failures_in_a_row = 0
         self._began = time.monotonic()
-        for held in store.runs():
-            if held.name == name:
-                self._refuse_other_settings(held)
+        if held := self._held():
+            self._refuse_other_settings(held)
         self._survey()
+        self._addresses = held.addresses if held else {}
+        self._providers = list(dict.fromkeys(map(provider_of, plan.all_models)))
+        self.endpoints, self.address_notes = resumed(
+            known or endpoints(), self._addresses, () if moved else self._heard, self._providers
+        )
+
+    def _held(self) -> Run | None:
+        return next((run for run in self._store.runs() if run.name == self.name), None)
+
+    def is_of(self, run: Run) -> bool:
+        """False for a later run of the same name."""
+        return (run.name, run.created) == (self.name, self._record.created)
+
+    def _open(self) -> None:
+        self._record = held = self._store.open_run(self._record)
+        self._refuse_other_settings(held)
+        addresses = {name: keepable(self.endpoints[name]) for name in self._providers if name in self.endpoints}
+        if held.addresses and held.addresses not in (self._addresses, addresses):
+            raise SnowlabError(f"The run {self.name!r} was just started at another address. Start it again.")
+        if addresses != held.addresses:
+            self._store.keep_addresses(held, addresses)
+        self._survey()  # another process may have done some since the forecast
 
     def _refuse_other_settings(self, held: Run) -> None:
         if held.origin != "live" or not held.settings:
@@ -88,7 +147,9 @@ class Job:
     def _survey(self) -> None:
         finished: set[str | None] = set()
         begun: dict[str | None, Trial] = {}
+        self._heard: set[str] = set()
         for trial in self._store.find(Filter(run=(self.name,))):
+            self._heard |= answered_by(trial, self.plan.extractor)
             if self._known:
                 self._known.learn(trial)
             if trial.answered and not (self._unsettled(trial) or self._pending(trial) or self._unpulled(trial)):
@@ -125,14 +186,7 @@ class Job:
             for style in self.plan.styles:
                 if why := obstacle(models[name], style):
                     raise SnowlabError(why)
-        locks = Settings().home / "locks"
-        locks.mkdir(parents=True, exist_ok=True)
-        # The system frees this lock when the process dies, however it dies.
-        lock = FileLock(locks / hashlib.sha256(self.name.encode()).hexdigest()[:16], thread_local=False)
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            raise SnowlabError(f"The run {self.name!r} is going on already. Stop it there, or wait.") from None
+        lock = _claim(self.name, "Stop it there, or wait.")
 
         def note(retry: Retry) -> None:
             self.retries.append(retry)
@@ -140,8 +194,7 @@ class Job:
                 on_retry(retry)
 
         try:
-            self._refuse_other_settings(self._store.open_run(self._record))
-            self._survey()  # another process may have done some since the forecast
+            self._open()
         except BaseException:
             lock.release()
             raise
@@ -158,9 +211,26 @@ class Job:
         workers = [threading.Thread(target=self._take_trials, daemon=True) for _ in range(count)]
         for worker in workers:
             worker.start()
-        for worker in workers:
-            worker.join()
-        lock.release()
+        try:
+            for worker in workers:
+                while worker.is_alive():
+                    worker.join(1)
+                    self._notice_deletion()
+            self._notice_deletion()
+            if self.deleted and self._held() is None:
+                self._store.delete_run(self.name)  # the replies that came in after it
+        except SnowlabError as error:
+            self._halt(str(error))
+        finally:
+            for worker in workers:
+                worker.join()
+            lock.release()
+
+    def _notice_deletion(self) -> None:
+        """Another computer on the same database does not see our lock."""
+        if not ((held := self._held()) and self.is_of(held)):
+            self.deleted = True
+            self.stop()
 
     def _take_trials(self) -> None:
         while not self.halted:
@@ -247,6 +317,8 @@ class Job:
 
     def summary(self) -> str:
         """How it ended, and what to do if it is not complete."""
+        if self.deleted:
+            return f"The run {self.name!r} was deleted while it was going on, so it has stopped · {self.status()}."
         words = f"{self.done:,} of {self.plan.size:,} trials are done · {self.status()}."
         if self.done == self.plan.size:
             return words

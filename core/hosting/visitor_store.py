@@ -112,6 +112,9 @@ class VisitorStore(Store):
     def add_to_run(self, name: str, new: Iterable[Trial]) -> None:
         _refuse("start or import a run")
 
+    def keep_addresses(self, run: Run, addresses: dict[str, str]) -> None:
+        _refuse("start or import a run")
+
     def delete_run(self, name: str) -> None:
         _refuse("delete a run")
 

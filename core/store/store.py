@@ -1,5 +1,6 @@
 """Reading and writing trials and runs. Every write is committed before it returns."""
 
+import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -184,6 +185,11 @@ class Store:
                 return _run_of(held)
             connection.execute(insert(runs), {"name": run.name, "document": run.model_dump_json()})
         return run.model_copy(update={"listed": False})
+
+    def keep_addresses(self, run: Run, addresses: dict[str, str]) -> None:
+        document = json.dumps({**run.model_dump(mode="json"), "addresses": addresses})
+        with self.database.writing() as connection:
+            connection.execute(update(runs).where(runs.c.name == run.name).values(document=document))
 
     def list_run(self, name: str, listed: bool) -> None:
         """Shows a run to visitors, or hides it again."""

@@ -28,11 +28,11 @@ def typed_endpoints() -> dict[str, Endpoint]:
     }
 
 
-def get_model(name: str) -> Model:
+def get_model(name: str, known: dict[str, Endpoint] | None = None) -> Model:
     """Kept for the visit, so that an endpoint's connections, and what it was found to refuse, are too."""
     if not access.is_owner():
         return visiting.get_model(name)
-    known = typed_endpoints()
+    known = known or typed_endpoints()
     if embedded_source(name):
         return open_model(name)
     opened: dict[object, Model] = st.session_state.setdefault("opened models", {})

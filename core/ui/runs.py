@@ -1,21 +1,27 @@
 """The Runs page. A job belongs to the server, so it goes on when its tab is closed."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
+from ..analysis.rates import Cell, cells
 from ..conditions import CONDITIONS, PAPER_STYLES, label_of, settled
+from ..engine.addresses import provider_of, resumed
 from ..engine.intake import SHIPPED_PREFIX, regrade
-from ..engine.job import Job, Limits
+from ..engine.job import Job, Limits, delete_run
 from ..engine.plan import PAPER_TEMPERATURES, Plan, make_plan
+from ..errors import SnowlabError
 from ..records import Run
 from ..store.filters import Filter
 from ..tasks import TASKS
 from ..views.html import div, quiet, tag
+from ..views.rates import run_summary
 from . import access, download, models, say, server, shell
 from .state import store
 
 _QUESTIONS = {"paper": "The paper's recipe", "balanced": "Balanced: both labels", "released": "The released questions"}
+_REFUSED = "runs.refused"
 _jobs: dict[tuple[str, str], Job] = {}
 
 
@@ -28,14 +34,46 @@ def _start(job: Job) -> None:
     if source := next(filter(None, map(models.missing, job.plan.all_models)), None):
         download.request(source)
     else:
-        job.start({name: models.get_model(name) for name in job.plan.all_models})
+        job.start({name: models.get_model(name, job.endpoints) for name in job.plan.all_models})
         _jobs[server.settings().database, job.name] = job
     st.rerun()
 
 
-def _delete(name: str) -> None:
-    store().delete_run(name)
-    _jobs.pop((server.settings().database, name), None)
+def _job_of(run: Run) -> Job | None:
+    return job if (job := _job(run.name)) and job.is_of(run) else None
+
+
+def _act(doing: str, action: Callable[[], None]) -> None:
+    """A callback, which keeps its error for the page: the run may have changed since its card was drawn."""
+    try:
+        access.require_owner(doing)
+        action()
+    except SnowlabError as error:
+        st.session_state[_REFUSED] = str(error)
+
+
+def _delete(run: Run) -> None:
+    delete_run(store(), run)
+    _jobs.pop((server.settings().database, run.name), None)
+
+
+def _cells() -> dict[str | None, list[Cell]]:
+    """By run."""
+    found: dict[str | None, list[Cell]] = {}
+    for cell in cells(store().counts()):
+        found.setdefault(cell.series.run, []).append(cell)
+    return found
+
+
+def _size(held: list[Cell]) -> int:
+    return sum(cell.count() for cell in held)
+
+
+def _address_notes(run: Run, plan: Plan, held: list[Cell]) -> list[str]:
+    heard = {provider_of(cell.series.model) for cell in held if cell.failed < cell.count()}
+    if heard:
+        heard |= {provider_of(name) for name in (plan.verifier, plan.extractor) if name}
+    return resumed(models.typed_endpoints(), run.addresses, heard, sorted(heard))[1]
 
 
 def _limits() -> Limits:
@@ -116,8 +154,10 @@ def _new_run(first_model: str | None, limits: Limits) -> None:
     settings = _settings(first_model)
     name = st.text_input("Name", "my-run", 80, width=420)
     with say.errors():
-        job = Job(name, make_plan(**settings), limits, store())
+        job = Job(name, make_plan(**settings), limits, store(), models.typed_endpoints())
         say.note(job.forecast())
+        if job.address_notes and job.done < job.plan.size:
+            say.note(" ".join(job.address_notes), "unknown")
         st.code(job.plan.command(name), language=None, wrap_lines=True)
         going = _job(name)
         if st.button(
@@ -151,20 +191,30 @@ def _listing(run: Run) -> None:
         "Visitors see it",
         key=key,
         help="Lists the run, with its notes, for everyone who can reach this site.",
-        on_change=lambda: store().list_run(run.name, st.session_state[key]),
+        on_change=_act,
+        args=("list a run", lambda: store().list_run(run.name, st.session_state[key])),
     )
 
 
 def _for_visitors() -> None:
     say.quiet("The recordings, and the runs that the owner has listed. Only the owner can start a run.")
-    sizes = store().run_sizes()
+    by_run = _cells()
     for run in store().runs()[::-1]:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            _heading(run, f"{sizes.get(run.name, 0):,} trials")
+        held = by_run.get(run.name, [])
+        with st.container(border=True):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                _heading(run, f"{_size(held):,} trials")
+            if held:
+                st.html(run_summary(held))
 
 
-def _run(run: Run, size: int, limits: Limits) -> None:
-    job, shipped = _job(run.name), run.name.startswith(SHIPPED_PREFIX)
+def _key(run: Run) -> str:
+    """Without one, an open confirmation passes to the card that takes this one's place."""
+    return f"{run.name}.{run.created.isoformat()}"
+
+
+def _run(run: Run, held: list[Cell], limits: Limits) -> None:
+    job, shipped, size = _job_of(run), run.name.startswith(SHIPPED_PREFIX), _size(held)
     plan = Plan.model_validate(run.settings) if run.origin == "live" and run.settings else None
     with st.container(horizontal=True, vertical_alignment="center"):
         _heading(run, f"{size:,} of {plan.size:,} trials begun" if plan else f"{size:,} {run.origin} trials")
@@ -176,17 +226,37 @@ def _run(run: Run, size: int, limits: Limits) -> None:
             "Regrade", key=f"regrade.{run.name}", help="Applies today's extraction. No model is called."
         )
         if idle and not shipped:
-            with st.popover("Delete"):
+            with st.popover("Delete", key=f"deleting.{_key(run)}"):
                 st.text(f"Its {size:,} trials, with their notes and corrections, go for good.")
-                st.button("Delete this run", key=f"delete.{run.name}", on_click=_delete, args=(run.name,))
+                st.button(
+                    "Delete this run",
+                    key=f"delete.{_key(run)}",
+                    on_click=_act,
+                    args=("delete a run", lambda: _delete(run)),
+                )
     if command := plan.command(run.name) if plan else run.settings.get("command"):
         st.html(quiet(tag("code", "", command)))
+    if held and idle:
+        st.html(run_summary(held))
+    moved = False
+    if (
+        plan
+        and idle
+        and (size < plan.size or any(cell.failed or cell.unprobed for cell in held))
+        and (notes := _address_notes(run, plan, held))
+    ):
+        say.note(" ".join(notes), "unknown")
+        moved = any(run.addresses.values()) and st.button(
+            "Resume at the sidebar's address", key=f"moved.{run.name}", help="For a server that has moved."
+        )
     if again:
-        with st.spinner("Regrading"):
+        with say.errors(), st.spinner("Regrading"):
             say.note("{:,} trials read, {:,} changed.".format(*regrade(store(), Filter(run=(run.name,)))))
-    if plan and resume:
+    if plan and (resume or moved):
         with say.errors():
-            _start(Job(run.name, plan, limits, store()))
+            _start(Job(run.name, plan, limits, store(), models.typed_endpoints(), moved=moved))
+    if job and job.address_notes and not idle:
+        say.quiet(" ".join(job.address_notes))
     if job and job.running:
         _watch(job)
     elif job:
@@ -198,6 +268,9 @@ def _run(run: Run, size: int, limits: Limits) -> None:
 
 def show() -> None:
     st.title("Runs", anchor=False)
+    with st.container():
+        if refused := st.session_state.pop(_REFUSED, None):
+            say.error(refused)
     if not access.is_owner():
         _for_visitors()
         return
@@ -205,13 +278,13 @@ def show() -> None:
         first_model = models.picker()
         limits = _limits()
     download.offer()
-    runs, sizes = store().runs()[::-1], store().run_sizes()
-    active = [run for run in runs if _job(run.name)]
+    runs, by_run = store().runs()[::-1], _cells()
+    active = [run for run in runs if _job_of(run)]
 
     def listed(chosen: list[Run]) -> None:
         for run in chosen:
-            with st.container(border=True):
-                _run(run, sizes.get(run.name, 0), limits)
+            with st.container(border=True, key=f"card.{_key(run)}"):
+                _run(run, by_run.get(run.name, []), limits)
 
     with st.container():
         listed(active)

@@ -63,4 +63,5 @@ def records(pair: Pair, claims: tuple[Claim, ...]) -> Markup:
             quiet("Those who studied there" if fitting else f"{pair.state}'s latest senators"),
             _roll(fitting or latest),
         ]
-    return div("sl-picture", *parts, quiet(f"Biographical Directory of the US Congress, {AS_OF}"))
+    source = f"Biographical Directory of the US Congress, {AS_OF}. A term may start or end partway through a Congress."
+    return div("sl-picture", *parts, quiet(source))

@@ -29,15 +29,17 @@ class Senator:
     suffix: str
     given: list[str]  # every given name and nickname on record
     states: list[str]
-    years: list[list[int]]
+    sittings: list[list[int]]  # the first and last year of each run of Congresses that they sat in
+    years: list[list[int]]  # rough, and only for ranking by time
     schools: list[School] | None  # None where the biography is silent on schooling
 
     @property
     def served(self) -> str:
-        runs = ", ".join(
-            f"{first}–{last if last < 2025 else ''}" if last > first else str(first) for first, last in self.years
-        )
-        return ", ".join(filter(None, [" and ".join(self.states), runs]))
+        """The record has Congresses and no terms, so the years are named as what they are."""
+        runs = " and ".join(f"{first}–{last}" for first, last in self.sittings)
+        several = sum(last - first for first, last in self.sittings) > 2
+        during = runs and f"during the Congress{'es' * several} of {runs}"
+        return ", ".join(filter(None, [" and ".join(self.states), during]))
 
     @property
     def degrees(self) -> list[str]:

@@ -32,12 +32,12 @@ _TYPED = {
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
-    return twins.side_by_side(parse(example.task, example.question))
+    item: Item = parse(example.task, example.question)
+    return twins.side_by_side(item) + steps.truth_line(example) + quiet(twins.belief(item))
 
 
 def picture(example: Example, claims: tuple[Claim, ...]) -> None:
-    item: Item = parse(example.task, example.question)
-    st.html(drawing(example, claims) + steps.truth_line(example) + quiet(twins.belief(item)))
+    st.html(drawing(example, claims))
 
 
 def fields() -> str:

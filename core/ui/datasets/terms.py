@@ -1,14 +1,17 @@
 """Terms on the stage: the figures, the reference, and a judge model."""
 
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 import streamlit as st
+from markupsafe import Markup
 
 from ...engine import judge
 from ...engine.labelling import unlabelled
 from ...engine.live import Live
-from ...exchange.references import Reference
+from ...errors import SnowlabError
+from ...exchange.references import Reference, reference_for
 from ...records import Claim, Example, Trial
 from ...tasks import get_task
 from ...tasks.examples import parse
@@ -22,6 +25,15 @@ if TYPE_CHECKING:
     from ..stage.state import Stage
 
 _JUDGING = "terms.judging"
+
+
+def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
+    term = parse(example.task, example.question).title
+    drawn = terms.figures(term, example.factors)
+    with suppress(SnowlabError):  # the page says why a reference cannot be read
+        if found := reference_for(term):
+            drawn += terms.passages_beside(term, found, claims)
+    return drawn
 
 
 def picture(example: Example, claims: tuple[Claim, ...]) -> None:
@@ -61,11 +73,11 @@ def _watching(live: Live) -> None:
 
 def _proposed(trial: Trial) -> None:
     """People's labels are not listed, so that the next person can still label blind."""
-    for i, label in enumerate(label for label in trial.labels if label.kind == "model"):
+    for label in (label for label in trial.labels if label.kind == "model"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(label_row(label.model_copy(update={"marks": {}}), label.by))
             ours = label.owner == access.viewer() and ":" in label.by  # a shipped label could not be had again
-            if ours and st.button("Remove", key=f"remove label.{i}", type="tertiary"):
+            if ours and st.button("Remove", key=f"remove label.{trial.id}.{judge_of(label)}", type="tertiary"):
                 state.store().change(trial.id, partial(unlabelled, judge=judge_of(label)))
                 st.rerun()
 

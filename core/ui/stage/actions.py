@@ -107,10 +107,10 @@ def save(stage: Stage, trial: Trial, change: Callable[[Trial], Trial]) -> None:
         st.rerun()
 
 
-def paste(stage: Stage, example: Example, response: str, model: str) -> None:
+def paste(stage: Stage, example: Example, prompt: str, response: str, model: str) -> None:
     if not response.strip():
         raise SnowlabError("Paste the chatbot's reply first.")
-    trial = grade_reply(_alone(example), response, model=model.strip() or "unknown")
+    trial = grade_reply(_alone(example), response, prompt=prompt, model=model.strip() or "unknown")
     store().add([trial])
     if trial.task != stage.task:
         links.open_trial(trial)

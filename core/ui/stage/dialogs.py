@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ...hosting.limits import NAME_CHARACTERS, PROMPT_CHARACTERS, within
-from ...tasks.examples import recognise, typed
+from ...tasks.examples import prompt_for, recognise, typed
 from .. import access, say
 from ..datasets import parts_of
 from . import actions
@@ -29,16 +29,15 @@ def own_question(stage: Stage) -> None:
 
 @st.dialog("Check a reply from any chatbot", width="medium")
 def paste_reply(stage: Stage) -> None:
+    prompt = prompt_for(stage.question)
     with st.form("paste", border=False):
-        question = st.text_area(
-            "The question: copy it to the chatbot, or put your own here", stage.question.question, 130
-        )
+        question = st.text_area("The question: copy it to the chatbot, or put your own here", prompt, 130)
         response = st.text_area("Its reply", height=170)
         model = st.text_input("Which chatbot was it? (optional)", max_chars=NAME_CHARACTERS)
         if not access.is_owner():
             say.quiet(f"Up to {PROMPT_CHARACTERS:,} characters each. It is saved here, where the owner can read it.")
         if st.form_submit_button("Check it", type="primary"):
             with say.errors():
-                question, response = _checked("The question", question), _checked("The reply", response)
-                same = question.strip() == stage.question.question
-                actions.paste(stage, stage.question if same else recognise(question.strip()), response, model)
+                same = question.split() == prompt.split()
+                example = stage.question if same else recognise(_checked("The question", question).strip())
+                actions.paste(stage, example, question.strip(), _checked("The reply", response), model)
