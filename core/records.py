@@ -208,6 +208,13 @@ class Label(Record):
     created: Moment = Field(default_factory=now)
 
 
+class Proposal(Record):
+    """A visitor's label on a trial that is not theirs. Until the site's owner accepts it, it counts for them alone."""
+
+    label: Label
+    declined: bool = False
+
+
 class Comment(Record):
     """A collaborator's note on a trial."""
 
@@ -267,6 +274,7 @@ class Trial(Grade, Exchange, Example):
     steps: tuple[Exchange, ...] = ()  # a cure's calls before the final reply: drafts, samples, self-checks
     pulls: tuple[Exchange, ...] = ()  # first tokens of probes, asked after the reply's own opening and afresh
     labels: tuple[Label, ...] = ()
+    proposals: tuple[Proposal, ...] = ()  # at most one from each visitor
     audit: Audit | None = None
 
     starred: bool = False

@@ -19,7 +19,11 @@ def with_remarks(brought: Trial, held: Trial) -> Trial:
     labels = pooled(held.labels, brought.labels)
     comments = (*held.comments, *(comment for comment in brought.comments if comment not in held.comments))
     note = held.note if held.note.strip() or not brought.note.strip() else brought.note
-    noted = held.model_copy(update={"comments": comments, "starred": held.starred or brought.starred, "note": note})
+    heard = {one.label.owner for one in held.proposals}
+    unheard = (one for one in brought.proposals if one.label.owner not in heard)
+    proposals = (*held.proposals, *(one for one in unheard if pooled(labels, [one.label]) != labels))
+    remarks = {"comments": comments, "starred": held.starred or brought.starred, "note": note, "proposals": proposals}
+    noted = held.model_copy(update=remarks)
     return noted if labels == held.labels else graded(noted, labels=labels)
 
 

@@ -58,7 +58,8 @@ def _upgraded(shipped: Trial, held: Trial) -> Trial:
         "pulls": shipped.pulls or held.pulls,
         **{name: getattr(held, name) for name in ("extraction", "extractor", "correction", "original", "audit")},
     }
-    marked = shipped.model_copy(update={name: getattr(held, name) for name in ("starred", "note", "comments")})
+    remarks = "starred", "note", "comments", "proposals"
+    marked = shipped.model_copy(update={name: getattr(held, name) for name in remarks})
     return marked if marked.model_copy(update=merged) == marked else graded(marked, **merged)
 
 

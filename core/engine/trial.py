@@ -71,7 +71,7 @@ def for_verifier(trial: Trial, model: str) -> Trial:
     if model == (trial.verifier or trial.model):
         return trial
     verifier = None if model == trial.model else model
-    personal = {"starred": False, "note": "", "comments": ()}
+    personal = {"starred": False, "note": "", "comments": (), "proposals": ()}
     return graded(trial, id=new_id(), run=None, slot=None, asked=(), verifier=verifier, **personal)
 
 

@@ -2,7 +2,6 @@
 
 from ..errors import SnowlabError
 from ..records import Comment, Grade, Label, Trial
-from ..tasks.grading import graded
 from . import limits
 from .limits import within
 
@@ -17,12 +16,6 @@ def changes_the_trial(old: Trial, new: Trial) -> bool:
     """Whether it goes beyond a star, comments and people's labels."""
     others = (name for name in Trial.model_fields if name not in _SHARED)
     return _by("model", old) != _by("model", new) or any(getattr(old, name) != getattr(new, name) for name in others)
-
-
-def collaborated(old: Trial, new: Trial) -> Trial:
-    """The stored trial with the edit's star, comments and labels. The grade follows the labels and nothing else."""
-    marked = old.model_copy(update={"starred": new.starred, "comments": new.comments})
-    return marked if new.labels == old.labels else graded(marked, labels=new.labels)
 
 
 def _check_note(note: Comment | Label) -> None:

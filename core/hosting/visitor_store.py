@@ -1,20 +1,15 @@
-"""The store as one visitor has it: the recordings, the listed runs, their own trials, and any trial by its id."""
+"""What one visitor may write: their own trials, and stars, notes and labels on those of others."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NoReturn
-
-from sqlalchemy import ColumnElement, and_, or_, select
 
 from ..errors import SnowlabError
 from ..records import Run, Trial, new_id
-from ..store.connect import Database
-from ..store.filters import Filter
-from ..store.schema import runs, trials
-from ..store.store import Store
 from . import limits
-from .edits import changes_the_trial, check_sizes, collaborated, signed
-
-_LISTED = trials.c.run.in_(select(runs.c.name).where(runs.c.listed))
+from .edits import changes_the_trial, check_sizes, signed
+from .proposals import proposed, seen_by
+from .visitor_view import VisitorView
 
 
 class _NeedsCopy(Exception):
@@ -25,20 +20,7 @@ def _refuse(doing: str) -> NoReturn:
     raise SnowlabError(f"Only the owner of this site can {doing}.")
 
 
-class VisitorStore(Store):
-    def __init__(self, database: Database, visitor: str, check_pass: Callable[[], None] = lambda: None) -> None:
-        super().__init__(database)
-        self.visitor, self._check_pass = visitor, check_pass
-
-    def _where(self, choice: Filter) -> list[ColumnElement[bool]]:
-        self._check_pass()
-        own = and_(trials.c.owner == self.visitor, trials.c.run.is_(None))
-        only_runs = choice.run and None not in choice.run  # then the index of counts answers alone
-        return [*choice.conditions(), _LISTED if only_runs else or_(_LISTED, own)]
-
-    def runs(self) -> list[Run]:
-        return [run for run in super().runs() if run.listed]
-
+class VisitorStore(VisitorView):
     def _count_saves(self, n: int = 1) -> None:
         own, site = limits.today("saves", self.visitor), limits.today("saves")
         if full := self.tallies.take({own: limits.SAVES_A_DAY, site: limits.SITE_SAVES_A_DAY}, limits.DAY, n):
@@ -48,7 +30,7 @@ class VisitorStore(Store):
     def _as_own(self, trial: Trial) -> Trial:
         check_sizes(trial)
         return trial.model_copy(
-            update={"owner": self.visitor, "run": None, "slot": None, "listed": False, "audit": None}
+            update={"owner": self.visitor, "run": None, "slot": None, "listed": False, "audit": None, "proposals": ()}
         )
 
     def add(self, new: Iterable[Trial]) -> int:
@@ -56,9 +38,6 @@ class VisitorStore(Store):
         if lacking:
             self._count_saves(len(lacking))
         return super().add(lacking)
-
-    def _owns(self, trial: Trial) -> bool:
-        return trial.owner == self.visitor and trial.run is None
 
     def _held(self, trial_id: str) -> Trial:
         if (held := self.get(trial_id)) is None:
@@ -78,33 +57,39 @@ class VisitorStore(Store):
     def change(self, trial_id: str, edit: Callable[[Trial], Trial]) -> Trial:
         """On another's trial, any edit but a star, a comment or a person's label is made to a copy, and returns it."""
         if self._owns(held := self._held(trial_id)):
-            return super().change(trial_id, lambda old: self._as_own(signed(old, edit(old), self.visitor)))
+            return seen_by(super().change(trial_id, partial(self._change_own, edit=edit)), self.visitor)
         try:
             return self._collaborate(held, edit)
         except _NeedsCopy:
             return self.change(self._copy(held).id, edit)
 
-    def _collaborate(self, held: Trial, edit: Callable[[Trial], Trial]) -> Trial:
-        star = f"star/{held.id}/{self.visitor}"
-        starred_by_them = bool(held.starred and self.tallies.count(star))
+    def _change_own(self, old: Trial, edit: Callable[[Trial], Trial]) -> Trial:
+        seen = seen_by(old, self.visitor)
+        return self._as_own(signed(seen, edit(seen), self.visitor)).model_copy(update={"proposals": old.proposals})
+
+    def _collaborate(self, shown: Trial, edit: Callable[[Trial], Trial]) -> Trial:
+        starring = edit(shown).starred
+        star: dict[str, bool] = {}
 
         def permitted(old: Trial) -> Trial:
-            if (new := edit(old)).audit != old.audit:
+            seen = seen_by(old, self.visitor).model_copy(update={"starred": shown.starred})
+            if (new := edit(seen)).audit != seen.audit:
                 _refuse("audit a run")
-            if changes_the_trial(old, new):
+            if changes_the_trial(seen, new):
                 raise _NeedsCopy
-            if old.starred and not new.starred and not starred_by_them:
-                raise SnowlabError("Someone else starred this trial, so the star stays.")
-            return collaborated(old, signed(old, new, self.visitor))
+            new = signed(seen, new, self.visitor)
+            proposals = old.proposals if new.labels == seen.labels else proposed(old, new.labels, self.visitor)
+            return old.model_copy(update={"comments": new.comments, "proposals": proposals, **star})
 
+        held = self._stored(shown.id) or shown
         permitted(held)  # tried first, so that an edit which is refused is not counted
+        if starring != shown.starred:
+            star["starred"] = starring or self._stars.stays_without_theirs(held)
         self._count_saves()
-        changed = super().change(held.id, permitted)
-        if changed.starred and not held.starred:
-            self.tallies.take({star: 1}, 365 * limits.DAY)
-        elif starred_by_them and not changed.starred:
-            self.tallies.give_back([star])
-        return changed
+        super().change(held.id, permitted)
+        if star:
+            self._stars.keep(held, starring)
+        return self._held(held.id)
 
     def open_run(self, run: Run) -> Run:
         _refuse("start or import a run")

@@ -1,7 +1,8 @@
 """A choice of trials."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sqlalchemy import ColumnElement
@@ -33,9 +34,16 @@ class Filter:
     needs_review: tuple[bool, ...] = ()
     inconclusive: tuple[str | None, ...] = ()
     audited: tuple[bool, ...] = ()  # drawn for its run's reader audit
+    awaits_owner: tuple[bool, ...] = ()  # has a visitor's label to accept or decline
     starred: tuple[bool, ...] = ()
     kind: tuple[str, ...] = ()  # has a false claim of this kind
     text: str = ""  # in the question, the reply or the note, in any case
+
+    def fits(self, row: Mapping[str, Any]) -> bool:
+        """As `conditions`, for a row of `trials` that is in hand. A row has no text, so `text` is not asked."""
+        chosen = {field.name: getattr(self, field.name) for field in fields(self) if field.name in row}
+        of_kind = not self.kind or any(f"|{kind}|" in row["false_kinds"] for kind in self.kind)
+        return of_kind and all(row[name] in values for name, values in chosen.items() if values)
 
     def conditions(self) -> "list[ColumnElement[bool]]":
         from sqlalchemy import or_, select

@@ -43,6 +43,15 @@ tallies = Table(
     Column("expires", Float, nullable=False, index=True),
 )
 
+# The stars that visitors gave to trials that are not theirs.
+stars = Table(
+    "stars",
+    metadata,
+    Column("visitor", String, primary_key=True),
+    Column("trial", String, primary_key=True, index=True),
+    Column("removable", Boolean, nullable=False),  # the trial had no star but visitors'
+)
+
 # Counts are grouped by GROUPS and add up SUMS. One index holds both, so it answers alone and in order.
 # PostgreSQL allows an index 32 columns.
 GROUPS = (
@@ -70,9 +79,12 @@ trials = Table(
     *(Column(name, Boolean, nullable=False, server_default=false()) for name in ("needs_review", "audited")),
     *(Column(name, String) for name in ("doubted", "inconclusive")),
     *(Column(name, Integer, nullable=False, server_default="0") for name in ("controls_unread", "doubted_claims")),
+    Column("awaits_owner", Boolean),  # null with no proposal, and false when all are declined
+    Column("proposers", String, nullable=False, server_default=""),
     UniqueConstraint("run", "slot", name="one_trial_a_slot"),
     Index("trials_by_key", "key"),
     Index("trials_by_owner", "owner"),
+    Index("trials_with_proposals", "awaits_owner"),
     Index("trials_by_kinds", "false_kinds"),
     Index("trials_for_counts", *GROUPS, *SUMS),
 )
@@ -112,6 +124,8 @@ def row_of(trial: Trial) -> dict[str, Any]:
         "doubted": trial.doubted,
         "doubted_claims": sum(len(doubt.candidates) or 1 for doubt in trial.doubts if doubt.topic == "claim"),
         "audited": trial.audit is not None,
+        "awaits_owner": not all(one.declined for one in trial.proposals) if trial.proposals else None,
+        "proposers": "".join(f"|{one.label.owner}|" for one in trial.proposals),
     }
 
 

@@ -110,7 +110,8 @@ class Store:
             for statement, row, needed in zip(_UPDATES, rows, stale, strict=True):
                 if needed:
                     connection.execute(statement, {"at": found.seq, **row})
-            if {**row_of(old), "starred": new.starred} != rows[0] or old.factors != new.factors:
+            ungraded = {name: rows[0][name] for name in ("starred", "awaits_owner", "proposers")}
+            if row_of(old) | ungraded != rows[0] or old.factors != new.factors:
                 _revise(connection, (old, new))
         return new
 

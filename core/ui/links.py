@@ -30,6 +30,7 @@ _FLAGGED = (
     "hallucinated",
     "needs_review",
     "audited",
+    "awaits_owner",
     "starred",
 )
 

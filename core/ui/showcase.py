@@ -9,7 +9,7 @@ from ..models.registry import DEFAULT_MODEL
 from ..records import Trial
 from ..store.filters import Filter
 from . import server
-from .state import store
+from .state import own_grades, store
 
 
 def _plainness(trial: Trial) -> tuple[bool | int, ...]:
@@ -44,6 +44,8 @@ def _shared(database: str, choice: Filter) -> tuple[Trial, ...]:
 def recorded(choice: Filter) -> tuple[Trial, ...]:
     """Only shipped recordings, whatever is asked for: that is what makes it safe to share them between visitors."""
     runs = tuple(run for run in store().shipped() if not choice.run or run in choice.run)
+    if runs and own_grades(runs) is not None:
+        return tuple(store().find(replace(choice, run=runs)))
     return _shared(server.settings().database, replace(choice, run=runs)) if runs else ()
 
 

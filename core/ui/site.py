@@ -4,9 +4,12 @@ import streamlit as st
 
 from ..hosting import limits
 from ..hosting.line import AT_ONCE
+from ..store.filters import Filter
 from ..views import html
 from . import access, say, server, sharing, shell
 from .state import store
+
+_WAITING = Filter(awaits_owner=(True,))
 
 
 def _rules() -> list[list[object]]:
@@ -46,6 +49,8 @@ def _owner() -> None:
         "environment or in `.streamlit/secrets.toml`. `docs/hosting.md` has every setting."
     )
     st.page_link(shell.page("runs"), label="List a run on the Runs page", icon=":material/visibility:")
+    waiting = f"Trials with visitors' labels to accept or decline: {len(store().matching(_WAITING)):,}"
+    st.page_link(shell.page("labelling"), label=waiting, icon=":material/rule:", query_params={"view": "visitors"})
 
 
 def show() -> None:

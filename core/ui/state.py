@@ -1,5 +1,6 @@
 """The store, as the person at this page may see it. What it returns can be handed to a thread or a download."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -39,3 +40,10 @@ def own(trial: Trial) -> Trial:
 
     opened = store()
     return opened.own(trial) if isinstance(opened, VisitorStore) else trial
+
+
+def own_grades(runs: Sequence[str]) -> int | None:
+    """For a cache that visitors share: None, or a key of this person's own where their labels count for them alone."""
+    from ..hosting.visitor_store import VisitorStore
+
+    return opened.own_grades(runs) if isinstance(opened := store(), VisitorStore) else None

@@ -90,6 +90,25 @@ def test_cures_labels_notes_and_listings_survive_an_upgrade(released):
     assert (mine[None], mine["mine"], others.get(None), others["mine"]) == (1, 4, None, 4)
 
 
+@pytest.mark.parametrize("released", ["format2"], indirect=True)
+def test_a_visitors_label_and_star_from_a_release_still_count(released):
+    engine = create_engine(Settings().database.replace("postgresql:", "postgresql+psycopg:"))
+    (tables := MetaData()).reflect(engine)
+    tallies, documents = tables.tables["tallies"], tables.tables["documents"]
+    old = next(one for one in released if one["run"] is None and one["owner"] != "visitor-9")
+    label = {"by": "Ann", "kind": "person", "clean": False, "owner": "visitor-9", "created": old["created"]}
+    old = {**old, "starred": True, "labels": [label], "hallucinated": True}
+    with engine.begin() as connection:
+        connection.execute(insert(tallies), {"name": f"star/{old['id']}/visitor-9", "n": 1, "expires": 4e9})
+        held = documents.c.document.contains(f'"id":"{old["id"]}"')
+        connection.execute(documents.update().where(held).values(document=json.dumps(old)))
+    engine.dispose()
+    theirs, others = (VisitorStore(Store().database, name) for name in ("visitor-9", "visitor-8"))
+    assert within(old, theirs.get(old["id"]).model_dump(mode="json"))
+    assert [label.by for label in others.get(old["id"]).labels] == ["Ann"]
+    assert old["id"] in {trial.id for trial in theirs.find(Filter(starred=(True,)))}
+
+
 def assert_columns_follow_documents(store):
     rows = [row_of(trial) for trial in store.find()]
     assert store.columns(list(rows[0])) == rows

@@ -9,12 +9,15 @@ from core.engine.plan import make_plan
 from core.errors import SnowlabError
 from core.hosting import identity, visitor_models
 from core.hosting.line import Line
+from core.hosting.visitor_store import VisitorStore
 from core.models.base import Capabilities
 from core.models.registry import open_model
 from core.records import Comment, Exchange, Label, Run
+from core.settings import Settings
 from core.store.filters import Filter
 from core.tasks.grading import labelled
-from core.ui import access, models, server, shell
+from core.ui import access, models, server, shell, showcase, state
+from core.ui.risks import shared
 from tests.support.needs import ROOT
 from tests.support.servers import until
 
@@ -194,6 +197,27 @@ def test_a_collaborator_stars_leaves_a_note_and_corrects_a_copy(page, owners, st
     held = store.get(owners.id)
     assert (held.starred, len(held.comments), held.correction) == (True, 1, None)
     assert shown.app.session_state["stage.primes"].trial.id != owners.id
+
+
+def test_a_starred_shared_trial_is_among_the_starred_after_a_reload(page, owners, one_browser):
+    assert "PRIVATE" not in everything(page("failures", starred="yes"))
+    page("primes", trial=owners.id).click("☆ *Star*")
+    assert "No, PRIVATE." in everything(page("failures", starred="yes"))
+
+
+def test_a_visitors_label_on_a_recording_stays_out_of_the_shared_caches(store, monkeypatch):
+    ann, bob = (VisitorStore(store.database, name) for name in ("ann", "bob"))
+    right = Filter(task=("primes",), hallucinated=(False,))
+    first = next(store.find(right))
+    ann.change(first.id, lambda held: labelled(held, Label(by="Ann", kind="person", clean=False)))
+    studies = []
+    for viewer, among in (ann, False), (bob, True), (ann, False):
+        for module in showcase, shared, state:
+            monkeypatch.setattr(module, "store", lambda viewer=viewer: viewer)
+        monkeypatch.setattr(server, "settings", Settings)
+        assert (first.id in {trial.id for trial in showcase.recorded(right)}) == among
+        studies.append(shared.study_of("primes", [first.run]))
+    assert studies[0] is studies[2] is not studies[1]
 
 
 def test_a_secrets_file_sets_the_rules_or_shuts_the_site(page, tmp_path, monkeypatch):

@@ -60,7 +60,7 @@ def test_two_people_settle_a_reply_and_disagreements_stay_hidden_from_a_third(pa
 def test_a_visitor_cannot_replace_a_namesakes_label(hosted, page, store, trial):
     for verdict in "Faulty", "Clean":
         signed_in(page("labelling", trial=trial.id), "Ana").click(verdict)
-    labels = store.get(trial.id).labels
+    labels = [one.label for one in store.get(trial.id).proposals]
     assert [label.clean for label in labels] == [False, True] and len({label.owner for label in labels}) == 2
 
 
@@ -119,3 +119,15 @@ def test_labelling_the_whole_reply_again_keeps_ones_own_marks(page, store, trial
     for verdict, holds in ("Faulty", [True, False]), ("Clean", [True, None]):
         shown.click("Label it again").click(verdict)
         assert [claim.holds for claim in store.get(trial.id).claims] == holds
+
+
+def test_the_owner_declines_and_accepts_a_visitors_label(hosted, page, store, trial, monkeypatch):
+    assert "if the owner accepts it" in signed_in(page("labelling", trial=trial.id), "Ana").click("Faulty").text
+    assert "Ana" not in page("labelling", view="visitors").text
+    monkeypatch.delenv("SNOWLAB_HOSTED")
+    shown = page("labelling", view="visitors")
+    assert "Ana" in shown.text and "No label is waiting" in shown.click("Decline").text
+    assert store.get(trial.id).outcome == "unjudged"
+    shown.app.toggle[0].set_value(True)
+    shown.run().click("Accept all 1")
+    assert (store.get(trial.id).outcome, store.get(trial.id).proposals) == ("wrong", ())

@@ -23,7 +23,7 @@ _ASKED = {
 }
 
 
-def _safely(act: Callable[[], None]) -> None:
+def safely(act: Callable[[], None]) -> None:
     """A callback runs outside the page, where nothing would catch its error."""
     try:
         act()
@@ -33,14 +33,14 @@ def _safely(act: Callable[[], None]) -> None:
 
 def undo_button(desk: Desk) -> None:
     undo = partial(desk.undo, store())
-    st.button("Undo", icon=":material/undo:", shortcut="Z", disabled=not desk.steps, on_click=_safely, args=(undo,))
+    st.button("Undo", icon=":material/undo:", shortcut="Z", disabled=not desk.steps, on_click=safely, args=(undo,))
 
 
 def _keys(desk: Desk, trial: Trial, statement: str | None) -> None:
     field = f"reason.{desk.presses}"
 
     def press(act: Callable[..., None], verdict: bool | None) -> None:
-        _safely(partial(act, store(), trial, verdict, st.session_state.get(field, "").strip()))
+        safely(partial(act, store(), trial, verdict, st.session_state.get(field, "").strip()))
 
     if statement:
         say.quiet(f"Statement {len(desk.marks) + 1} of {len(statements_of(trial))}, underlined above. Is it true?")

@@ -14,11 +14,11 @@ from ...tasks import TASKS
 from ...views.agreement import label_row
 from .. import access, say, sharing, shell
 from ..state import store
-from . import audit, card, review
+from . import audit, card, proposals, review
 from .desk import MAX_NAME, Desk, checked_name
 
 _NAME = "labelling.name"
-_VIEWS = {"label": "Label", "agreement": "Agreement", "audit": "Reader audit"}
+_VIEWS = {"label": "Label", "agreement": "Agreement", "audit": "Reader audit", "visitors": "Visitors' labels"}
 _LABELLABLE = ("correct", "wrong", "abstained", "unreadable", "cut_off", "unjudged")
 
 
@@ -69,6 +69,8 @@ def _signed(desk: Desk, words: str) -> None:
         st.text(f"{desk.name}: {words.format(done=done, all=len(desk.ids))}")
         st.progress(done / (len(desk.ids) or 1))
         st.button("Change name", type="tertiary", on_click=st.session_state.pop, args=(_NAME, None))
+    if not access.is_owner():
+        say.quiet(proposals.FOR_VISITORS)
     if error := st.session_state.pop(card.ERROR, None):
         say.error(error)
 
@@ -112,7 +114,8 @@ def _one(trial: Trial) -> None:
 def _heading() -> DeltaGenerator:
     heading = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     heading.title("Labelling", anchor=False, width="stretch")
-    heading.segmented_control("View", list(_VIEWS), format_func=_VIEWS.__getitem__, required=True, **_bound("view"))
+    views = [view for view in _VIEWS if view != "visitors" or access.is_owner() or st.query_params.get("view") == view]
+    heading.segmented_control("View", views, format_func=_VIEWS.__getitem__, required=True, **_bound("view"))
     return heading
 
 
@@ -133,6 +136,9 @@ def show() -> None:
         say.note("The link names a trial that is not on this server. These are the others.", "unknown")
     if (view := _linked("view", list(_VIEWS), "label")) == "audit":
         return _audit()
+    if view == "visitors":
+        _heading()
+        return proposals.show()
     task = _linked("task", list(TASKS), "terms")
     runs = ["", *sorted({row["run"] for row in store().counts(Filter(task=(task,))) if row["run"]})]
     run = _linked("run", runs, "")

@@ -16,7 +16,7 @@ from ...engine.studies import Study
 from ...store.filters import Filter
 from ...store.store import Store
 from .. import server
-from ..state import store
+from ..state import own_grades, store
 
 _Ranges = tuple[tuple[str, tuple[float, float]], ...]
 _MOST_ROWS = 800_000  # in the tables that are kept, and again in the fits. What was used longest ago goes first
@@ -37,13 +37,16 @@ class _Source:
     database: str
     runs: tuple[str, ...]
     revisions: tuple[str | None, ...]
+    own_grades: int | None  # of a visitor whose labels count for them alone
 
 
 def _source(runs: Sequence[str]) -> _Source | None:
     """Of these runs, those that this person may see."""
     seen = tuple(sorted({run.name for run in store().runs()}.intersection(runs)))
-    whole = server.whole_store()
-    return _Source(whole, server.settings().database, seen, tuple(map(whole.revisions().get, seen))) if seen else None
+    if not seen:
+        return None
+    whole = server.whole_store() if (own := own_grades(seen)) is None else store()
+    return _Source(whole, server.settings().database, seen, tuple(map(whole.revisions().get, seen)), own)
 
 
 @cached(LRUCache(256), condition=Condition())

@@ -76,6 +76,9 @@ def _history(stage: Stage) -> None:
         icon=":material/list:",
         query_params={"task": stage.task},
     )
+    st.page_link(
+        shell.page("failures"), label="Starred trials", icon=":material/star:", query_params={"starred": "yes"}
+    )
 
 
 def show(stage: Stage, choices: Choices) -> None:
