@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
@@ -219,18 +220,15 @@ class Job:
             self._notice_deletion()
             if self.deleted and self._held() is None:
                 self._store.delete_run(self.name)  # the replies that came in after it
-        except SnowlabError as error:
-            self._halt(str(error))
         finally:
-            for worker in workers:
-                worker.join()
             lock.release()
 
     def _notice_deletion(self) -> None:
         """Another computer on the same database does not see our lock."""
-        if not ((held := self._held()) and self.is_of(held)):
-            self.deleted = True
-            self.stop()
+        with suppress(SnowlabError):  # after a sign-out the store can no longer be read, and the run goes on
+            if not ((held := self._held()) and self.is_of(held)):
+                self.deleted = True
+                self.stop()
 
     def _take_trials(self) -> None:
         while not self.halted:
