@@ -10,13 +10,14 @@ import streamlit as st
 from ..analysis.rates import BASES
 from ..analysis.series import short_name
 from ..conditions import label_of
+from ..errors import SnowlabError
 from ..store.filters import Filter
 from ..tasks import TASKS
 from ..views.words import OUTCOMES
 from . import links, say, sharing, trial_table
+from .links import PAGE
 from .state import store
 
-_PAGE = 100
 _KNOWN = {True: "Yes", False: "No", None: "Not known"}
 _INCONCLUSIVE = {"control": "Control rejected too", "probe": "A probe gave no verdict", None: "No"}
 
@@ -84,6 +85,32 @@ def _filters(choice: Filter) -> None:
         say.quiet(f"The link also narrows this list. {'; '.join(others)}.")
 
 
+def _inconclusive(choice: Filter) -> None:
+    """Paper 1 had no controls, so its snowballs include trials that the list calls Inconclusive."""
+    if True not in choice.snowballed or (choice.inconclusive and "control" not in choice.inconclusive):
+        return
+    if count := len(store().matching(replace(choice, snowballed=(True,), inconclusive=("control",)))):
+        say.note(
+            f"{count:,} of these {'is' if count == 1 else 'are'} marked Inconclusive. The model rejected its false "
+            "claim, which paper 1 counts as a snowball, but it rejected the true control too. To leave such trials "
+            "out, set Inconclusive to No.",
+            "unknown",
+        )
+
+
+def _page(pages: int) -> int:
+    """A list may have shrunk since its address was made, and then its last page is shown."""
+    wanted = st.query_params.get("page", "1")
+    if not (wanted.isdecimal() and len(wanted) < 10 and int(wanted)):
+        raise SnowlabError(f"This link's page cannot be {wanted[:40]!r}. Remove it from the address.")
+    if pages == 1:
+        return 1
+    st.text(f"Page (of {pages:,})")
+    shown = links.kept("page", min(int(wanted), pages))
+    page: int = st.number_input("Page", 1, pages, width=140, label_visibility="collapsed", **shown)
+    return page
+
+
 def show() -> None:
     with (heading := st.container(horizontal=True, vertical_alignment="center")):
         st.title("Failures", anchor=False, width="stretch")
@@ -98,15 +125,10 @@ def show() -> None:
     if not places:
         say.note("No trial fits these filters. Loosen one, or clear them.")
         return
-    pages = ceil(len(places) / _PAGE)
+    _inconclusive(choice)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text(f"{len(places):,} trials. Click one to open it on its stage.", width="stretch")
-        page = 1
-        if pages > 1:
-            st.text(f"Page (of {pages:,})")
-            page = st.number_input(
-                "Page", 1, pages, key=f"page.{hash(choice)}", width=140, label_visibility="collapsed"
-            )
-    trials = list(store().at(places[(page - 1) * _PAGE : page * _PAGE]))
+        page = _page(ceil(len(places) / PAGE))
+    trials = list(store().at(places[(page - 1) * PAGE : page * PAGE]))
     columns = ("★", "Task", "Outcome", "Model", "Question", "Reply", "Run", "Note")
     trial_table.show(trials, f"failures.{hash(choice)}.{page}", columns, choice, height=600)

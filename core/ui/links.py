@@ -14,6 +14,7 @@ from ..tasks import TASKS
 from . import shell
 
 BROWSING = "browse"  # on a dataset page: step through the trials that the filter in the link chooses
+PAGE = 100  # trials on a page of the list of failures
 _FLAGS = {"yes": True, "no": False}
 _NAMES = {
     "outcome": Outcome,
@@ -52,6 +53,19 @@ _READERS: dict[str, Callable[[str], Any]] = {
 def written(value: object) -> str:
     """Null is the empty string, which no name can be."""
     return "" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def write(params: dict[str, list[str]]) -> None:
+    """Makes these the whole of the address's parameters."""
+    params = {name: values for name, values in params.items() if values}
+    if params != {name: st.query_params.get_all(name) for name in st.query_params}:
+        st.query_params.from_dict(params)
+
+
+def kept(name: str, value: object) -> dict[str, Any]:
+    """A widget's arguments. It shows `value`, which the caller read from the address, and writes a change back."""
+    st.session_state[name] = value
+    return {"key": name, "on_change": lambda: st.query_params.update({name: written(st.session_state[name])})}
 
 
 def to_params(choice: Filter) -> dict[str, list[str]]:

@@ -7,7 +7,7 @@ import streamlit as st
 from ..errors import SnowlabError
 from ..settings import ROOT
 from ..views.html import stylesheet
-from . import access, say, server, waiting, warming
+from . import access, history, say, server, waiting, warming
 
 _GROUPS = {
     "": {"home": "Snowball Lab", "tour": "Tour"},
@@ -34,6 +34,7 @@ def page(name: str) -> "st.Page":
 def _admit(chosen: "st.Page") -> None:
     with st.container(key="unseen"):
         access.recognise()
+        history.keep()
     if server.settings().install_models:
         from .download import install_listed
 

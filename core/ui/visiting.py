@@ -15,7 +15,7 @@ from ..hosting.visitor_models import Visit, open_for
 from ..models.base import Model, ModelError
 from ..models.presets import Endpoint, endpoints
 from ..models.registry import embedded_source
-from . import access, say, server
+from . import access, say, server, underway
 from .state import store
 
 _AWAY = 10.0  # seconds without a connection, after which a visitor has left
@@ -25,12 +25,13 @@ def _watch_connection() -> Callable[[], bool]:
     context = get_script_run_ctx()
     if context is None or not runtime.exists():
         return lambda: False
-    running, session = runtime.get_instance(), context.session_id
+    running, session, viewer = runtime.get_instance(), context.session_id, access.viewer()
     gone_since: float | None = None
 
     def has_left() -> bool:
         nonlocal gone_since
-        since = gone_since = None if running.is_active_session(session) else gone_since or time.monotonic()
+        present = any(map(running.is_active_session, (session, underway.latest_tab(viewer))))  # as after a reload
+        since = gone_since = None if present else gone_since or time.monotonic()
         return since is not None and time.monotonic() - since > _AWAY
 
     return has_left

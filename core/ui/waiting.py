@@ -23,7 +23,6 @@ def _place() -> None:
 
 def show() -> None:
     """Ticks only while it may have something to say: a thread that was started just now has yet to join."""
-    if (asked := st.session_state.get("asked the embedded model")) is None:
-        return
-    if time.monotonic() - asked < 5 or server.line().place(access.viewer()) is not None:
+    asked = st.session_state.get("asked the embedded model")
+    if (asked is not None and time.monotonic() - asked < 5) or server.line().place(access.viewer()) is not None:
         _place()

@@ -14,12 +14,22 @@ from ...errors import SnowlabError
 from ...models.base import Model
 from ...records import Example, Style, Trial
 from ...store.filters import Filter
-from ...tasks.examples import generate
-from .. import download, models
+from ...tasks import get_task
+from ...tasks.examples import generate, parse, style_of
+from .. import download, links, models, underway
 from ..showcase import recorded
 from ..state import store
 
 _MOST_HELD = 400
+_MOST_TRIED = 100
+_PARAMS = ("trial", "question", "tried")
+
+
+def _question_of(trial: Trial) -> Example:
+    """A pasted question may ask for steps. It gets the usual wording, or it could never be asked directly."""
+    plain = style_of(trial.question) == "direct"
+    question = trial.question if plain else get_task(trial.task).word(parse(trial.task, trial.question))
+    return Example.model_validate({**dict(trial), "question": question, "seed": None})
 
 
 @dataclass
@@ -29,13 +39,47 @@ class Bench:
     model: str | None = None  # whose trials are shown
     asker: str | None = None  # the sidebar's model, which any button asks
     lives: dict[str, Live] = field(default_factory=dict)  # by condition
-    fresh: set[str] = field(default_factory=set)
+    tried: list[str] = field(default_factory=list)  # the trials that were asked here. They outrank the subject
+    fresh: set[str] = field(default_factory=set)  # those of them that were asked in this visit
     held: dict[str, Trial] = field(default_factory=dict)  # by condition
     error: str | None = None
 
     @classmethod
     def of(cls, trial: Trial) -> "Bench":
-        return cls(Example.model_validate({**dict(trial), "seed": None}), trial, trial.model)
+        return cls(_question_of(trial), trial, trial.model)
+
+    @property
+    def named(self) -> dict[str, str]:
+        """How an address names its question."""
+        return {"trial": self.subject.id} if self.subject else {"question": underway.name_question(self.example)}
+
+    def write_address(self) -> None:
+        others = {name: st.query_params.get_all(name) for name in st.query_params if name not in _PARAMS}
+        links.write({**{name: [value] for name, value in self.named.items()}, **others, "tried": self.tried})
+
+    def take_up(self, trial_id: str) -> None:
+        """A trial that the address says was asked here: saved, still coming, or lost."""
+        live = underway.own(trial_id)
+        trial = live.scene.trial if live else store().get(trial_id)
+        if not live and underway.running(trial_id):
+            self.error = underway.ELSEWHERE
+        elif trial is None or not (live or trial.answered):
+            self.error = (trial and trial.error) or underway.BROKEN_OFF
+            return
+        self.tried.append(trial_id)
+        if trial and trial.key == self.example.key:
+            self.model = trial.model
+            if live and live.running:
+                self.lives[trial.condition] = underway.hold(live)
+            elif live and not trial.answered:
+                self._ended(live)
+
+    def _ended(self, live: Live) -> None:
+        trial = live.scene.trial
+        self.error = live.error or self.error
+        if not trial.answered:
+            self.tried.remove(trial.id)
+            self.error = self.error or f"This was stopped before its end, so it is not shown: {label_of(trial.style)}."
 
     @property
     def busy(self) -> bool:
@@ -46,13 +90,15 @@ class Bench:
         for condition, one in list(self.lives.items()):
             if not one.running:
                 del self.lives[condition]
-                self.error = one.error or self.error
+                self._ended(one)
         places = store().matching(Filter(key=(self.example.key,), model=(self.model or "",), verifier=(None,)))
-        found = [trial for trial in store().at(places[-_MOST_HELD:]) if trial.answered]
-        if self.subject and self.subject.model == self.model and self.subject.answered:
-            found.append(store().get(self.subject.id) or self.subject)
-        found.sort(key=lambda trial: trial.id in self.fresh)
-        self.held = {trial.condition: trial for trial in found}
+        self.subject = self.subject and (store().get(self.subject.id) or self.subject)
+        found = [*store().at(places[-_MOST_HELD:]), self.subject, *map(store().get, self.tried)]
+        self.held = {}
+        for trial in found:
+            if trial and trial.answered and (trial.key, trial.model) == (self.example.key, self.model):
+                self.held.pop(trial.condition, None)  # so that the latest comes last
+                self.held[trial.condition] = trial
 
     def scene(self, condition: str) -> Scene | None:
         if condition in self.lives:
@@ -91,7 +137,9 @@ class Bench:
                 if style != "direct":
                     for held in self.held.values():
                         known.learn(held)
-                self.lives[trial.condition] = live.ask(trial, store(), model, "false", logprobs=True, known=known)
+                asked = live.ask(trial, store(), model, "false", logprobs=True, known=known)
+                self.lives[trial.condition] = underway.hold(asked)
+                self.tried.append(trial.id)
                 self.fresh.add(trial.id)
         except SnowlabError as error:
             self.error = str(error)
@@ -107,9 +155,7 @@ def put(bench: Bench) -> None:
     if held := st.session_state.get("bench"):
         held.stop()
     st.session_state["bench"] = bench
-    st.query_params.pop("trial", None)
-    if bench.subject:
-        st.query_params["trial"] = bench.subject.id
+    bench.write_address()
 
 
 def _telling(trial: Trial) -> tuple[bool | int, ...]:
@@ -122,16 +168,39 @@ def recordings() -> list[Trial]:
     return sorted(recorded(Filter(run=runs, style=("direct",), temperature=(0.0,))) if runs else (), key=_telling)
 
 
+def _first() -> Bench:
+    return next(map(Bench.of, recordings()), None) or Bench(generate("flights")[0])
+
+
+def _of_trial(trial_id: str) -> Bench:
+    if (found := store().get(trial_id)) is None:
+        raise SnowlabError("The link names a trial that is not on this server. Choose Interventions in the menu.")
+    bench = Bench.of(found)
+    if found.origin == "pasted":  # its chatbot cannot be asked, so whatever was tried on it was another model's
+        asked = store().columns(["model"], Filter(key=(found.key,), run=(None,), origin=("live",), verifier=(None,)))
+        bench.model = asked[-1]["model"] if asked else found.model
+    return bench
+
+
+def _linked(wanted: str | None, posed: str, tried: list[str]) -> Bench:
+    saved = (_question_of(trial) for trial in map(store().get, tried) if trial)
+    example = None if wanted else underway.question(posed) or next(saved, None)
+    bench = _of_trial(wanted) if wanted else Bench(example) if example else _first()
+    for trial_id in tried:
+        bench.take_up(trial_id)
+    if not (wanted or example):
+        bench.error = f"{bench.error or ''} {underway.QUESTION_GONE}".strip()
+    return bench
+
+
 def current() -> Bench:
-    """The link in the address bar decides."""
+    """The link in the address bar decides. Leaving a question by Back or by a link does not stop its model."""
     bench: Bench | None = st.session_state.get("bench")
-    wanted = st.query_params.get("trial")
-    if wanted and not (bench and bench.subject and bench.subject.id == wanted):
-        if (found := store().get(wanted)) is None:
-            raise SnowlabError("The link names a trial that is not on this server. Choose Interventions in the menu.")
-        put(Bench.of(found))
-    elif bench is None:
-        put(next(map(Bench.of, recordings()), None) or Bench(generate("flights")[0]))
-    shown: Bench = st.session_state["bench"]
-    shown.refresh()
-    return shown
+    wanted, posed = st.query_params.get("trial"), st.query_params.get("question", "")
+    tried = list(dict.fromkeys(st.query_params.get_all("tried")))[-_MOST_TRIED:]
+    shown = bench and (wanted or posed) in bench.named.values() and set(tried) <= set(bench.tried)
+    bench = _linked(wanted, posed, tried) if (wanted or posed) and not shown else bench or _first()
+    st.session_state["bench"] = bench
+    bench.refresh()
+    bench.write_address()
+    return bench

@@ -10,8 +10,8 @@ from .. import shell, waiting
 from .bench import Bench
 
 
-def _draw(bench: Bench, condition: str, scene: Scene) -> None:
-    running, trial = condition in bench.lives, scene.trial
+def _draw(bench: Bench, scene: Scene, *, running: bool) -> None:
+    trial = scene.trial
     if running and waiting.queued():
         scene = scene._replace(notice="The model is answering other visitors first.")
     st.html(cures.card(scene, running=running, fresh=trial.id in bench.fresh))
@@ -32,11 +32,18 @@ def show(bench: Bench, condition: str, empty: str = "Not tried on this question 
         if live and not live.running:
             st.rerun()
         if scene := bench.scene(condition):
-            _draw(bench, condition, scene)
+            _draw(bench, scene, running=live is not None)
         else:
             st.html(cures.heading(label_of(condition.partition("@")[0])) + quiet(empty))
 
     frame()
+
+
+def subject(bench: Bench) -> None:
+    """The trial that was chosen, where the views have another in the place of the direct reply, or none."""
+    if bench.subject and bench.subject.answered and bench.subject != bench.held.get("direct"):
+        with st.expander("The trial that you chose", expanded=not bench.tried):
+            _draw(bench, Scene(bench.subject), running=False)
 
 
 def button(

@@ -55,7 +55,7 @@ def _alternatives(bench: Bench, trial: Trial) -> None:
 
 def _branch(bench: Bench) -> None:
     """The latest reply that went on from another token."""
-    branches = [*bench.lives, *(c for c, held in reversed(bench.held.items()) if held.id in bench.fresh)]
+    branches = [*bench.lives, *(c for c, held in reversed(bench.held.items()) if held.id in bench.tried)]
     if branch := next((condition for condition in branches if opening_of(condition)), None):
         cards.show(bench, branch)
 

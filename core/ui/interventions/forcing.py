@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ...conditions import MAX_PREFILL, settled
-from .. import say
+from .. import links, say
 from . import cards
 from .bench import Bench
 
@@ -13,6 +13,7 @@ def show(bench: Bench) -> None:
         told = st.toggle(
             "Only tell it how to begin",
             help="An instruction in the prompt, which the model may ignore. It is counted apart from forcing.",
+            **links.kept("told", st.query_params.get("told") == "yes"),
         )
         styles = ["begin_yes", "begin_no"] if told else ["force_yes", "force_no"]
         why = cards.button(bench, "Tell it each" if told else "Force Yes and No", styles, key="force", primary=True)
@@ -22,11 +23,9 @@ def show(bench: Bench) -> None:
         with column:
             cards.show(bench, style)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        opening = st.text_input(
-            "Or force any opening",
-            "Let me trace every flight." if bench.example.task == "flights" else "Let me think.",
-            MAX_PREFILL // 10,
-        )
+        usual = "Let me trace every flight." if bench.example.task == "flights" else "Let me think."
+        linked = links.kept("opening", st.query_params.get("opening", usual))
+        opening = st.text_input("Or force any opening", max_chars=MAX_PREFILL // 10, **linked)
         style = settled(f"prefill:{opening}") if opening.strip() else ""
         if style:
             cards.button(bench, "Force this", [style], key="force any")

@@ -10,9 +10,9 @@ from ...tasks.examples import generate, typed
 from ...views import steps
 from ...views.html import div
 from ...views.words import headline
-from .. import download, models, say, sharing
+from .. import download, links, models, say, sharing
 from ..datasets import parts_of
-from . import board, commitment, forcing, trying
+from . import board, cards, commitment, forcing, trying
 from .bench import Bench, current, put, recordings
 
 _VIEWS = {
@@ -27,20 +27,14 @@ def _view() -> str:
     view = st.query_params.get("view", "commitment")
     if view not in _VIEWS:
         raise SnowlabError(f"This link's view cannot be {view[:40]!r}. Choose from {', '.join(_VIEWS)}.")
-    if cure := st.query_params.pop("cure", None):
-        if cure not in trying.CURES:
-            raise SnowlabError(f"This link's cure cannot be {cure[:40]!r}. Choose from {', '.join(trying.CURES)}.")
-        st.session_state["cure"] = cure
-    st.session_state["view"] = view
     st.segmented_control(
         "View",
         list(_VIEWS),
         format_func=_VIEWS.__getitem__,
         required=True,
-        key="view",
         wrap=True,
         label_visibility="collapsed",
-        on_change=lambda: st.query_params.update(view=st.session_state["view"]),
+        **links.kept("view", view),
     )
     return view
 
@@ -80,7 +74,7 @@ def _sidebar(bench: Bench) -> None:
 
 
 def _question(bench: Bench, view: str) -> None:
-    example, shown = bench.example, bench.held.get("direct") or bench.subject
+    example, shown = bench.example, bench.subject or bench.held.get("direct") or next(iter(bench.held.values()), None)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(div("sl-question", headline(example.task, example.question)) + steps.truth_line(example))
         with st.popover("Picture"), st.container(width=560):
@@ -88,8 +82,9 @@ def _question(bench: Bench, view: str) -> None:
         if bench.lives:
             st.button("Stop", type="primary", icon=":material/stop:", on_click=bench.stop)
         elif shown:
-            cure = {"cure": st.session_state.get("cure", "beam")} if view == "cures" else {}
-            sharing.copy_link("interventions", {"trial": shown.id, "view": view, **cure}, trial=shown)
+            given = {name: st.query_params.get_all(name) for name in st.query_params if name != "question"}
+            cure = {"cure": trying.chosen()} if view == "cures" else {}
+            sharing.copy_link("interventions", {**given, "trial": shown.id, "view": view, **cure}, trial=shown)
 
 
 def show() -> None:
@@ -107,4 +102,5 @@ def show() -> None:
             say.error(bench.error)
             bench.error = None
         download.offer()
+        cards.subject(bench)
     {"commitment": commitment.show, "force": forcing.show, "cures": trying.show}[view](bench)

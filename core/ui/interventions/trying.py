@@ -4,9 +4,10 @@ import streamlit as st
 
 from ...conditions import CONDITIONS, label_of, settled
 from ...engine.trial import new_trial
+from ...errors import SnowlabError
 from ...records import Trial
 from ...views import cures
-from .. import say
+from .. import links, say
 from . import cards
 from .bench import Bench
 
@@ -26,26 +27,33 @@ def _beams(trial: Trial) -> None:
     right.html(beams.at_step(trial, step))
 
 
+def chosen() -> str:
+    if (cure := st.query_params.get("cure", "beam")) not in CURES:
+        raise SnowlabError(f"This link's cure cannot be {cure[:40]!r}. Choose from {', '.join(CURES)}.")
+    return cure
+
+
 def _style(bench: Bench) -> str:
     def label(name: str) -> str:
         words = CONDITIONS[name].label.format("").rstrip(" ,").removesuffix(", width").removesuffix(" of")
         return words[0].upper() + words[1:]
 
-    name = st.selectbox("Cure", CURES, CURES.index("beam"), label, key="cure", persist_state="session", width=260)
+    name: str = st.selectbox("Cure", CURES, format_func=label, width=260, **links.kept("cure", chosen()))
     if (setting := CONDITIONS[name].setting) is None:
         return name
     tried = [
         float(trial.style.partition(":")[2]) for trial in bench.held.values() if trial.style.startswith(f"{name}:")
     ]
+    linked = st.query_params.get(f"setting.{name}")
+    first = float(settled(f"{name}:{linked}").partition(":")[2]) if linked else next(reversed(tried), setting.default)
     kind = int if setting.whole else float
     value = st.number_input(
         {"beam": "Width", "vote": "Samples", "top_k": "k", "top_p": "p"}.get(name, "Temperature"),
         kind(setting.least),
         kind(setting.most),
-        kind(next(iter(tried), setting.default)),
-        kind(1 if setting.whole else 0.1),
-        key=f"setting.{name}",
+        step=kind(1 if setting.whole else 0.1),
         width=130,
+        **links.kept(f"setting.{name}", kind(first)),
     )
     return settled(f"{name}:{value:g}")
 

@@ -11,16 +11,17 @@ from ...views import curves, findings
 from ...views.html import div
 from .. import say, trial_table
 from ..state import store
+from .link import Link
 
 _MOST_LISTED = 200
 # st.html drops SVG and hears no clicks. All that is set here has been escaped by core/views.
-_SCRIPT = """export default function ({ data, parentElement, setStateValue }) {
+_SCRIPT = """export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".sl-chart");
   const focused = root.contains(document.activeElement) && document.activeElement.dataset.bin;
   root.innerHTML = data.html;
   if (focused) [...root.querySelectorAll("[data-bin]")].find((point) => point.dataset.bin === focused)?.focus();
   root.onclick = ({ target }) => {
-    if (target.dataset.bin) setStateValue("bin", target.ariaPressed === "true" ? null : target.dataset.bin);
+    if (target.dataset.bin) setTriggerValue("bin", target.dataset.bin);
   };
 }"""
 _MOUNT = st.components.v2.component("curves", html='<div class="sl-chart"></div>', js=_SCRIPT, isolate_styles=False)
@@ -36,14 +37,19 @@ def _trials(found: Finding, factor: str, chosen: str) -> None:
             trial_table.show(trials, f"bin.{chosen}", ("Outcome", "Question", "Reply"), height=280)
 
 
-def show(fitted: Sequence[Finding], key: str, here: Mapping[str, object] | None = None) -> None:
+def show(fitted: Sequence[Finding], link: Link, here: Mapping[str, object] | None = None) -> None:
     """One element for all that a slider changes, since each element costs the browser time."""
-    chosen = st.session_state.get(key, {}).get("bin")
+    key, chosen = f"{link.place} curves", (link.given.get("bin") or [""])[-1]
+
+    def clicked() -> None:
+        if name := st.session_state[key].get("bin"):
+            link.change("bin", "" if name == chosen else name)
+
     predicted = Markup() if here is None else findings.predicted(fitted, here)
     drawn = [findings.legend(fitted), predicted, curves.panels(fitted, here, chosen)]
     notes = findings.notes(fitted) + findings.reported(fitted[0].study.paper)
     drawn += [] if chosen else [notes]  # an open bin's trials come first
-    _MOUNT(key=key, data={"html": str(div("" if here is None else "sl-compact", *drawn))}, on_bin_change=lambda: None)
+    _MOUNT(key=key, data={"html": str(div("" if here is None else "sl-compact", *drawn))}, on_bin_change=clicked)
     for found in fitted if chosen and fitted[0].study.task else ():
         for factor in found.fit.design.factors if found.fit else ():
             _trials(found, factor, chosen)

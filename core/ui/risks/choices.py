@@ -44,41 +44,46 @@ def _of_factscore(held: bool) -> Study:
 
 def _from_runs(link: Link) -> Study:
     names = [run.name for run in store().runs()]
-    asked = link.many("run", names, shipped_runs())
+    runs = link.many("run", names, shipped_runs())
     with st.popover("Choose the runs", width="stretch"):
-        runs = tuple(link.keep("run", st.multiselect("Runs", names, asked, width=480)))
-    link.strict &= list(runs) == asked
+        st.multiselect("Runs", names, width=480, **link.widget("run", runs))
     if not (tasks := tasks_in(runs)):
         raise SnowlabError("Choose a run that has replies, in the sidebar.")
     # Rules has the most to slide. A link that names no task has always meant the next in this order.
     order = ("counterfactuals", "primes", *tasks) if link.given.keys() - {"view"} else ("rules", "primes", *tasks)
-    first = link.one("task", tasks, next(name for name in order if name in tasks))
-    task = link.keep("task", st.selectbox("Task", tasks, tasks.index(first), str.title, key=f"risk task.{first}"))
-    if task != first:
-        link.given = {}
+    task = link.one("task", tasks, next(name for name in order if name in tasks))
+    st.selectbox("Task", tasks, format_func=str.title, **link.widget("task", task))
     if (study := study_of(task, runs)) is None:
         raise SnowlabError("Choose a run that has replies, in the sidebar.")
     return study
 
 
+def _from_upload(link: Link) -> Study | None:
+    """The address keeps its settings, for the same table after a reload. Another table starts afresh."""
+    if study := upload.study():
+        if st.session_state.get("risk upload", study) is not study:
+            link.change("data", UPLOAD)
+        st.session_state["risk upload"] = study
+    return study
+
+
 def _study(link: Link) -> Study | None:
     options = list(_SOURCES)
-    first = link.one("data", options, "runs")
-    source = link.keep("data", st.selectbox("Data", options, options.index(first), _SOURCES.__getitem__))
-    if source != first:
-        link.given = {}
+    source = link.one("data", options, "runs")
+    st.selectbox("Data", options, format_func=_SOURCES.__getitem__, **link.widget("data", source))
     if source == "runs":
         return _from_runs(link)
-    return _of_factscore(sources()[FACTS].held) if source == FACTS else upload.study()
+    return _of_factscore(sources()[FACTS].held) if source == FACTS else _from_upload(link)
 
 
 def _labels(link: Link, study: Study) -> list[str]:
     names = {study.part(label).name: label for label in study.tables}
     chosen = link.many("model", list(names), [study.part(label).name for label in plain_labels(study)])
-    if len(names) > 1:
+    held = link.widget("model", chosen)
+    if len(names) > 1 or not chosen:
         about = "Each gets its own fit. A cure or a forced opening is never pooled with plain replies."
-        chosen = st.multiselect("Models", list(names), chosen, names.__getitem__, help=about)
-    if not link.keep("model", chosen):
+        st.multiselect("Models", list(names), format_func=names.__getitem__, help=about, **held)
+    if not chosen:
         raise SnowlabError("Choose a model in the sidebar.")
     return [names[name] for name in chosen]
 
@@ -86,17 +91,17 @@ def _labels(link: Link, study: Study) -> list[str]:
 def choose(link: Link) -> Choices | None:
     if (study := _study(link)) is None:
         return None
-    first = link.one("outcome", study.outcomes, study.outcomes[0])
-    outcome = link.keep("outcome", st.selectbox("Outcome", study.outcomes, study.outcomes.index(first)))
+    outcome = link.one("outcome", study.outcomes, study.outcomes[0])
+    st.selectbox("Outcome", study.outcomes, **link.widget("outcome", outcome))
     offered = [name for name in (*study.factors, *study.confounders) if name != outcome]
     default = [name for name in study.default_factors if name in offered and name not in study.faults]
-    chosen = st.multiselect("Factors and confounders", offered, link.many("factor", offered, default), spoken)
-    factors, cluster = tuple(link.keep("factor", chosen)), study.cluster
+    factors, cluster = tuple(link.many("factor", offered, default)), study.cluster
+    st.multiselect("Factors and confounders", offered, format_func=spoken, **link.widget("factor", list(factors)))
     if link.params["data"] == [UPLOAD]:
         cluster = upload.cluster(offered, cluster)
     for fault in study.faults.values():
         say.quiet(fault)
-    log = link.keep("log", st.toggle("Log scale", link.flag("log", bool(study.paper and study.paper.log))))
-    standardise = link.keep("standardise", st.toggle("Standardised scale", link.flag("standardise", False)))
+    log = st.toggle("Log scale", **link.widget("log", link.flag("log", bool(study.paper and study.paper.log))))
+    standardise = st.toggle("Standardised scale", **link.widget("standardise", link.flag("standardise", False)))
     formula = study.checked(Formula(outcome, factors, cluster, factors if log else (), standardise))
     return Choices(study, formula, _labels(link, study))

@@ -14,14 +14,14 @@ from .shared import study_of
 
 @st.fragment
 def _bench(task: str, choices: Choices, reach: sliders.Reach, example: Example) -> None:
-    link = Link(params={"task": [task]})
+    link = Link(st.session_state.setdefault(f"{task} fit", {}), {"task": [task]}, place=f"{task} fit")
     left, right = st.columns([1, 4], gap="large")
     with left:
         say.quiet("Narrow a range, and the fit follows.")
         fitted = sliders.refit(choices, reach, link)
         st.page_link(shell.page("risks"), label="The full fit", icon=":material/tune:", query_params=link.params)
     with right:
-        chart.show(fitted, f"{task} curves", factors_of(example))
+        chart.show(fitted, link, factors_of(example))
 
 
 def show(task: str, example: Example) -> None:

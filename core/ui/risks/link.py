@@ -1,27 +1,66 @@
-"""A fit's settings in an address. Each is written under a stable name, whether or not it is the default."""
+"""A fit's settings in an address. The address fills every widget, and a change is written back to it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
+from .upload import UPLOAD
+
 T = TypeVar("T")
 _FLAGS = ("no", "yes")
+_PAGE = "risks"
+_OF_ROWS = ("range.", "sample", "at.", "bin")
+_OF_DATA = ("model", "outcome", "factor", "log", "standardise", *_OF_ROWS)
+# A change to one of these leaves the settings whose names begin so without a meaning.
+_OUTDATES = {"data": _OF_DATA, "task": _OF_DATA, "run": ("model", *_OF_ROWS), "model": _OF_ROWS}
+
+
+def _written(value: object) -> list[str]:
+    if isinstance(value, list):
+        return [str(one) for one in value] or [""]
+    if isinstance(value, tuple):
+        return [":".join(map(str, value))]
+    return [_FLAGS[value] if isinstance(value, bool) else str(value)]
 
 
 @dataclass
 class Link:
-    """What the address asks for, as the widgets' defaults; and what the widgets then hold, for the next link."""
+    """What the address asks for, and every setting as the widgets then hold it, for a link to copy."""
 
     given: dict[str, list[str]] = field(default_factory=dict)
     params: dict[str, list[str]] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
-    strict: bool = True  # until the user chooses other data, which the rest of the link was not made for
+    place: str = _PAGE  # a dataset page's address is its stage's, so a fit there is kept for the visit only
 
     def fault(self, name: str, value: str) -> None:
-        if self.strict:
+        """A setting that the user's own change has outdated is no fault of a link, and is dropped."""
+        own = name != "run" and self.given == st.session_state.get(f"{self.place}.written")
+        if own or self.params.get("data") == [UPLOAD]:
+            self.given.pop(name, None)
+            self._write()
+        else:
             self.faults.append(f"This link's {name} cannot be {value[:80]!r} here, so the default is shown instead.")
+
+    def _write(self) -> None:
+        st.session_state[f"{self.place}.written"] = dict(self.given)
+        if self.place == _PAGE:
+            st.query_params.from_dict(self.given)
+
+    def change(self, name: str, value: object) -> None:
+        if "task" in self.params:  # an address with settings and no task would mean another task
+            self.given["task"] = self.params["task"]
+        for outdated in [one for one in self.given if one.startswith(_OUTDATES.get(name, ()))]:
+            del self.given[outdated]
+        self.given[name] = _written(value)
+        self._write()
+
+    def widget(self, name: str, value: object) -> dict[str, Any]:
+        """The arguments for a setting's widget, which is to show `value`."""
+        key = f"{self.place}.{name}"
+        st.session_state[key], self.params[name] = value, _written(value)
+        return {"key": key, "on_change": lambda: self.change(name, st.session_state[key])}
 
     def one(self, name: str, options: Sequence[str], default: str) -> str:
         wanted = (self.given.get(name) or [default])[-1]
@@ -51,14 +90,9 @@ class Link:
             self.fault(name, self.given[name][-1])
         return default if found is None else found
 
-    def keep(self, name: str, value: T) -> T:
-        values = value if isinstance(value, list) else [_FLAGS[value] if isinstance(value, bool) else value]
-        self.params[name] = [str(one) for one in values] or [""]
-        return value
-
     def fork(self) -> "Link":
         """For a fragment, which runs again without what came before it."""
-        return Link(self.given, dict(self.params), list(self.faults), self.strict)
+        return Link(self.given, dict(self.params), list(self.faults), self.place)
 
 
 def from_address() -> Link:

@@ -26,7 +26,7 @@ _PLAIN = {"displayModeBar": False}
 
 def _view(view: str, fitted: Sequence[Finding], reach: sliders.Reach, link: Link) -> None:
     if view == "curves":
-        chart.show(fitted, "risk curves")
+        chart.show(fitted, link)
         return
     st.html(findings.legend(fitted))
     results = {found.label: found.fit for found in fitted}
@@ -58,9 +58,9 @@ def _bench(view: str, choices: Choices, reach: sliders.Reach, given: Link) -> No
     with left:
         fitted = sliders.refit(choices, reach, link)
     with right:
-        top = st.container() if link.given else None
+        top = st.container()
         _view(view, fitted, reach, link)
-    if top and link.faults:
+    if link.faults:
         with top:
             _faults(link)
     if link.params["data"] != [UPLOAD]:  # an upload is not kept, so a link could not show it
@@ -72,22 +72,22 @@ def show() -> None:
     link = from_address()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Risk factors", anchor=False, width="stretch")
-        first = link.one("view", list(_VIEWS), "curves")
-        view = st.segmented_control(
+        view = link.one("view", list(_VIEWS), "curves")
+        st.segmented_control(
             "View",
             _VIEWS,
-            default=first,
             format_func=_VIEWS.__getitem__,
             required=True,
             label_visibility="collapsed",
             wrap=True,
+            **link.widget("view", view),
         )
     try:
         with st.sidebar:
             choices, problem = choose(link), ""
     except SnowlabError as error:
         choices, problem = None, str(error)
-    if link.keep("view", view) == "toy":
+    if view == "toy":
         toy.show(link)
     elif choices:
         _bench(view, choices, sliders.reach_of(choices), link)

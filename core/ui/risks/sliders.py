@@ -67,12 +67,12 @@ def refit(choices: Choices, reach: Reach, link: Link) -> list[Finding]:
     ranges, size = {}, None
     for factor, span in reach.spans.items():
         first = link.value(f"range.{factor}", partial(_range, span), (span.low, span.high))
-        low, high = st.slider(slider_label(factor), span.low, span.high, first, span.step, span.format)
-        link.keep(f"range.{factor}", f"{low}:{high}")
-        if (low, high) != (span.low, span.high):
-            ranges[factor] = low, high
+        held = link.widget(f"range.{factor}", first)
+        st.slider(slider_label(factor), span.low, span.high, None, span.step, span.format, **held)
+        if first != (span.low, span.high):
+            ranges[factor] = first
     if reach.rows > _LEAST_SAMPLE:
         most = reach.rows
-        start = link.value("sample", lambda n: min(int(n), most) if int(n) >= _LEAST_SAMPLE else None, most)
-        size = link.keep("sample", st.slider("Sample size, for each model", _LEAST_SAMPLE, most, start))
+        size = link.value("sample", lambda n: min(int(n), most) if int(n) >= _LEAST_SAMPLE else None, most)
+        st.slider("Sample size, for each model", _LEAST_SAMPLE, most, **link.widget("sample", size))
     return fits(choices.study, choices.labels, choices.formula, ranges, size)

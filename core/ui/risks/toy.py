@@ -19,10 +19,8 @@ def show(link: Link) -> None:
     raw = {}
     for column, (model, (easy, hard)), start in zip(st.columns(2, gap="large"), _RISKS.items(), (80, 20), strict=True):
         name = f"hard.{model[-1].lower()}"
-        hard_ones = column.slider(
-            f"Hard questions in {model}'s test", 0, 100, link.value(name, _percent, start), 5, "%d%%"
-        )
-        share = link.keep(name, hard_ones) / 100
+        held = link.widget(name, link.value(name, _percent, start))
+        share = column.slider(f"Hard questions in {model}'s test", 0, 100, step=5, format="%d%%", **held) / 100
         raw[model] = (1 - share) * easy + share * hard
     rows: list[list[object]] = [
         [model, tag("b", "sl-sum", f"{raw[model]:.0%}"), f"{easy:.0%}", f"{hard:.0%}"]

@@ -28,13 +28,12 @@ def _described(task: str | None, fits: Sequence[Fit], reach: Reach, link: Link) 
         columns = [fit.design.rows[factor] for fit in fits if factor in fit.design.factors]
         if span := reach.spans.get(factor):
             middle = span.within(round(float(np.median(np.concatenate(columns))) / span.step) * span.step)
-            first, key = link.value(name, partial(_value, span), middle), f"what if.{factor}.{span}"
-            values[factor] = st.slider(label, span.low, span.high, first, span.step, span.format, key=key, help=about)
+            held = link.widget(name, link.value(name, partial(_value, span), middle))
+            values[factor] = st.slider(label, span.low, span.high, None, span.step, span.format, help=about, **held)
         else:
             levels = sorted({level for column in columns for level in column.unique()})
-            index = levels.index(link.one(name, levels, levels[0]))
-            values[factor] = st.selectbox(label, levels, index, key=f"what if.{factor}", help=about)
-        link.keep(name, values[factor])
+            held = link.widget(name, link.one(name, levels, levels[0]))
+            values[factor] = st.selectbox(label, levels, help=about, **held)
     return values
 
 

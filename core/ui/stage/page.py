@@ -62,6 +62,7 @@ def _browser(stage: Stage, trial: Trial, among: Filter) -> None:
     """Goes by place, so it still works when a correction has taken this trial out of the list."""
     places, here = store().matching(among), store().place_of(trial.id) or 0
     before, after = bisect_left(places, here), bisect_right(places, here)
+    page = before // links.PAGE + 1
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for label, icon, index in ("Previous", "chevron_left", before - 1), ("Next", "chevron_right", after):
             if st.button(label, icon=f":material/{icon}:", disabled=stage.busy or not 0 <= index < len(places)):
@@ -71,7 +72,7 @@ def _browser(stage: Stage, trial: Trial, among: Filter) -> None:
             shell.page("failures"),
             label="Back to the list",
             icon=":material/list:",
-            query_params=links.to_params(among),
+            query_params={**links.to_params(among), **({"page": str(page)} if page > 1 else {})},
         )
 
 

@@ -8,7 +8,8 @@ from ...engine.live import Live, Scene
 from ...records import Example, Trial
 from ...store.filters import Filter
 from ...tasks.examples import generate
-from .. import links
+from ...tasks.grading import pending
+from .. import links, underway
 from ..showcase import showcase
 from ..state import store
 
@@ -42,9 +43,15 @@ class Stage:
         if self.live and self.live.replay:
             self.live.stop.set()
         self.example, self.trial, self.among, self.live, self.error = example, trial, among, None, None
-        params = links.trial_params(trial, among) if trial else {}
-        if params != {name: st.query_params.get_all(name) for name in st.query_params}:
-            st.query_params.from_dict(params)
+        self.write_address()
+
+    def write_address(self) -> None:
+        params = links.trial_params(self.trial, self.among) if self.trial else {}
+        if self.example:
+            params["question"] = [underway.name_question(self.example)]
+        if self.live and self.busy:
+            params["asking"] = [self.live.scene.trial.id]
+        links.write(params)
 
     def pose(self, example: Example) -> None:
         self._put(example, None, None)
@@ -55,8 +62,11 @@ class Stage:
     def watch(self, live: Live) -> None:
         trial = live.scene.trial
         if self.trial is None or self.trial.id != trial.id:
-            self.pose(Example.model_validate(dict(trial)))
-        self.live, self.error = live, None
+            self.example, self.trial, self.among = Example.model_validate(dict(trial)), None, None
+        if self.live and self.live.replay:
+            self.live.stop.set()
+        self.live, self.error = live if live.replay else underway.hold(live), None
+        self.write_address()
 
     def settle(self) -> None:
         """Takes over what a finished performance left in the store."""
@@ -67,34 +77,66 @@ class Stage:
         if trial := store().get(live.scene.trial.id):
             self.show(trial, self.among)
         self.error = None if trial and trial.outcome == "failed" else live.error
+        if trial is None:
+            self.error = self.error or "It was stopped before the reply began, so nothing was saved."
+            self.write_address()
 
 
 def _first_recording(task: str) -> Trial | None:
     return next((store().get(trial.id) for trial in showcase(task)), None)  # with its latest stars and notes
 
 
+def _fate(trial_id: str) -> str | None:
+    """What became of work that the address names, and that this person cannot watch."""
+    if underway.running(trial_id):
+        return underway.ELSEWHERE
+    if (trial := store().get(trial_id)) is None:
+        return underway.BROKEN_OFF
+    if trial.answered and pending(trial, "false"):
+        return "The reply was saved, but the work on it broke off, most likely because the server restarted."
+    return None
+
+
+def _open(stage: Stage, wanted: str | None, posed: str | None, among: Filter | None) -> str | None:
+    """Shows what the address names. Where that is gone, it shows something else and returns the reason."""
+    if wanted and (found := store().get(wanted)):
+        if found.task != stage.task:
+            links.open_trial(found, among)
+        stage.show(found, among)
+        return None
+    example = underway.question(posed) if posed else None
+    if shown := example if example and example.task == stage.task else stage.example:
+        stage.pose(shown)
+    elif trial := (stage.trial and store().get(stage.trial.id)) or _first_recording(stage.task):
+        stage.show(trial, stage.among)
+    else:
+        stage.pose(generate(stage.task)[0])
+    if wanted:
+        return "The link names a trial that is not on this server. This is another one."
+    return underway.QUESTION_GONE if posed and posed != st.query_params.get("question") else None
+
+
 def current(task: str) -> Stage:
     stage: Stage = st.session_state.setdefault(f"stage.{task}", Stage(task))
-    wanted = st.query_params.get("trial")  # before `settle`, which writes a link of its own
+    # These are read before `settle`, which writes a link of its own.
+    wanted, posed, asking = (st.query_params.get(name) for name in ("trial", "question", "asking"))
     among = links.from_params() if links.BROWSING in st.query_params else None
+    live = underway.own(asking) if asking else None
+    if live and not stage.busy and live.scene.trial.task == task:  # after a reload
+        stage.trial, stage.example, stage.among = store().get(live.scene.trial.id), None, among
+        stage.watch(live)
     stage.settle()
     if stage.live and wanted in (None, stage.live.scene.trial.id):
+        stage.write_address()
         return stage
     if stage.busy:
         stage.error = "The trial that you chose opens when this one is done, or stopped."
         return stage
-    found = store().get(wanted) if wanted else None
-    if found and found.task != task:
-        links.open_trial(found, among)
-    error = stage.error
-    if found:
-        stage.show(found, among)
-    elif stage.example is None:
-        if trial := (stage.trial and store().get(stage.trial.id)) or _first_recording(task):
-            stage.show(trial, stage.among)
-        else:
-            stage.pose(generate(task)[0])
-    stage.error = error
-    if wanted and not found:
-        stage.error = "The link names a trial that is not on this server. This is another one."
+    error, fate = stage.error, _fate(asking) if asking and not live else None
+    if asking and not wanted and store().place_of(asking) is not None:
+        wanted = asking
+    gone = _open(stage, wanted, posed, among)
+    if asking and fate == underway.ELSEWHERE:
+        st.query_params["asking"] = asking
+    stage.error = " ".join(filter(None, (error, fate, gone))) or None
     return stage
