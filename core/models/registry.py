@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import SnowlabError
 from .base import Model
-from .embedded import install
+from .embedded import install, libraries
 from .presets import Endpoint, endpoints
 
 DEFAULT_MODEL = f"local:{install.DEFAULT}"
@@ -29,6 +29,7 @@ def _embedded(source: str, _folder: Path) -> Model:
 def open_model(name: str, known: Mapping[str, Endpoint] | None = None) -> Model:
     """Never downloads. An embedded model is shared by all who open it, and so stays warm."""
     if source := embedded_source(name):
+        libraries.require()
         if install.needs_download(source):
             raise SnowlabError(f"{source} is not installed. Run: snowlab install {name}")
         with _opening:

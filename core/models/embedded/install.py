@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from ...errors import SnowlabError
 from ...settings import Settings
+from . import libraries
 from .architecture import read_architecture, unsupported
 
 DEFAULT = "ibm-granite/granite-3.3-2b-instruct"
@@ -76,6 +77,7 @@ def _config(source: str) -> dict[str, Any]:
 
 def needs(source: str) -> Needs:
     """What a model will cost. One that we do not know is looked up, and refused if we cannot run it."""
+    libraries.require()
     if source in KNOWN:
         return KNOWN[source]
     read_architecture(source, _config(source))
@@ -90,6 +92,7 @@ def needs(source: str) -> Needs:
 
 def install(source: str, on_progress: OnProgress = lambda _step, _share: None) -> Path:
     """Downloads and converts. The folder appears whole or not at all; on_progress may raise to stop."""
+    libraries.require()
     target = folder_of(source)
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
