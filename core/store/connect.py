@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import OperationalError, SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from ..errors import SnowlabError
@@ -17,6 +17,19 @@ _MIGRATIONS = Path(__file__).parent / "migrations"
 _LOCK_NUMBER = int.from_bytes(b"snowlab")
 _PATIENCE_SECONDS = 60.0  # with another process that holds the file
 _migrating = threading.Lock()  # Alembic keeps its context in a module
+DAMAGED = (
+    "The database is damaged, and nothing in it has been changed. Keep a copy of it, and restore a backup, "
+    "or set SNOWLAB_HOME or SNOWLAB_DATABASE_URL to start a new one."
+)
+_ADVICE = {  # by SQLite's name for the fault
+    "SQLITE_NOTADB": DAMAGED,
+    "SQLITE_CORRUPT": DAMAGED,
+    "SQLITE_READONLY": "The file and its folder must both be writable. What was saved is safe.",
+    "SQLITE_BUSY": "Another program holds it. Close that, and try again. What was saved is safe.",
+    "SQLITE_FULL": "Free some space, and try again. What was saved is safe.",
+}
+_FAULTS = DBAPIError, PoolTimeout, sqlite3.Error  # the last from rows that are fetched straight from the driver
+_SIGNS_OF_DAMAGE = ("no such table", "no such column", "Could not decode")
 
 
 def _use_the_log(connection: sqlite3.Connection) -> None:
@@ -52,6 +65,12 @@ def _cause(error: Exception) -> str:
     return (str(getattr(error, "orig", error)).strip() or type(error).__name__).splitlines()[0]
 
 
+def _failure(doing: str, error: Exception, otherwise: str) -> SnowlabError:
+    name, cause = getattr(getattr(error, "orig", error), "sqlite_errorname", None) or "", _cause(error)
+    advice = next((words for fault, words in _ADVICE.items() if name.startswith(fault)), otherwise)
+    return SnowlabError(f"Could not {doing}: {cause}. {DAMAGED if cause.startswith(_SIGNS_OF_DAMAGE) else advice}")
+
+
 def _engine_for(address: str) -> Engine:
     url = make_url(address)
     if url.get_backend_name() == "sqlite":
@@ -62,7 +81,14 @@ def _engine_for(address: str) -> Engine:
     if url.get_backend_name() not in ("postgres", "postgresql"):
         raise SnowlabError("SNOWLAB_DATABASE_URL must begin with postgresql://, postgres:// or sqlite:///.")
     url = url.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **url.query})
-    return create_engine(url, pool_pre_ping=True)  # hosted databases drop idle connections
+    try:
+        # Hosted databases drop idle connections, and a pooler hands a prepared statement's connection to others.
+        return create_engine(url, pool_pre_ping=True, connect_args={"prepare_threshold": None})
+    except ImportError:
+        raise SnowlabError(
+            "PostgreSQL cannot be reached from here: psycopg is missing, or finds no libpq. Install libpq or "
+            "psycopg[binary], or unset SNOWLAB_DATABASE_URL to keep trials in a file."
+        ) from None
 
 
 def connect(address: str) -> Engine:
@@ -72,10 +98,8 @@ def connect(address: str) -> Engine:
         engine = _engine_for(address)
         _migrate(engine)
     except (SQLAlchemyError, OSError, ImportError, ValueError) as error:
-        cause = "it is not a well-formed URL" if shown == "SNOWLAB_DATABASE_URL" else _cause(error)
-        raise SnowlabError(
-            f"Could not open the database {shown}: {cause}. Check SNOWLAB_HOME and SNOWLAB_DATABASE_URL."
-        ) from None
+        cause = ValueError("it is not a well-formed URL") if shown == "SNOWLAB_DATABASE_URL" else error
+        raise _failure(f"open the database {shown}", cause, "Check SNOWLAB_HOME and SNOWLAB_DATABASE_URL.") from None
     return engine
 
 
@@ -86,6 +110,8 @@ def _migrate(engine: Engine) -> None:
             current = connection.scalar(text("SELECT version_num FROM alembic_version"))
             if current == known[-1]:
                 return  # the usual case, which need not pay for importing Alembic
+            if not str(current).isdecimal():
+                raise SnowlabError(f"Could not open the database: its version is unreadable. {DAMAGED}")
             if current not in known:
                 raise SnowlabError("The database was written by a newer Snowball Lab. Upgrade this one to open it.")
         from alembic import command
@@ -111,8 +137,8 @@ class Database:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except (OperationalError, PoolTimeout) as error:
-            raise SnowlabError(f"Could not read the database: {_cause(error)}. Try again.") from None
+        except _FAULTS as error:
+            raise _failure("read the database", error, "Try again.") from None
 
     @contextmanager
     def writing(self, *, locks_rows: bool = False) -> Iterator[Connection]:
@@ -122,5 +148,5 @@ class Database:
                 if self.is_file or not locks_rows:
                     _lock_out_others(connection)
                 yield connection
-        except (OperationalError, PoolTimeout) as error:
-            raise SnowlabError(f"Could not write to the database: {_cause(error)}. What was saved is safe.") from None
+        except _FAULTS as error:
+            raise _failure("write to the database", error, "What was saved is safe.") from None

@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from ..errors import SnowlabError
 from ..records import Run, Trial, new_id
 from ..settings import Settings
-from .connect import Database
+from .connect import DAMAGED, Database
 from .filters import Filter
 from .schema import GROUPS, SUMS, documents, fold, row_of, runs, texts, trials
 from .tallies import Tallies
@@ -49,7 +50,10 @@ def _insert(connection: Connection, new: Collection[Trial]) -> None:
 
 
 def _run_of(row: Any) -> Run:
-    return Run.model_validate_json(row.document).model_copy(update={"listed": row.listed})
+    try:
+        return Run.model_validate_json(row.document).model_copy(update={"listed": row.listed})
+    except ValidationError:
+        raise SnowlabError(f"The stored run {row.name!r} cannot be read. {DAMAGED}") from None
 
 
 def _revise(connection: Connection, changed: Iterable[Trial]) -> None:
@@ -72,6 +76,14 @@ class Store:
     def _rows(self, statement: Any, **values: Any) -> Sequence[Any]:
         with self.database.reading() as connection:
             return connection.execute(statement, values).all()
+
+    def _trial(self, place: int, document: str) -> Trial:
+        try:
+            return Trial.model_validate_json(document)
+        except ValidationError:
+            found = self._rows(select(trials.c.id, trials.c.run).where(trials.c.seq == place))
+            which = "".join(f" {id_}" + f", of the run {run!r}," * bool(run) for id_, run in found)
+            raise SnowlabError(f"The stored trial{which} cannot be read. Others may still open. {DAMAGED}") from None
 
     def add(self, new: Iterable[Trial]) -> int:
         """Saves the trials whose ids are not yet held, and returns how many those were."""
@@ -103,7 +115,7 @@ class Store:
             found = connection.execute(_BY_ID.with_for_update(), {"id": trial_id}).first()
             if found is None:
                 raise SnowlabError("That trial is no longer in the store: its run was deleted.")
-            old = Trial.model_validate_json(found.document)
+            old = self._trial(found.seq, found.document)
             new = edit(old)
             rows = row_of(new), _text_row(new), {"document": new.model_dump_json()}
             stale = True, _text_row(old) != rows[1], True
@@ -117,7 +129,7 @@ class Store:
 
     def get(self, trial_id: str) -> Trial | None:
         found = self._rows(_BY_ID, id=trial_id)
-        return Trial.model_validate_json(found[0].document) if found else None
+        return self._trial(found[0].seq, found[0].document) if found else None
 
     def matching(self, choice: Filter = ALL) -> list[int]:
         """The places of the chosen trials, oldest first. `at` turns places into trials."""
@@ -134,7 +146,7 @@ class Store:
         for first in range(0, len(places), _BATCH):
             batch = places[first : first + _BATCH]
             found = dict(self._rows(_JOINED.where(trials.c.seq.in_(batch), *self._where(ALL))))
-            yield from (Trial.model_validate_json(found[place]) for place in batch if place in found)
+            yield from (self._trial(place, found[place]) for place in batch if place in found)
 
     def find(self, choice: Filter = ALL) -> Iterator[Trial]:
         return self.at(self.matching(choice))

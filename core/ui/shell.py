@@ -3,6 +3,8 @@
 from contextvars import ContextVar
 
 import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ..errors import SnowlabError
 from ..settings import ROOT
@@ -53,7 +55,24 @@ def _admit(chosen: "st.Page") -> None:
         access.sign_in_form("Passcode")
 
 
+def _said(error: Exception) -> bool:
+    if isinstance(error, SnowlabError):
+        say.error(error)
+    return isinstance(error, SnowlabError)
+
+
+def _hear_errors() -> None:
+    """Streamlit itself catches what a fragment or a callback raises, and would show our message as a crash."""
+    if (context := get_script_run_ctx()) is None:
+        return
+    context.on_script_error = _said
+    sessions = getattr(runtime.get_instance(), "_session_mgr", None) if runtime.exists() else None
+    if sessions and (held := sessions.get_session_info(context.session_id)):
+        held.session._on_script_error = _said  # for this visit's later runs
+
+
 def run() -> None:
+    _hear_errors()
     # An emoji or a Material icon here would be fetched from a CDN.
     st.set_page_config(page_icon=str(ROOT / "data" / "icon.svg"), layout="wide", initial_sidebar_state=260)
     groups = {title: [page(n) for n in group] for title, group in _GROUPS.items()}

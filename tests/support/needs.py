@@ -17,7 +17,7 @@ def _absent(why, *, excusable=False):
 
 
 def program(*names, mend):
-    path = os.pathsep.join([*map(str, ROOT.glob(".tools/*/bin")), os.environ["PATH"]])
+    path = os.pathsep.join([*map(str, ROOT.glob(".tools/*/bin")), os.environ["PATH"], "/usr/sbin"])
     return next(filter(None, (shutil.which(name, path=path) for name in names)), None) or _absent(
         f"{names[0]} is not installed: {mend}"
     )
