@@ -1,7 +1,7 @@
 """From a table to the matrices of a logistic fit. Whatever has to be left out is named."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,7 @@ class Formula:
     cluster: str | None = None  # rows that share a value here are not independent
     log: tuple[str, ...] = ()  # factors to take in base 2, so that a step is a doubling
     standardise: bool = False
+    references: tuple[tuple[str, str], ...] = ()  # a category, and the level that its others are compared with
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,26 @@ def is_number(column: pd.Series) -> bool:
 
 def _outcome(column: pd.Series) -> Matrix:
     if not is_number(column) or not np.isin(column.to_numpy(), (0, 1)).all():
-        stray = column[~column.isin((0, 1))].iloc[0]
-        raise SnowlabError(f"The outcome {column.name} must be 0 or 1, or yes or no. It holds {str(stray)[:30]!r}.")
+        strays = column[~column.astype(str).str.lower().isin(("0", "1", "0.0", "1.0", "yes", "no", "true", "false"))]
+        strays = column if strays.empty else strays
+        where = f"Row {strays.index[0]}" if column.index.name == "row" else "It"
+        raise SnowlabError(
+            f"The outcome {column.name} must be 0 or 1, or yes or no. {where} holds {str(strays.iloc[0])[:30]!r}."
+        )
     return column.to_numpy(dtype=np.float64)
+
+
+def with_references(formula: Formula, tables: Sequence[pd.DataFrame]) -> Formula:
+    """One reference level for fits that stand side by side: the commonest of those that most of them have."""
+    used = list(dict.fromkeys([formula.outcome, *formula.factors]))
+    if not tables or any(name not in tables[0] for name in used):
+        return formula
+    references = []
+    for name in (name for name in formula.factors if not is_number(tables[0][name])):
+        counts = pd.concat([table[used].dropna()[name].value_counts() for table in tables], axis=1)
+        ranks = sorted(zip(-(counts > 0).sum(axis=1), -counts.sum(axis=1), counts.index, strict=True))
+        references += [(name, level) for _, _, level in ranks[:1]]
+    return replace(formula, references=tuple(references))
 
 
 def _terms(column: pd.Series, formula: Formula, notes: list[str]) -> list[Term]:
@@ -93,7 +111,11 @@ def _terms(column: pd.Series, formula: Formula, notes: list[str]) -> list[Term]:
         if len(levels) > MOST_LEVELS:
             notes.append(f"{name} is left out: it has {len(levels):,} different values, and at most {MOST_LEVELS} fit.")
             return []
-        terms = [Term(name, level, levels[0]) for level in sorted(levels[1:])]
+        reference = dict(formula.references).get(name, levels[0])
+        if reference not in levels:
+            notes.append(f"No row here has {name} {reference}, so its levels are compared with {levels[0]} instead.")
+            reference = levels[0]
+        terms = [Term(name, level, reference) for level in sorted(levels) if level != reference]
     elif (low := column.to_numpy().min()) == (high := column.to_numpy().max()):
         terms = []
     else:

@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..errors import SnowlabError
 from .common import Json, full_store, show
 
 if TYPE_CHECKING:
+    from ..analysis.design import Formula
     from ..engine.findings import Finding
     from ..engine.studies import Study
 
 
-def _studies(source: str) -> list["Study"]:
+def _studies(source: str, sheet: str | None) -> list["Study"]:
     from ..engine import studies
     from ..exchange.fetch import FACTS
     from ..exchange.files import load
@@ -21,20 +23,31 @@ def _studies(source: str) -> list["Study"]:
 
     path = Path(source)
     if path.is_file() or path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".json", ".jsonl"):
-        return [studies.of_file(path.name, load(path))]
+        return [studies.of_file(path.name, load(path), sheet)]
+    if sheet is not None:
+        raise SnowlabError(f"--sheet is for a workbook, and there is no file {source}.")
     if source == FACTS:
         return [studies.of_factscore()]
     store = full_store()
     return list(studies.of_trials(store.find(Filter(run=(store.run(source).name,)))).values())
 
 
-def _print(found: "Finding", as_json: bool) -> None:
+def _unused(study: "Study", formula: "Formula") -> list[str]:
+    """A file's columns that the fit does not use."""
+    used = (formula.outcome, *formula.factors, formula.cluster, "model")
+    columns = [*next(iter(study.tables.values())), *study.faults]
+    unused = ", ".join(str(name) for name in columns if name not in used)
+    return [f"Columns that are not in the fit: {unused}. Choose with --factors."] if unused else []
+
+
+def _print(found: "Finding", as_json: bool, of_file: list[str]) -> None:
     from ..views.fits import sentence
 
     result, part = found.result, found.study.part(found.label)
     about = {"task": found.study.task, "model": part.short, "style": part.style, "outcome": found.formula.outcome}
     notes = [*result.notes, *found.unknown_notes, *filter(None, [found.baseline_note])]
     n, events = len(result.design.y), int(result.design.y.sum())
+    doubted = int((result.design.rows["needs_review"] == "yes").sum()) if found.study.task else None
     title = " · ".join(filter(None, about.values()))
     if not as_json:
         show(f"{title}: {events:,} of {n:,}. {found.basis}")
@@ -43,7 +56,8 @@ def _print(found: "Finding", as_json: bool) -> None:
             ratio = dict(zip(("odds_ratio", "odds_low", "odds_high"), one.odds_ratio() or (None,) * 3, strict=True))
             figures = {"term": one.name, "coef": one.coef, "se": one.se, "p": one.p, **ratio, "method": result.method}
             more = {"marginal_effect": one.marginal and one.marginal.value, "n": n, "events": events}
-            show(json.dumps({**about, **figures, **more, "rests_on": found.rests_on, "notes": notes}))
+            caveats = {"rests_on": found.rests_on, "needs_review": doubted, "notes": [*of_file, *notes]}
+            show(json.dumps({**about, **figures, **more, **caveats}))
         else:
             show(f"  {one.name:<28}{one.coef:>+10.3g}{one.stars:<4}se {one.se:<9.2g}{sentence(one)}")
     for note in notes:
@@ -61,6 +75,7 @@ def fit(
         str | None, typer.Option(metavar="A,B", help="Factors to take in log2. Default: on terms, all.")
     ] = None,
     standardise: Annotated[bool, typer.Option("--standardise", help="Measure in standard deviations.")] = False,
+    sheet: Annotated[str | None, typer.Option(help="A workbook's sheet. Default: the first with a table.")] = None,
     as_json: Json = False,
 ) -> None:
     """Fit a logistic regression for each task and model."""
@@ -72,16 +87,22 @@ def fit(
         return tuple(filter(None, map(column_name, written.split(","))))
 
     outcome, fitted, faults = column_name(outcome), 0, []
-    for study in _studies(source):
+    for study in _studies(source, sheet):
         grouping = column_name(cluster) or study.cluster
         default = tuple(name for name in study.default_factors if name not in (outcome, grouping))
         chosen = names(factors) if factors else default
         logged = chosen if log is None and study.paper and study.paper.log else names(log or "")
-        formula = study.checked(Formula(outcome, chosen, grouping, logged, standardise))
+        formula = Formula(outcome, chosen, grouping, logged, standardise)
+        of_file = [*study.notes, *_unused(study, formula)] if not (study.task or study.judged_by) else []
+        if len(study.sheets) > 1 and sheet is None:
+            of_file[0] += " Choose with --sheet."
+        for note in of_file:
+            show(note, err=True)
+        formula = study.checked(formula)
         for label in study.tables:
             found = find(study, label, formula)
             if found.fit:
-                _print(found, as_json)
+                _print(found, as_json, of_file)
                 fitted += 1
             else:
                 why = " ".join(filter(None, [found.error, found.left_out_note, found.baseline_note]))

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from ..analysis import paper2
-from ..analysis.design import Formula, is_number
+from ..analysis.design import Formula, is_number, with_references
 from ..analysis.series import short_name
 from ..conditions import label_of
 from ..errors import SnowlabError
+from ..exchange.cells import listed
 from ..exchange.fetch import FACTS, sources
 from ..exchange.tables import factscore_facts, read_table
 from ..records import Basis, Example, Trial
@@ -52,6 +53,8 @@ class Study:
     parts: dict[str, Part] = field(default_factory=dict)
     judged_by: Basis | None = None  # for rows that are no trials
     failed: dict[tuple[str, str], int] = field(default_factory=dict)  # trials with no reply, by model and style
+    notes: tuple[str, ...] = ()  # what was left out or recoded in reading a file
+    sheets: tuple[str, ...] = ()  # a workbook's tables, with the one that was read first
 
     def part(self, label: str) -> Part:
         return self.parts.get(label) or Part(label, label)
@@ -104,10 +107,12 @@ class Study:
         return table.assign(**{name: table[name].mask(twins, 0.0) for name in FACTORS.values() if name in table})
 
     def checked(self, formula: Formula) -> Formula:
+        """Refuses a column that cannot be used, and gives every model the same reference levels."""
         for name in formula.outcome, *formula.factors, formula.cluster:
             if name in self.faults:
                 raise SnowlabError(self.faults[name])
-        return formula
+        plain = [label for label in self.tables if not self.part(label).style] or self.tables
+        return with_references(formula, [self.rows(label, formula) for label in plain])
 
 
 def _by_model(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -196,19 +201,24 @@ def of_factscore() -> Study:
     )
 
 
-def of_file(name: str, content: bytes) -> Study:
+def of_file(name: str, content: bytes, sheet: str | None = None) -> Study:
     """A column named `model` splits the table. Numbers are factors by default, and categories are on offer."""
-    table, faults = read_table(name, content)
+    read = read_table(name, content, sheet)
+    table, notes = read.rows, read.notes
     binary = [column for column in table if is_number(table[column]) and table[column].dropna().isin((0, 1)).all()]
     outcomes = sorted(binary, key=lambda column: column not in (*TRIAL_OUTCOMES, "outcome", "y"))
-    others = [str(column) for column in table if column not in ("model", "id", *TRIAL_OUTCOMES)]
-    split = "model" in table and table["model"].notna().all()
+    others = [str(column) for column in table if column not in ("model", *TRIAL_OUTCOMES)]
+    numbers = [column for column in others if is_number(table[column]) and column not in read.identifiers]
+    if "model" in table and table["model"].hasnans:
+        notes.append(f"Rows that name no model are left out: {listed(table.index[table['model'].isna()])}.")
     return Study(
-        _by_model(table) if split else {name: table},
+        _by_model(table) if "model" in table else {name: table},
         tuple(map(str, outcomes)),
-        tuple(column for column in others if is_number(table[column])) + tuple(faults),
-        tuple(column for column in others if not is_number(table[column])),
+        (*numbers, *read.faults),
+        tuple(column for column in others if column not in numbers),
         "question" if "question" in table else None,
         basis="The outcomes are the table's own, and nothing here has checked them.",
-        faults=faults,
+        faults=read.faults,
+        notes=tuple(notes),
+        sheets=read.sheets,
     )

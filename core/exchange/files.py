@@ -209,7 +209,7 @@ def _json(name: str, size: int, top: list[str], lines: Iterable[str]) -> Iterato
     )
 
 
-def _lines(name: str, file: IO[bytes]) -> Iterator[str]:
+def text_lines(name: str, file: IO[bytes]) -> Iterator[str]:
     file.seek(0)
     encoding = chardet.detect(file.read(_SAMPLE), max_bytes=_SAMPLE, include_encodings=_ENCODINGS)["encoding"]
     encoding = "utf-8" if encoding == "ascii" else encoding  # its superset, for what follows the sample
@@ -227,7 +227,7 @@ def _lines(name: str, file: IO[bytes]) -> Iterator[str]:
 
 
 def _text(name: str, file: IO[bytes], size: int, wanted: Header) -> Iterator[Row | Rejected]:
-    rest, top, length = _lines(name, file), [], 0
+    rest, top, length = text_lines(name, file), [], 0
     for line in rest:
         top.append(line)
         if (length := length + len(line)) > _TOP and len(top) > _TITLE_ROWS:

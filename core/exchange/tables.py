@@ -1,74 +1,125 @@
-"""Tables to regress on: a user's own, and FActScore's facts."""
+"""Tables to regress on: a user's own, and FActScore's facts. Whatever is left out or recoded is named in a note."""
 
 import json
 import re
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import pandas as pd
 
 from ..errors import SnowlabError
+from .cells import Cell, flag, has_decimal_comma, is_missing, is_word, listed, typed, written
 from .fetch import FACTS, identify, sources
-from .files import Header, Rejected, column_name, read_rows
+from .files import column_name
+from .sheets import read_grid
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "?", "inf", "-inf"}
-_FLAGS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?")
 _BANDS = ("very rare", "rare", "medium", "freq", "very freq")
+_LABELS = ("model", "question")
+_UNNAMED = re.compile(r"|unnamed_\d+(?:_\d+)*")
+_IDENTIFIER = re.compile(r"(?:.*_)?id|id_.*")
+_COUNTER = re.compile(r"index|idx|level_0|row(?:_?(?:id|no|num|number|names?))?|no|nr|obs|1")
+_SUMMARY = re.compile(
+    r"(?:.{1,30} )?(?:(?:sub)?totals?|sum|average|avg|mean|median|sd|std|stdev|count|min|max|overall|all"
+    r"|summe|gesamt|mittelwert|moyenne|promedio)\b.{0,20}",
+    re.I,
+)
 
 
-def _names_columns(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """A header is as wide as the rows under it, where a title is narrower."""
-    widths = sorted(sum(map(bool, other)) for other in below if any(other))
-    named = [cell for cell in row if cell]
-    return len(named) >= max(2, widths[len(widths) // 2] - 1 if widths else 2) and not all(
-        c[0].isdigit() for c in named
-    )
+@dataclass(frozen=True)
+class Table:
+    rows: pd.DataFrame  # indexed by row number
+    faults: dict[str, str]  # columns that cannot be used, and why
+    notes: list[str]
+    identifiers: list[str]  # numbers that name rows, and measure nothing
+    sheets: tuple[str, ...]
 
 
-ANY_COLUMNS = Header(_names_columns, "it needs a row of column names, with at least two")
+def _named(raw: pd.DataFrame, header: Sequence[Cell], notes: list[str]) -> pd.DataFrame:
+    columns: dict[str, pd.Series] = {}
+    for i, heading in enumerate(header):
+        name = column_name(written(heading)[:100])
+        if _UNNAMED.fullmatch(name):
+            if (raw[i] != "").any():
+                notes.append(f"Column {i + 1} is left out: it has no name{', like an index' * (i == 0)}.")
+        elif all(map(is_missing, raw[i])):
+            notes.append(f"{name} is left out: it is empty.")
+        else:
+            if name in columns:
+                notes.append(f"Two columns are named {name}. Column {i + 1} is read as {name}_{i + 1}.")
+            while name in columns:
+                name = f"{name}_{i + 1}"
+            columns[name] = raw[i]
+    return pd.DataFrame(columns)
 
 
-def _typed(name: str, cells: "pd.Series[Any]") -> "pd.Series[Any]":
-    """Numbers where every cell is one. A column that is nearly all numbers has a slip in it, and is no category."""
-    written = cells.map(lambda cell: "" if cell is None else str(cell).strip())
-    plain = written.str.lower().str.replace("−", "-")
-    given = plain[~plain.isin(_MISSING)]
-    if given.isin(_FLAGS).all():
-        given = given.map(_FLAGS).astype(str)
-    given = given.str.replace(r"(?<=\d)[ \xa0\u202f](?=\d{3}\b)", "", regex=True)
-    marked = given[given.str.fullmatch(r"[-+]?\d+[.,]\d+")]
-    if len(marked) and marked.str.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}").all():
-        among_hundreds = given.str.fullmatch(r"[-+]?\d{3}").any()
-        if among_hundreds or "," in marked.iloc[0]:
-            cell = f"Row {marked.index[0]}: {name} is {marked.iloc[0]}"
-            raise SnowlabError(f"{cell}: thousands or a decimal? Remove the mark, or write four decimals.")
-    given = given.mask(given.index.isin(marked.index), given.str.replace(",", "."))
-    numeric = given.str.fullmatch(_NUMBER)
-    if numeric.all():
-        return given.astype(float).reindex(cells.index)
-    if numeric.mean() > 0.7:
-        row = numeric.index[~numeric][0]
-        raise SnowlabError(f"Row {row}: {name} is {written[row][:30]!r}, among numbers. Correct it, or leave it empty.")
-    return written.where(cells.index.isin(given.index)).astype("category")
+def _summaries(raw: pd.DataFrame) -> dict[int, str]:
+    """Rows such as a total. "Average" may be a true level too, so the row must also be unlike the others."""
+    labels: dict[int, tuple[int, str]] = {}
+    for i in range(raw.shape[1]):
+        words = [cell for cell in raw[i].unique() if isinstance(cell, str) and _SUMMARY.fullmatch(cell)]
+        labels |= {number: (i, raw[i][number]) for number in raw.index[raw[i].isin(words)]}
+    plain = raw.drop(index=list(labels))
+    if not labels or plain.empty:
+        return {}
+    given = {i: [cell for cell in plain[i].unique() if not is_missing(cell)] for i in range(raw.shape[1])}
+    flags = [i for i, cells in given.items() if cells and all(flag(cell) is not None for cell in cells)]
+    numbers = [i for i, cells in given.items() if cells and not any(map(is_word, cells))]
+    odd = raw.loc[list(labels), flags].map(lambda cell: flag(cell) is None and not is_missing(cell)).any(axis=1)
+    last = plain.index[-1]
+    return {
+        number: label
+        for number, (i, label) in sorted(labels.items())
+        if odd[number]
+        or (i in numbers and len(labels) < len(raw) / 5)
+        or (number > last and len(label.split()) == 1 and (raw[i] == label).sum() == 1)
+    }
 
 
-def read_table(name: str, content: bytes) -> tuple[pd.DataFrame, dict[str, str]]:
-    """The table, indexed by row number, and why any column of it cannot be used."""
-    records = {}
-    for row in read_rows(name, content, ANY_COLUMNS):
-        if isinstance(row, Rejected) or not isinstance(row.record, dict):
-            raise SnowlabError(str(row) if isinstance(row, Rejected) else f"Row {row.number}: it is not an object.")
-        records[row.number] = {column_name(key): value for key, value in row.record.items() if column_name(key)}
-    if not records:
+def _data(raw: pd.DataFrame, header: Sequence[Cell], notes: list[str]) -> pd.DataFrame:
+    """Without the rows that are no observations."""
+    if len(repeats := raw.index[(raw == list(header)).all(axis=1)]):
+        notes.append(f"Rows that repeat the header are left out: {listed(repeats)}.")
+    lone = raw[(raw != "").sum(axis=1) == 1]
+    if remarks := [number for number, *cells in lone.itertuples() if any(map(is_word, cells))]:
+        notes.append(f"Rows that hold only a remark are left out: {listed(remarks)}.")
+    raw = raw.drop(index=[*repeats, *remarks])
+    if summaries := _summaries(raw):
+        notes.append(f"Rows that sum up others are left out: {listed(f'{n} ({s})' for n, s in summaries.items())}.")
+    return raw.drop(index=list(summaries))
+
+
+def _identifiers(table: pd.DataFrame, notes: list[str]) -> list[str]:
+    found = []
+    for name, column in table.select_dtypes("number").items():
+        counter = _COUNTER.fullmatch(str(name)) and column.is_unique and (column % 1 == 0).all()
+        if counter or (_IDENTIFIER.fullmatch(str(name)) and not column.dropna().isin((0, 1)).all()):
+            found.append(str(name))
+        elif len(column) > 9 and (column.diff().iloc[1:] == 1).all():
+            notes.append(f"{name} counts the rows. If it is only an index, leave it out of the factors.")
+    if found:
+        notes.append(f"Numbers that only name rows are no factors unless chosen: {listed(found)}.")
+    return found
+
+
+def read_table(name: str, content: bytes, sheet: str | None = None) -> Table:
+    grid = read_grid(name, content, sheet)
+    if not grid.rows or not grid.header:
         raise SnowlabError(f"{name} has no rows.")
-    raw, columns, faults = pd.DataFrame(list(records.values()), list(records), dtype=object), {}, {}
+    notes, width = grid.notes, len(grid.header)
+    padded = [row + [""] * (width - len(row)) for row in grid.rows.values()]
+    raw = pd.DataFrame(padded, pd.Index(list(grid.rows), name="row"), dtype=object)
+    raw = _named(_data(raw, grid.header, notes), grid.header, notes)
+    if raw.empty:
+        raise SnowlabError(" ".join([f"{name} has no rows.", *notes]))
+    commas = any(map(has_decimal_comma, raw.head(200).to_numpy().flat))
+    columns, faults = {}, {}
     for column in raw.columns:
         try:
-            columns[column] = _typed(column, raw[column])
+            columns[column] = typed(raw[column], notes, labels=column in _LABELS, commas=commas)
         except SnowlabError as error:
             faults[column] = str(error)
-    return pd.DataFrame(columns), faults
+    table = pd.DataFrame(columns)
+    return Table(table, faults, notes, _identifiers(table, notes), grid.sheets)
 
 
 def factscore_facts() -> pd.DataFrame:

@@ -31,6 +31,11 @@ def test_repeated_queries_edits_and_budgets_hold_through_a_pooler(store):
     assert (store.get(trial.id).note, refusals.count(None)) == ("x" * 60, 25)
 
 
+def test_no_statement_is_left_prepared_on_a_pooled_connection(store):
+    """psycopg would prepare one at its sixth use without a rollback."""
+    assert [store.tallies.take({"calls": 12}, 60) for _ in range(13)] == [None] * 12 + ["calls"]
+
+
 def test_processes_that_start_at_once_migrate_through_a_pooler():
     starting = "from core.cli.common import full_store; full_store()"
     processes = [subprocess.Popen([sys.executable, "-c", starting], cwd=ROOT) for _ in range(2)]

@@ -31,5 +31,5 @@ def show(task: str, example: Example) -> None:
         return
     factors = study.default_factors
     formula = Formula("hallucinated", factors, study.cluster, factors if study.paper and study.paper.log else ())
-    choices = Choices(study, formula, plain_labels(study))
+    choices = Choices(study, study.checked(formula), plain_labels(study))
     _bench(task, choices, sliders.reach_of(choices), example)

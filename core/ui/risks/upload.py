@@ -2,14 +2,24 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
 import streamlit as st
 
 from ...engine import studies
 from ...engine.studies import Study
 from ...errors import SnowlabError
-from .. import access
+from .. import access, say
 
 UPLOAD = "upload"
+
+
+def _no_outcome(read: Study) -> SnowlabError:
+    """Names the first row that keeps a column from being the outcome, where one nearly is."""
+    numbers = pd.concat(read.tables.values()).sort_index().select_dtypes("number")
+    strays = [column[column.notna() & ~column.isin((0, 1))] for _, column in numbers.items()]
+    near = [f"Row {s.index[0]}: {s.name} is {s.iloc[0]:g}." for s in strays if len(s) < len(numbers) / 10]
+    words = "No column of this table can be the outcome. One must hold only 0 and 1, or yes and no."
+    return SnowlabError(" ".join([words, *near, *read.faults.values()]))
 
 
 def study() -> Study | None:
@@ -17,10 +27,17 @@ def study() -> Study | None:
     if file is None:
         return None
     if st.session_state.get("risk table", (None,))[0] != file.file_id:
-        st.session_state["risk table"] = file.file_id, studies.of_file(file.name, access.uploaded(file))
-    read: Study = st.session_state["risk table"][1]
+        st.session_state["risk table"] = file.file_id, {None: studies.of_file(file.name, access.uploaded(file))}
+    by_sheet: dict[str | None, Study] = st.session_state["risk table"][1]
+    read = by_sheet[None]
+    if len(read.sheets) > 1 and (sheet := st.selectbox("Sheet", read.sheets)) != read.sheets[0]:
+        if sheet not in by_sheet:
+            by_sheet[sheet] = studies.of_file(file.name, access.uploaded(file), sheet)
+        read = by_sheet[sheet]
+    if read.notes:
+        say.note(" ".join(read.notes), "unknown")
     if not read.outcomes:
-        raise SnowlabError("No column of this table can be the outcome. One must hold only 0 and 1, or yes and no.")
+        raise _no_outcome(read)
     return read
 
 
