@@ -110,7 +110,8 @@ class Job:
         )
 
     def _held(self) -> Run | None:
-        return next((run for run in self._store.runs() if run.name == self.name), None)
+        runs = Store(self._store.database.lasting()).runs()
+        return next((run for run in runs if run.name == self.name), None)
 
     def is_of(self, run: Run) -> bool:
         """False for a later run of the same name."""

@@ -16,7 +16,10 @@ class SignedIn(Database):
 
     def __init__(self, database: Database, check: Callable[[], None], in_background: Callable[[], bool]) -> None:
         vars(self).update(vars(database))
-        self._check, self._in_background = check, in_background
+        self._whole, self._check, self._in_background = database, check, in_background
+
+    def lasting(self) -> Database:
+        return self._whole
 
     def reading(self) -> AbstractContextManager[Connection]:  # type: ignore[override]
         self._check()

@@ -132,6 +132,10 @@ class Database:
         # Threads queue here, where SQLite would have them sleep and poll.
         self._turn: AbstractContextManager[object] = threading.Lock() if self.is_file else nullcontext()
 
+    def lasting(self) -> "Database":
+        """For work in the background, which goes on when the sign-in of whoever began it ends."""
+        return self
+
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         try:
