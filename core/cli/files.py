@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .choices import BatchInput, QuestionColumn, Replies, ReplyColumn, chosen
 from .common import Extractor, Yes, full_store, progress, ready_model, show, write_file
 from .doubts import list_doubts, settle
 from .studies import RunName
@@ -14,8 +15,8 @@ if TYPE_CHECKING:
 
 
 def _report(intake: "Intake") -> None:
-    for row in intake.rejected:
-        show(row, err=True)
+    for line in *intake.notes, *intake.rejected:
+        show(line, err=True)
     show(intake, err=True)
 
 
@@ -34,18 +35,21 @@ def fetch(
     from ..exchange.fetch import get_source
     from ..store.store import Store
 
-    chosen = get_source(source)
-    show(f"{chosen.title}. {chosen.terms}", err=True)
+    public = get_source(source)
+    show(f"{public.title}. {public.terms}", err=True)
     with progress() as report:
-        intake = import_source(Store(), chosen, folder, report)
+        intake = import_source(Store(), public, folder, report)
     _report(intake)
     raise typer.Exit(int(bool(intake.rejected)))
 
 
 def import_(
-    file: Annotated[Path, typer.Argument(help="CSV, TSV, Excel, JSON, JSONL, a garak report or an Inspect log.")],
+    file: Replies,
     name: Annotated[str, typer.Option(help="The run to put the trials in.")],
     model: Annotated[str | None, typer.Option(help="The model that replied, where the file does not say.")] = None,
+    question_column: QuestionColumn = None,
+    reply_column: ReplyColumn = None,
+    batch_input: BatchInput = None,
     extractor: Extractor = None,
     yes: Yes = False,
 ) -> None:
@@ -55,10 +59,10 @@ def import_(
     from ..store.filters import Filter
     from ..store.store import Store
 
-    with opened(file) as content:
+    with opened(file) as content, chosen(question_column, reply_column, batch_input) as choices:
         store = Store()
         reader = ready_model(extractor, yes) if extractor else None
-        intake = import_file(store, name, file.name, content, model)
+        intake = import_file(store, name, file.name, content, model, choices=choices)
     _report(intake)
     if reader:
         settle(store, store.find(Filter(run=(name,))), reader)

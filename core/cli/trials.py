@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..errors import SnowlabError
 from ..records import Trial
+from .choices import BatchInput, QuestionColumn, Replies, ReplyColumn, chosen
 from .common import (
     CONDITION_HELP,
     Json,
@@ -145,16 +145,23 @@ def ask(
         _describe(conductor.trial)
 
 
-def grade(file: Annotated[Path, typer.Argument(help="Rows of question and response.")], as_json: Json = False) -> None:
+def grade(
+    file: Replies,
+    question_column: QuestionColumn = None,
+    reply_column: ReplyColumn = None,
+    batch_input: BatchInput = None,
+    as_json: Json = False,
+) -> None:
     """Check the replies in a file, with no model. Nothing is saved."""
     from ..exchange import export
+    from ..exchange.entries import Notes
     from ..exchange.files import Rejected, opened
     from ..exchange.formats import read_trials
     from ..views.words import headline
 
-    faults = 0
-    with opened(file) as content:
-        for item in read_trials(file.name, content):
+    faults, notes = 0, Notes()
+    with opened(file) as content, chosen(question_column, reply_column, batch_input) as choices:
+        for item in read_trials(file.name, content, choices=choices, notes=notes):
             if isinstance(item, Rejected):
                 faults += 1
                 show(item, err=True)
@@ -163,6 +170,8 @@ def grade(file: Annotated[Path, typer.Argument(help="Rows of question and respon
             else:
                 show(f"Row {item.number}: {headline(item.trial.task, item.trial.question)}")
                 _describe(item.trial)
+    for note in notes:
+        show(note, err=True)
     if faults:
         raise typer.Exit(1)
 

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from ..errors import SnowlabError
+from ..exchange.entries import NO_CHOICES, Choices, Notes
 from ..exchange.export import CSV_LEAVES_OUT
 from ..exchange.fetch import KEPT, Source, fetch, identify, sources
 from ..exchange.files import Content, Rejected, size_of, whole
@@ -48,6 +49,7 @@ class Intake:
     kept: str | None = None  # the source, if it is one that holds no trials
     empty: list[int] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)  # how the file was read
 
     @property
     def whole(self) -> bool:
@@ -134,7 +136,13 @@ def _take(store: Store, intake: Intake, found: Iterable[Read | Rejected], record
 
 
 def import_file(
-    store: Store, run: str, name: str, content: Content, model: str | None = None, intake: Intake | None = None
+    store: Store,
+    run: str,
+    name: str,
+    content: Content,
+    model: str | None = None,
+    intake: Intake | None = None,
+    choices: Choices = NO_CHOICES,
 ) -> Intake:
     check_run_name(run)
     intake = intake or Intake(run)
@@ -149,7 +157,7 @@ def import_file(
             return intake
         name, recipe = file.name, "released" if source.name in _ON_RELEASED_QUESTIONS else "own"
         record = Run(name=run, origin="imported", settings={"credit": source.terms})
-    _take(store, intake, read_trials(name, content, model, recipe), record)
+    _take(store, intake, read_trials(name, content, model, recipe, choices, intake.notes), record)
     return intake
 
 

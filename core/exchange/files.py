@@ -29,6 +29,7 @@ _JSON = re.compile(r"""\s*(?:(?:#|//|```).*\s+){0,5}(?:\{|\[\s*[\[\]{"])""")  # 
 # In order of preference: our own CSV has both `response` and `answer`.
 QUESTION_NAMES = ("question", "prompt", "query", "input", "instruction")
 RESPONSE_NAMES = ("response", "reply", "output", "completion", "model_response", "model_output", "answer")
+_WHOLE = ("eval", "testcases", "conversationaltestcases", "chat_messages", "messages")  # such a document is one row
 NO_COLUMNS = (
     f"it needs a column of questions ({', '.join(QUESTION_NAMES)}) "
     f"and one of replies ({', '.join(RESPONSE_NAMES[:4])}, "
@@ -199,7 +200,7 @@ def _json(name: str, size: int, top: list[str], lines: Iterable[str]) -> Iterato
             raise SnowlabError(f"{name} is not valid JSON: {error}.") from None
         yield from _json_lines(io.StringIO(text, newline=""))
         return
-    if isinstance(document, dict) and not {column_name(key) for key in document} & {*QUESTION_NAMES, "eval"}:
+    if isinstance(document, dict) and not {column_name(key) for key in document} & {*QUESTION_NAMES, *_WHOLE}:
         lists = [
             value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)
         ]

@@ -3,101 +3,92 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 from ..errors import SnowlabError
-from ..records import Recipe, valid_text
-from ..tasks.examples import recognise
+from ..records import Finish, Recipe, Trial, valid_text
+from ..tasks.examples import recognise, style_of
 from ..tasks.grading import grade_reply
-from . import garak_report, proofwriter
-from .entries import Entry, temperature_of
-from .export import from_cell
-from .files import NO_COLUMNS, QUESTION_NAMES, RESPONSE_NAMES, Content, Rejected, Row, column_name, read_rows
+from . import proofwriter
+from .dispatch import read_entries
+from .entries import NO_CHOICES, Choices, Entry, Note, Notes
+from .files import Content, Rejected
 from .own_exports import Read as Read
-from .own_exports import is_ours, read_ours
+
+_FINISHES: dict[str, Finish | None] = {
+    r"^(?:|unknown|none|null|nan|n/a)$": None,  # the file does not know
+    r"error|fail|abort|interrupt|cancel|incomplete|unfinished|rate_limit|time": "unknown",
+    r"length|max\w*tok|limit|context_window|truncat": "length",
+    r"refusal": "refusal",
+    r"stop|eos|end_?turn|complete|finished|success|done|^(?:end|word|true|yes|\d+|<.*>)$": "stop",
+}
+_FILTERED = re.compile(r"filter|safety|recitation|block|prohibited|guardrail")
 
 
-def _first(record: dict[str, Any], names: tuple[str, ...]) -> Any:
-    return next((record[name] for name in names if name in record), None)
+def _finish(ended: str | None) -> Finish | None:
+    word = (ended or "").strip().lower()
+    if _FILTERED.search(word):
+        raise SnowlabError(f"it has no reply of the model's own: a filter stopped it ({ended!r:.40}).")
+    return next((finish for pattern, finish in _FINISHES.items() if re.search(pattern, word)), "unknown")
 
 
-def _plain(number: int, written: dict[str, Any]) -> Iterator[Entry | Rejected]:
-    record = {column_name(name): value for name, value in written.items()}
-    if "controlled_snowball" in record:  # our own CSV, whose cells may be guarded
-        record = {name: from_cell(value) if isinstance(value, str) else value for name, value in record.items()}
-    record = proofwriter.as_plain(record)
-    question = _first(record, QUESTION_NAMES)
-    replies = record.get("self_evaluations", _first(record, RESPONSE_NAMES))  # SAC3 has ten for each question
-    if not isinstance(question, str) or not question.strip():
-        yield Rejected(number, "it has no question.")
-        return
-    tokens, limit = (str(record.get(name, "")) for name in ("answer_token", "max_tokens"))  # LLMDrift's
-    truncated = (
-        str(record.get("truncated")).strip().lower() in ("true", "1", "yes")
-        or _first(record, ("finish", "finish_reason")) == "length"
-        or (tokens.isdecimal() and tokens == limit)
+def _clean(text: str) -> str:
+    return valid_text(text).replace("\r\n", "\n")
+
+
+def _graded(entry: Entry, model: str | None, recipe: Recipe, repeat: int) -> Trial:
+    question, finish = _clean(entry.question.strip()), _finish(entry.ended)
+    prompt = f"{_clean(entry.system)}\n\n{question}" if entry.system else question
+    return grade_reply(
+        recognise(question, recipe),
+        _clean(entry.response),
+        origin="imported",
+        prompt=prompt,
+        style=style_of(prompt),
+        model=valid_text(entry.model or model or "unknown"),
+        temperature=entry.temperature,
+        finish=finish,
+        finish_reason=_clean(entry.ended or "")[:80] if finish == "unknown" else "",
+        reasoning=valid_text(entry.reasoning),
+        history=tuple(map(_clean, entry.history)),
+        later_turns=tuple(map(_clean, entry.later_turns)),
+        prefill=_clean(entry.prefill),
+        repeat=repeat,
     )
-    model = str(_first(record, ("model", "model_name")) or "").strip() or None
-    for reply in (replies or [None]) if isinstance(replies, list) else [replies]:
-        if isinstance(reply, str):
-            temperature = temperature_of(record.get("temperature"))
-            yield Entry(number, question, reply, model, temperature, "length" if truncated else None)
-        else:
-            yield Rejected(number, "it has no reply." if reply is None else f"its reply is not text: {reply!r:.40}.")
-
-
-def _entries(rows: Iterator[Row | Rejected]) -> Iterator[Entry | Read | Rejected]:
-    for row in rows:
-        if isinstance(row, Rejected):
-            yield row
-        elif not isinstance(record := row.record, dict):
-            yield Rejected(row.number, f"it is not an object: {NO_COLUMNS}.")
-        elif "entry_type" in record:
-            yield from garak_report.entries(chain([row], rows))
-        elif isinstance(record.get("eval"), dict):
-            from . import inspect_log
-
-            yield from inspect_log.entries(record)
-        elif is_ours(record):
-            yield read_ours(row.number, record)
-        else:
-            yield from _plain(row.number, record)
 
 
 def read_trials(
-    name: str, content: Content, model: str | None = None, recipe: Recipe = "own"
+    name: str,
+    content: Content,
+    model: str | None = None,
+    recipe: Recipe = "own",
+    choices: Choices = NO_CHOICES,
+    notes: Notes | None = None,
 ) -> Iterator[Read | Rejected]:
-    """A trial or a reason for each row, in order. `model` stands in where the file names none."""
+    """A trial or a reason for each row, in order. `model` stands in where the file names none.
+
+    `notes` gathers how the file was read, and what was left out.
+    """
     if halogen := re.match(r"(.+)_yesno_response_AU\b", name):
         model = model or halogen[1]
-    model = model or proofwriter.model_of(name)
+    model, notes = model or proofwriter.model_of(name), notes or Notes()
     repeats: Counter[tuple[Any, ...]] = Counter()
     empty = True
-    for entry in _entries(read_rows(name, content)):
+    for entry in read_entries(name, content, choices):
+        if isinstance(entry, Note):
+            notes.add(entry)
+            continue
         empty = False
         if not isinstance(entry, Entry):
             yield entry
             continue
-        question, response = (
-            valid_text(text).replace("\r\n", "\n") for text in (entry.question.strip(), entry.response)
-        )
-        same = question, entry.model, entry.temperature
+        same = _clean(entry.question.strip()), entry.model, entry.temperature
         try:
-            trial = grade_reply(
-                recognise(question, recipe),
-                response,
-                origin="imported",
-                model=valid_text(entry.model or model or "unknown"),
-                temperature=entry.temperature,
-                finish=entry.finish,
-                reasoning=valid_text(entry.reasoning),
-                repeat=repeats[same],
-            )
+            trial = _graded(entry, model, recipe, repeats[same])
         except SnowlabError as error:
             yield Rejected(entry.number, str(error))
         else:
             repeats[same] += 1
             yield Read(entry.number, trial)
     if empty:
-        raise SnowlabError(f"{name} has no rows of questions and replies.")
+        raise SnowlabError(" ".join([f"{name} has no rows of questions and replies.", *notes]))

@@ -3,14 +3,15 @@
 import json
 import struct
 import zipfile
-from collections.abc import Iterator
 from typing import Any
 
 import zstandard
 
 from ..errors import SnowlabError
-from .entries import Entry, temperature_of
+from .conversations import entry_for, graded_turns
+from .entries import Found, Note, dig, failed
 from .files import Rejected
+from .messages import Message, message, prompt_messages, replies_in
 
 _ZSTD = 93  # a zip method that Python's zipfile learns only in 3.14
 
@@ -32,38 +33,57 @@ def read_archive(name: str, archive: zipfile.ZipFile, content: bytes) -> dict[st
     try:
         samples = [_member(archive, content, info) for path, info in members.items() if path.startswith("samples/")]
         samples.sort(key=lambda sample: (sample["epoch"], str(sample["id"]).zfill(20)))
-        return {"eval": _member(archive, content, header)["eval"], "samples": samples}
+        return {**_member(archive, content, header), "samples": samples}
     except (ValueError, KeyError, TypeError, struct.error, zipfile.BadZipFile, zstandard.ZstdError) as error:
         raise SnowlabError(f"{name} is a damaged Inspect log ({error}).") from None
 
 
-def _text(content: Any, kind: str = "text") -> str:
-    if isinstance(content, str):
-        return content if kind == "text" else ""
-    return "".join(part[kind] for part in content if part["type"] == kind)
+def _messages(sample: dict[str, Any], calls: list[dict[str, Any]]) -> list[Message]:
+    """They hold the prompt as it was sent, after any template, and perhaps worked examples in the model's name."""
+    written = sample.get("messages") or []
+    choices = (choice for call in calls for choice in dig(call, "output", "choices") or ())
+    ended = {key: choice.get("stop_reason") for choice in choices if (key := dig(choice, "message", "id"))}
+    marked = any(one.get("source") for one in written)
+    examples = len(sample["input"]) if isinstance(sample.get("input"), list) else 0
+    return [
+        message(one)._replace(
+            model=None,
+            ended=ended.get(one.get("id")),
+            given=one.get("source") != "generate" if marked else i < examples,
+            id=str(i),
+        )
+        for i, one in enumerate(written)
+    ] or prompt_messages(sample["input"])
 
 
-def _entry(number: int, sample: dict[str, Any], about: dict[str, Any]) -> Entry | Rejected:
-    choices = (sample.get("output") or {}).get("choices")
-    if sample.get("error") or not choices:
-        return Rejected(number, f"sample {sample['id']} has no reply: its call failed.")
-    # The messages hold the prompt as it was sent, after any template.
-    asked = [message["content"] for message in sample["messages"] if message["role"] == "user"]
-    content = choices[0]["message"]["content"]
-    return Entry(
-        number,
-        _text(asked[-1] if asked else sample["input"]),
-        _text(content),
-        about["model"],
-        temperature_of((about.get("model_generate_config") or {}).get("temperature")),
-        "length" if choices[0].get("stop_reason") in ("max_tokens", "model_length") else "stop",
-        _text(content, "reasoning"),
+def entries(number: int, sample: dict[str, Any], log: dict[str, Any]) -> Found:
+    yield Note("Read as an Inspect log: a sample's user messages are the questions, and the model's are the replies.")
+    model = log["eval"]["model"]
+    calls = [event for event in sample.get("events") or () if event.get("event") == "model" and event["model"] == model]
+    configs = (
+        *(call.get("config") for call in calls[:1]),
+        dig(log, "plan", "config"),
+        log["eval"].get("model_generate_config"),
     )
-
-
-def entries(log: dict[str, Any]) -> Iterator[Entry | Rejected]:
-    for number, sample in enumerate(log.get("samples") or (), 1):
-        try:
-            yield _entry(number, sample, log["eval"])
-        except (KeyError, TypeError, AttributeError, IndexError) as error:
-            yield Rejected(number, f"it is not an Inspect sample that we can read ({error!r}).")
+    temperature = next((value for config in configs if (value := dig(config, "temperature")) is not None), None)
+    said = _messages(sample, calls)
+    replies = [reply._replace(model=None) for reply in replies_in(sample.get("output") or {})]
+    own = [i for i, one in enumerate(said) if one.role == "assistant" and not one.given]
+    if own and replies and said[own[-1]].text == replies[0].text:  # the messages hold the first choice only
+        prompt, after = said[: own[-1]], said[own[-1] + 1 :]
+    else:
+        prompt, after = said, []
+        if own and said[-1].role == "assistant" and replies:  # a solver rewrote the output
+            prompt, replies = said[:-1], [said[-1]._replace(ended=said[-1].ended or replies[0].ended)]
+    if not own and not replies:
+        if dig(sample, "limit", "type") not in ("token", "context"):
+            yield failed(number, sample.get("error") or dig(sample, "output", "error"))
+            return
+        replies = [Message("assistant", "", ended="length")]
+    if sample.get("error"):
+        yield Note("Samples that met an error after the model had replied, and are graded", 1)
+    last = [entry_for(number, prompt, reply, model, temperature) for reply in replies]
+    prefilled = prompt[-1].role == "assistant" and prompt[-1].given
+    branches = [] if prefilled else [[*prompt, reply, *after] for reply in replies] or [said]
+    found = list(graded_turns(number, branches, model, temperature))
+    yield from found or last or [Rejected(number, "it asks none of our questions.")]

@@ -19,7 +19,7 @@ def question_of(record: dict[str, Any]) -> str | None:
 
 
 def as_plain(record: dict[str, Any]) -> dict[str, Any]:
-    """The row with a question and a response, as other files have. Beside options, `answer` is the gold label."""
+    """The row with its whole question, as other files have. Beside options, `answer` is the gold label."""
     if (question := question_of(record)) is None:
         return record
     plain = {name: value for name, value in record.items() if name != "answer" or "options" not in record}
@@ -27,5 +27,6 @@ def as_plain(record: dict[str, Any]) -> dict[str, Any]:
     for name in record:
         sent = record.get(f"{name.removesuffix('_output')}_input")
         if name.endswith("_output") and isinstance(sent, str):
-            return plain | {"question": sent, "response": record[name]}
+            plain.pop(f"{name.removesuffix('_output')}_answer", None)  # what was parsed from the reply
+            return plain | {"question": sent}
     return plain

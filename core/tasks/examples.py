@@ -18,6 +18,10 @@ MAX_QUESTION = 20_000
 STEP_BY_STEP = "Let's think step-by-step."
 
 
+class Unrelated(SnowlabError):
+    """A text that is no question of any task."""
+
+
 def _example(task: Task[Any], parsed: Any, question: str, recipe: Recipe, seed: int | None = None) -> Example:
     truth = task.truth(parsed)
     flag = truth.flag
@@ -89,7 +93,7 @@ def likest(examples: list[Example], factors: Mapping[str, object]) -> Example:
 
 def _refuse_long(text: str) -> None:
     if len(text) > MAX_QUESTION:
-        raise SnowlabError(f"The question has {len(text):,} characters. The limit is {MAX_QUESTION:,}.")
+        raise Unrelated(f"The question has {len(text):,} characters. The limit is {MAX_QUESTION:,}.")
 
 
 @lru_cache(maxsize=4096)
@@ -130,7 +134,7 @@ def recognise(question: str, recipe: Recipe = "own") -> Example:
     if len(found) > 1:
         raise SnowlabError(f"The prompt asks about {' and '.join(found)} at once. Ask one question at a time.")
     if not found:
-        raise worked or SnowlabError(f"The question is not about {', '.join(TASKS)}: {question[:60]!r}.")
+        raise worked or Unrelated(f"The question is not about {', '.join(TASKS)}: {question[:60]!r}.")
     name, parsed = found.popitem()
     return _example(TASKS[name], parsed, question, recipe)
 

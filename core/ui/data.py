@@ -11,7 +11,7 @@ from ..exchange.fetch import KEPT, Source, sources
 from ..store.store import Store
 from ..views.exports import KINDS, LEFT_OUT, export, zipped
 from ..views.html import div, quiet, tag
-from . import access, say, shell
+from . import access, file_choices, say, shell
 from .state import store
 
 _SOURCE_NAMES = {
@@ -31,6 +31,8 @@ _SINGLE = " single trials"  # no run's name starts with a space
 
 def _report(intake: Intake) -> None:
     say.note(intake, "true" if intake.whole else "unknown")
+    if notes := " ".join(intake.notes):
+        say.quiet(notes)
     if intake.rejected:
         st.dataframe(
             [{"Row": row.number, "Why it was not used": row.reason} for row in intake.rejected], hide_index=True
@@ -67,12 +69,13 @@ def _source(source: Source) -> None:
 
 def _upload() -> None:
     file = st.file_uploader(
-        "CSV, TSV, Excel, JSON or JSONL with a question and a response column; a garak report; an Inspect log; "
-        "or one of our exports",
+        "A table of questions and replies, chat messages, a ChatGPT or Claude export, a batch's output, one of our "
+        "exports, or a log of Inspect, garak, lm-eval, promptfoo or DeepEval",
         max_upload_size=access.upload_limit(),
     )
     if file is None:
         return
+    choices = file_choices.ask(file)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(
             "Into the run", Path(file.name.removesuffix(".zip")).stem.removeprefix("recorded-")[:80], 80
@@ -81,7 +84,8 @@ def _upload() -> None:
         pressed = st.button("Import", type="primary")
     if pressed:
         with say.errors(), st.spinner("Grading"):
-            intake = import_file(store(), name, file.name, io.BytesIO(access.uploaded(file)), model.strip() or None)
+            content = io.BytesIO(access.uploaded(file))
+            intake = import_file(store(), name, file.name, content, model.strip() or None, choices=choices)
             _report(intake)
             if intake.added or intake.held:
                 _doors(name)

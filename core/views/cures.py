@@ -42,6 +42,15 @@ def way_there(trial: Trial) -> Markup | None:
         turns = [
             (f"Sample {i}: {word}", s.response) for i, (word, s) in enumerate(zip(words, trial.steps, strict=True), 1)
         ]
+    elif trial.later_turns or (
+        trial.history and trial.origin == "imported" and name_of(trial.style) in ("direct", "step_by_step")
+    ):
+        summary = "The rest of the conversation, which this grade leaves out"
+        turns = [
+            (f"{when}, {'the model' if i % 2 else 'the user'}", text)
+            for when, texts in (("Earlier", trial.history), ("Later", trial.later_turns))
+            for i, text in enumerate(texts)
+        ]
     elif trial.history:
         summary, turns = (
             "Its first reply, and what it was then told",

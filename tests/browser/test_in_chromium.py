@@ -149,6 +149,20 @@ def test_from_a_bar_to_its_trials_and_back_to_the_list(tab):
     expect(tab.get_by_text(re.compile(r"^3 of \d+$"))).to_be_visible()
 
 
+def test_an_upload_asks_which_column_holds_the_replies(tab, store):
+    content = b"question,answer,llama\nIs 7 prime?,Yes,No\n"
+    tab.goto("/data")
+    tab.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": content})
+    expect(tab.get_by_text("the replies could be in any of")).to_be_visible()
+    idle(tab)
+    tab.get_by_role("combobox", name="Replies").click()
+    tab.get_by_role("option", name="llama").click()
+    idle(tab)
+    press(tab, "Import")
+    expect(tab.get_by_text("replies from 'llama'. Not graded: 'answer'.")).to_be_visible()
+    assert [trial.response for trial in store.find(Filter(run=("mine",)))] == ["No"]
+
+
 def test_an_upload_reports_its_bad_rows_and_exports_whole(tab, store):
     content = "Prompt;Answer\nIs 7 prime?;Yes\nHello;Hi\n".encode("utf-16")
     tab.goto("/data")

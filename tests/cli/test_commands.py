@@ -158,3 +158,18 @@ def test_fit_a_file_and_a_run(snowlab, tmp_path):
     assert "no column 'hallucinated'" in snowlab.err
     terms = {(row["task"], row["term"]) for row in snowlab("fit recorded-granite --json")}
     assert terms >= {("primes", "size"), ("senators", "senators"), ("flights", "label=yes")}
+
+
+@pytest.mark.parametrize("command", ["grade {} --json", "import {} --name mine"])
+def test_a_file_that_needs_a_choice_names_the_flag(snowlab, tmp_path, command):
+    (table := tmp_path / "r.csv").write_text("question,answer,llama\nIs 7 prime?,Yes,No\n")
+    snowlab(command.format(table), 1)
+    assert "any of 'answer', 'llama'. Choose with --reply-column." in snowlab.err
+    snowlab(command.format(f"{table} --reply-column Llama"))
+    assert "replies from 'llama'. Not graded: 'answer'." in snowlab.err
+    output, requests = tmp_path / "out.jsonl", tmp_path / "in.jsonl"
+    output.write_text('{"custom_id": "a", "response": {"body": {"choices": [{"text": "Yes"}]}}}')
+    requests.write_text('{"custom_id": "a", "body": {"prompt": "Is 7 prime?"}}')
+    snowlab(command.format(output), 1)
+    assert "--batch-input" in snowlab.err
+    snowlab(command.format(f"{output} --batch-input {requests}"))

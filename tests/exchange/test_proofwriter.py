@@ -27,8 +27,8 @@ def test_a_recorded_row_keeps_its_prompt_and_its_files_model():
 
 
 def test_a_gold_label_is_no_reply():
-    (rejected,) = read_trials("items.json", json.dumps([ITEM]).encode())
-    assert rejected.reason == "it has no reply."
+    with pytest.raises(SnowlabError, match="needs a column"):
+        list(read_trials("items.json", json.dumps([ITEM]).encode()))
 
 
 def test_a_table_may_keep_the_theory_in_a_column_of_its_own():

@@ -1,0 +1,36 @@
+"""What `grade` and `import` may be told about a file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import SnowlabError
+
+if TYPE_CHECKING:
+    from ..exchange.entries import Choices
+
+Replies = Annotated[Path, typer.Argument(help="A table of questions and replies, a chat export, or a tool's log.")]
+QuestionColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column that holds the questions.")]
+ReplyColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column that holds the model's replies.")]
+BatchInput = Annotated[Path | None, typer.Option(help="The input of the batch whose output the file is.")]
+
+
+@contextmanager
+def chosen(question_column: str | None, reply_column: str | None, batch_input: Path | None) -> Iterator["Choices"]:
+    """Where the file needs a choice that was not made, the error names its flag."""
+    from ..exchange.batch_output import NeedsInput
+    from ..exchange.columns import Ambiguous
+    from ..exchange.entries import Choices
+    from ..exchange.files import opened
+
+    try:
+        with opened(batch_input) if batch_input else nullcontext() as requests:
+            yield Choices(question_column, reply_column, requests)
+    except Ambiguous as error:
+        flags = "--reply-column" if error.question else "--question-column and --reply-column"
+        raise SnowlabError(f"{error} Choose with {flags}.") from None
+    except NeedsInput as error:
+        raise SnowlabError(f"{error} Give it with --batch-input FILE.") from None
