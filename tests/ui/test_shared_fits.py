@@ -62,7 +62,7 @@ def test_sixty_who_arrive_together_cause_one_build(store, builds, monkeypatch):
         return find(choice)
 
     monkeypatch.setattr(store, "find", once_all_have_come)
-    source = shared._Source(store, "sixty", ("r",), (store.revisions()["r"],))
+    source = shared._Source(store, "sixty", ("r",), (store.revisions()["r"],), None)
     with ThreadPoolExecutor(60) as pool:
         got = set(pool.map(lambda _: arrived.release() or shared._study(source, "primes"), range(60)))
     assert (len(got), len(builds)) == (1, 1)
@@ -70,5 +70,5 @@ def test_sixty_who_arrive_together_cause_one_build(store, builds, monkeypatch):
 
 def test_what_is_kept_is_bounded(store):
     for i in range(250):
-        shared._study(shared._Source(store, "bounded", ("none",), (str(i),)), "primes")
+        shared._study(shared._Source(store, "bounded", ("none",), (str(i),), None), "primes")
     assert len(shared._study.cache) == 200
