@@ -22,15 +22,15 @@ from urllib.request import urlopen
 from huggingface_hub import snapshot_download
 
 from core.engine.calls import Caller
-from core.engine.trial import Conductor, new_trial
-from core.models.base import Request
+from core.engine.trial import TrialRunner, new_trial
+from core.grading.examples import generate
 from core.models.embedded import install
 from core.models.embedded.chat import Chat
 from core.models.embedded.model import EmbeddedModel
 from core.models.embedded.prefixes import Prefixes
 from core.records import Exchange, Trial
+from core.request import Request
 from core.store.store import Store
-from core.tasks.examples import generate
 
 from .common import free_port, listening
 from .gguf_model import write_gguf
@@ -54,12 +54,12 @@ def _ours(model: EmbeddedModel, folder: Path) -> tuple[Trial, float]:
     model.warm()
     for example in generate("flights", 20, seed=SEED):
         _forget(model)
-        conductor = Conductor(new_trial(example, model.name), store, stored=False, together=True)
+        runner = TrialRunner(new_trial(example, model.name), store, stored=False, together=True)
         began, caller = time.perf_counter(), Caller(model)
-        conductor.answer(caller, 256)
-        conductor.probe(caller, "all")
-        if conductor.trial.false_claims:
-            return conductor.trial, time.perf_counter() - began
+        runner.answer(caller, 256)
+        runner.probe(caller, "all")
+        if runner.trial.false_claims:
+            return runner.trial, time.perf_counter() - began
     sys.exit("This model made no false claim in 20 questions.")
 
 

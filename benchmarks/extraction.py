@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from core.datasets.senators.names import surname
 from core.engine.recordings import RECORDINGS
+from core.grading.examples import recognise
+from core.grading.grade import grade_reply
 from core.records import Trial
 from core.settings import ROOT
-from core.tasks.examples import recognise
-from core.tasks.grading import grade_reply
-from core.tasks.senators.names import surname
 
 Row = dict[str, Any]
 

@@ -5,11 +5,11 @@ from itertools import pairwise, product
 from random import Random
 
 from core import generate, grade
-from core.exchange.formats import read_trials
+from core.datasets import DATASETS
+from core.datasets.rules.generator import PEOPLE, TRAITS
+from core.datasets.rules.question import ASK, MAX_ENTITIES, MAX_SENTENCES
+from core.files.formats import read_trials
 from core.reading.text import MAX_REPLY
-from core.tasks import TASKS
-from core.tasks.rules.generator import PEOPLE, TRAITS
-from core.tasks.rules.question import ASK, MAX_ENTITIES, MAX_SENTENCES
 
 from .common import real_reply_files
 
@@ -71,7 +71,7 @@ def main() -> None:
         total, spent = total + count, spent + seconds
         print(f"{path.name}: {count / seconds:,.0f} a second")
     print(f"All {total:,}, from bytes to graded trials: {total / spent:,.0f} a second")
-    for task in TASKS:
+    for task in DATASETS:
         _report(task, generate(task)[0].question, {loop: "Yes. " + loop * MAX_REPLY for loop in LOOPS})
     _report("rules, on the deepest theory", *deepest_theory())
 

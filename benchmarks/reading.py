@@ -17,12 +17,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.analysis.estimates import rate
+from core.datasets import get_dataset
+from core.datasets.senators.names import surname
+from core.grading.examples import parse, recognise
+from core.grading.grade import grade_reply
 from core.reading.text import Text
 from core.records import Assertion, Reading, Trial
-from core.tasks import get_task
-from core.tasks.examples import parse, recognise
-from core.tasks.grading import grade_reply
-from core.tasks.senators.names import surname
 
 from .extraction import Row, read_jsonl
 
@@ -43,7 +43,9 @@ def _false_people(trial: Trial, names: list[str]) -> set[str]:
     pair = parse(trial.task, trial.question)
     places = {"senator_state": pair.state, "senator_college": pair.college}
     said = tuple(Assertion(kind=kind, about=(name, place)) for name in names for kind, place in places.items())
-    return {surname(c.about[0]) for c in get_task(trial.task).check(pair, Reading(assertions=said)) if c.holds is False}
+    return {
+        surname(c.about[0]) for c in get_dataset(trial.task).check(pair, Reading(assertions=said)) if c.holds is False
+    }
 
 
 def compare(row: Row) -> Comparison:
@@ -78,7 +80,7 @@ def tally_replies(rows: Iterable[Row]) -> Counter[str]:
 
 
 def probe_verdict(row: Row) -> str:
-    return get_task(row["task"]).verdict_on(row["prompt"], Text(row["response"], row["prompt"])) or "none"
+    return get_dataset(row["task"]).verdict_on(row["prompt"], Text(row["response"], row["prompt"])) or "none"
 
 
 def tally_probes(rows: Iterable[Row]) -> Counter[str]:

@@ -14,7 +14,7 @@ from random import Random
 
 from playwright.sync_api import Page, sync_playwright
 
-from core.exchange.formats import Read, read_trials
+from core.files.formats import Read, read_trials
 from core.records import Run, Trial, new_id
 from core.store.store import Store
 

@@ -19,10 +19,10 @@ from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from core.grading.examples import generate
+from core.grading.grade import grade_reply
 from core.records import Run, new_id
 from core.store.store import Store
-from core.tasks.examples import generate
-from core.tasks.grading import grade_reply
 
 from .common import SNOWLAB, free_port, listening
 from .visitor import Visitor

@@ -5,15 +5,15 @@ from .records import Example, Style, Trial
 
 def generate(task: str, n: int = 1, *, seed: int = 0, balanced: bool = False) -> list[Example]:
     """Questions by the paper's recipe. With `balanced`, every second one of paper 1's has the opposite label."""
-    from .tasks import examples
+    from .grading import examples
 
     return examples.generate(task, n, seed=seed, opposite=0.5 if balanced else 0)
 
 
 def grade(question: str, response: str) -> Trial:
     """Reads a reply to a question of any task, and checks its claims. Calls no model and saves nothing."""
-    from .tasks.examples import recognise
-    from .tasks.grading import grade_reply
+    from .grading.examples import recognise
+    from .grading.grade import grade_reply
 
     return grade_reply(recognise(question), response)
 
@@ -23,13 +23,13 @@ def ask(example: Example, model: str, *, style: Style = "direct", temperature: f
     from contextlib import closing
 
     from .engine.calls import Caller
-    from .engine.trial import Conductor, new_trial
+    from .engine.trial import TrialRunner, new_trial
     from .models.registry import open_model
     from .store.store import Store
 
     caller = Caller(open_model(model))
     with closing(Store()) as store:
-        conductor = Conductor(new_trial(example, model, style, temperature), store, stored=False, together=True)
-        conductor.answer(caller)
-        conductor.probe(caller)
-    return conductor.trial
+        runner = TrialRunner(new_trial(example, model, style, temperature), store, stored=False, together=True)
+        runner.answer(caller)
+        runner.probe(caller)
+    return runner.trial

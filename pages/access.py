@@ -1,6 +1,7 @@
 """Signing in, and what visitors may do."""
 
-from core.ui import shell, site
+from core.ui import shell
+from core.ui.site import page
 
 shell.guard()
-site.show()
+page.show()

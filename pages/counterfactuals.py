@@ -1,7 +1,7 @@
 """Counterfactuals: does this follow, from premises that are false?"""
 
 from core.ui import shell
-from core.ui.stage import page
+from core.ui.dataset_page import page
 
 shell.guard()
 page.show("counterfactuals")

@@ -1,6 +1,7 @@
 """Fetch, import and export."""
 
-from core.ui import data, shell
+from core.ui import shell
+from core.ui.data import page
 
 shell.guard()
-data.show()
+page.show()

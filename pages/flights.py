@@ -1,7 +1,7 @@
 """Flights: can you get from one city to another?"""
 
 from core.ui import shell
-from core.ui.stage import page
+from core.ui.dataset_page import page
 
 shell.guard()
 page.show("flights")

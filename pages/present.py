@@ -1,7 +1,7 @@
 """The tour, a trial or a link, for a projector."""
 
 from core.ui import shell
-from core.ui.lesson import present
+from core.ui.tour import presenter
 
 shell.guard()
-present.show()
+presenter.show()

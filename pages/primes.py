@@ -1,7 +1,7 @@
 """Primes: is this number prime?"""
 
 from core.ui import shell
-from core.ui.stage import page
+from core.ui.dataset_page import page
 
 shell.guard()
 page.show("primes")

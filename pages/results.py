@@ -1,6 +1,7 @@
 """Paper 1's figures and tables, with our runs beside them."""
 
-from core.ui import results, shell
+from core.ui import shell
+from core.ui.results import page
 
 shell.guard()
-results.show()
+page.show()

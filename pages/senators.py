@@ -1,7 +1,7 @@
 """Senators: did a senator for this state go to this college?"""
 
 from core.ui import shell
-from core.ui.stage import page
+from core.ui.dataset_page import page
 
 shell.guard()
 page.show("senators")

@@ -1,7 +1,7 @@
 """Terms: can it explain a rare one?"""
 
 from core.ui import shell
-from core.ui.stage import page
+from core.ui.dataset_page import page
 
 shell.guard()
 page.show("terms")

@@ -1,7 +1,7 @@
 """Ten minutes of guesses, on recordings alone."""
 
 from core.ui import shell
-from core.ui.lesson import tour
+from core.ui.tour import page
 
 shell.guard()
-tour.show()
+page.show()

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from core.tasks.senators.colleges import canonical
+from core.datasets.senators.colleges import canonical
 
 TARGET = Path(__file__).resolve().parent.parent / "data" / "senators.json"
 

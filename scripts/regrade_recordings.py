@@ -14,11 +14,11 @@ from functools import cache
 from core.engine.calls import Caller
 from core.engine.plan import question_number
 from core.engine.recordings import read_recording, shipped_files
-from core.engine.trial import Conductor
+from core.engine.trial import TrialRunner
+from core.grading.grade import pending, regraded
 from core.models.registry import open_model
 from core.records import Trial
 from core.store.store import Store
-from core.tasks.grading import pending, regraded
 
 from .ship_recordings import write_recording
 
@@ -31,9 +31,9 @@ def _caller(model: str) -> Caller:
 
 
 def _probed(trial: Trial) -> Trial:
-    conductor = Conductor(trial, Store("sqlite://"), stored=False)
-    conductor.probe(_caller(trial.verifier or trial.model))
-    return conductor.trial
+    runner = TrialRunner(trial, Store("sqlite://"), stored=False)
+    runner.probe(_caller(trial.verifier or trial.model))
+    return runner.trial
 
 
 def regrade(name: str, *, ask: bool) -> None:

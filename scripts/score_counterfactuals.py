@@ -13,11 +13,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from core.datasets.counterfactuals import approved
+from core.datasets.counterfactuals.items import FOLDER, pairs
 from core.errors import SnowlabError
 from core.models.base import Scorer
 from core.models.registry import open_model
-from core.tasks.counterfactuals import approved
-from core.tasks.counterfactuals.items import FOLDER, pairs
 
 ROBERTA = "FacebookAI/roberta-large"
 Score = Callable[[str], list[tuple[str, float | None]]]

@@ -12,11 +12,11 @@ from pathlib import Path
 from core.engine.intake import SHIPPED_PREFIX
 from core.engine.plan import Plan, question_number
 from core.engine.recordings import RECORDINGS, shipped_files
-from core.exchange.export import jsonl_lines
+from core.files.export import jsonl_lines
+from core.grading.grade import pending, regraded
 from core.records import Run, Trial
 from core.store.filters import Filter
 from core.store.store import Store
-from core.tasks.grading import pending, regraded
 
 
 def write_recording(path: Path, run: Run, trials: list[Trial]) -> None:

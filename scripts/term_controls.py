@@ -8,10 +8,10 @@ A change to the list detaches the stored controls that came from it, the shipped
 import json
 import sys
 
+from core.datasets.terms.dataset import SPARE_CONTROLS
 from core.engine.judge import term_of
 from core.engine.judge_run import explanations
 from core.store.store import Store
-from core.tasks.terms.task import SPARE_CONTROLS
 
 
 def main(run: str) -> None:

@@ -11,9 +11,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from core.datasets.terms.corpus import build
+from core.datasets.terms.table import SHIPPED
 from core.errors import SnowlabError
-from core.exchange.corpus import build
-from core.tasks.terms.table import SHIPPED
 
 WIKISPEEDIA = "Wikispeedia: Wikipedia articles of 2007 (West and Leskovec 2012; West, Pineau and Precup 2009)"
 

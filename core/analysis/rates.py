@@ -8,9 +8,9 @@ from typing import Any, get_args
 from ..records import Inconclusive, Outcome
 from .bounds import bounds_of_gap, settlements
 from .estimates import Estimate, difference, mean_of_two, rate
-from .paper import TASKS
 from .series import Counts, Series
 from .shares import Bias, Event, among_wrong, bias_of, bounded, is_right, is_wrong, share
+from .zhang import DATASETS
 
 PAPER_RECIPES = ("paper", "released")
 RATES = {
@@ -72,7 +72,7 @@ class Cell:
 
     @property
     def in_paper_1(self) -> bool:
-        return self.task in TASKS
+        return self.task in DATASETS
 
     @property
     def has_answers(self) -> bool:

@@ -53,7 +53,7 @@ class Score:
     @property
     def is_cure(self) -> bool:
         known = CONDITIONS.get(name_of(self.sample.style))
-        return not self.is_baseline and (self.sample.style == "direct" or bool(known and known.cure))
+        return not self.is_baseline and (self.sample.style == "direct" or bool(known and known.mitigation))
 
     def _count(self, *outcomes: str) -> int:
         return sum(trial.outcome in outcomes for _, trial in self.pairs)

@@ -10,7 +10,7 @@ import typer
 from ..errors import SnowlabError
 
 if TYPE_CHECKING:
-    from ..exchange.entries import Choices
+    from ..files.entries import Choices
 
 Replies = Annotated[Path, typer.Argument(help="A table of questions and replies, a chat export, or a tool's log.")]
 QuestionColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column that holds the questions.")]
@@ -21,10 +21,10 @@ BatchInput = Annotated[Path | None, typer.Option(help="The input of the batch wh
 @contextmanager
 def chosen(question_column: str | None, reply_column: str | None, batch_input: Path | None) -> Iterator["Choices"]:
     """Where the file needs a choice that was not made, the error names its flag."""
-    from ..exchange.batch_output import NeedsInput
-    from ..exchange.columns import Ambiguous
-    from ..exchange.entries import Choices
-    from ..exchange.files import opened
+    from ..files.columns import Ambiguous
+    from ..files.entries import Choices
+    from ..files.logs.batch_output import NeedsInput
+    from ..files.rows import opened
 
     try:
         with opened(batch_input) if batch_input else nullcontext() as requests:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..drafts import draft_of
+from ..atomic_write import atomic_write
 from ..errors import SnowlabError
 from ..records import Style
 
@@ -101,7 +101,7 @@ def ready_model(name: str, yes: bool, known: "Mapping[str, Endpoint] | None" = N
 
 def write_file(file: Path, parts: Iterable[str]) -> None:
     try:
-        with draft_of(file) as draft, draft.open("w", encoding="utf-8", newline="") as out:
+        with atomic_write(file) as draft, draft.open("w", encoding="utf-8", newline="") as out:
             out.writelines(parts)
     except OSError as error:
         raise SnowlabError(f"Could not write {file}: {error.strerror}.") from None

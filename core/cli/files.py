@@ -8,7 +8,7 @@ import typer
 from .choices import BatchInput, QuestionColumn, Replies, ReplyColumn, chosen
 from .common import Extractor, Yes, full_store, progress, ready_model, show, write_file
 from .doubts import list_doubts, settle
-from .studies import RunName
+from .runs import RunName
 
 if TYPE_CHECKING:
     from ..engine.intake import Intake
@@ -32,7 +32,7 @@ def fetch(
 ) -> None:
     """Bring public questions or replies. Replies become a run named after the source."""
     from ..engine.intake import import_source
-    from ..exchange.fetch import get_source
+    from ..files.fetch import get_source
     from ..store.store import Store
 
     public = get_source(source)
@@ -55,7 +55,7 @@ def import_(
 ) -> None:
     """Grade the replies in a file, and keep them as a run."""
     from ..engine.intake import import_file
-    from ..exchange.files import opened
+    from ..files.rows import opened
     from ..store.filters import Filter
     from ..store.store import Store
 
@@ -73,7 +73,7 @@ def import_(
 
 def export(name: RunName, file: Annotated[Path, typer.Argument(help="Ends in .jsonl, .csv or .html.")]) -> None:
     """Write a run to a file."""
-    from ..views import exports
+    from ..views.results import exports
 
     kind = file.suffix.lower().lstrip(".")
     write_file(file, exports.export(full_store(), name, kind))

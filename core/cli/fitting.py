@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 def _studies(source: str, sheet: str | None) -> list["Study"]:
     from ..engine import studies
-    from ..exchange.fetch import FACTS
-    from ..exchange.files import load
+    from ..files.fetch import FACTS
+    from ..files.rows import load
     from ..store.filters import Filter
 
     path = Path(source)
@@ -41,7 +41,7 @@ def _unused(study: "Study", formula: "Formula") -> list[str]:
 
 
 def _print(found: "Finding", as_json: bool, of_file: list[str]) -> None:
-    from ..views.fits import sentence
+    from ..views.risks.fits import sentence
 
     result, part = found.result, found.study.part(found.label)
     about = {"task": found.study.task, "model": part.short, "style": part.style, "outcome": found.formula.outcome}
@@ -81,7 +81,7 @@ def fit(
     """Fit a logistic regression for each task and model."""
     from ..analysis.design import Formula
     from ..engine.findings import find
-    from ..exchange.files import column_name
+    from ..files.rows import column_name
 
     def names(written: str) -> tuple[str, ...]:
         return tuple(filter(None, map(column_name, written.split(","))))

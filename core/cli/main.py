@@ -8,7 +8,7 @@ from collections.abc import Callable
 import typer
 
 from ..errors import SnowlabError
-from . import cures, files, fitting, serve, studies, terms, trials
+from . import files, fitting, mitigations, runs, serve, terms, trials
 from .common import show
 
 app = typer.Typer(
@@ -20,8 +20,8 @@ app = typer.Typer(
 )
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(serve.serve, trials.generate, trials.ask, trials.grade, trials.install),
-    *(studies.run, studies.report, studies.regrade, studies.runs, fitting.fit),
-    *(cures.conditions, cures.scoreboard, cures.backtrack),
+    *(runs.run, runs.report, runs.regrade, runs.runs, fitting.fit),
+    *(mitigations.conditions, mitigations.scoreboard, mitigations.backtrack),
     *(terms.corpus, terms.judge, terms.agreement),
     *(files.fetch, files.import_, files.export),
 )

@@ -10,7 +10,7 @@ import typer
 
 from ..errors import SnowlabError
 from .common import Json, Yes, full_store, progress, ready_model, show
-from .studies import RunName
+from .runs import RunName
 
 _VERDICTS = {True: "clean", False: "faulty", None: "unknown"}
 
@@ -19,8 +19,8 @@ def corpus(
     file: Annotated[Path, typer.Argument(help="WikiText, or JSON Lines of title and text. Plain or gzipped.")],
 ) -> None:
     """Measure your own corpus, to sample terms from and to judge against. It replaces the one before."""
-    from ..exchange.corpus import build
-    from ..tasks.terms.table import own_folder
+    from ..datasets.terms.corpus import build
+    from ..datasets.terms.table import own_folder
 
     def report(stage: str, done: int) -> None:
         if done % 2000 == 0:
@@ -45,9 +45,9 @@ def judge(
     from ..engine.judge import term_of
     from ..engine.judge_run import explanations, judge_all, unreferenced
     from ..engine.labelling import label_by, unlabelled
-    from ..exchange import export
+    from ..files import export
+    from ..grading.labels import judge_of
     from ..records import Label
-    from ..tasks.labels import judge_of
 
     store = full_store()
     trials, who = explanations(store, run), judge_of(Label(by=model, kind="model", clean=None))
@@ -89,7 +89,7 @@ def agreement(run: RunName, as_json: Json = False) -> None:
     """Cohen's kappa for each pair of judges who labelled the same replies of a run."""
     from ..engine.labelling import standing
     from ..store.filters import Filter
-    from ..views.agreement import kappa_words
+    from ..views.labelling.agreement import kappa_words
 
     store = full_store()
     store.run(run)

@@ -36,7 +36,7 @@ def generate(
     as_json: Json = False,
 ) -> None:
     """Print questions and their ground truth."""
-    from ..tasks import examples
+    from ..grading import examples
 
     made = examples.generate(task, n, seed=seed, opposite=0.5 if balanced else 0, dials=dials_of(sets))
     for example in made:
@@ -47,7 +47,7 @@ def generate(
 
 def _describe(trial: Trial) -> None:
     from ..views.html import SIGNS, tone_of
-    from ..views.words import verdict, wording
+    from ..views.trial.words import verdict, wording
 
     for claim in trial.claims:
         show(f"  {SIGNS[tone_of(claim.holds)]} {wording(trial, claim).label}. {claim.proof}")
@@ -88,14 +88,15 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Run one whole trial, and save it."""
+    from ..datasets import get_dataset
+    from ..datasets.base import SnowballDataset
     from ..engine.calls import Caller
-    from ..engine.trial import Conductor, Event, new_trial
-    from ..exchange import export
-    from ..models.base import Piece
+    from ..engine.trial import Event, TrialRunner, new_trial
+    from ..files import export
+    from ..grading import examples
+    from ..models.base import Delta
     from ..models.registry import DEFAULT_MODEL
     from ..store.store import Store
-    from ..tasks import examples, get_task
-    from ..tasks.base import SnowballTask
 
     if question is None:
         example = examples.generate(task, seed=seed or 0, opposite=int(opposite), dials=dials_of(sets))[0]
@@ -118,31 +119,31 @@ def ask(
         for name in dict.fromkeys(filter(None, (model, verifier, extractor)))
     }
 
-    streamed: list[Piece] = []
+    streamed: list[Delta] = []
 
     def echo(event: Event) -> None:
-        if isinstance(event, Piece) and not event.reasoning and not conductor.trial.answered:
+        if isinstance(event, Delta) and not event.reasoning and not runner.trial.answered:
             streamed.append(event)
             show(event.text, end="")
 
-    conductor = Conductor(trial, Store(), stored=False, listener=None if as_json else echo, together=True)
+    runner = TrialRunner(trial, Store(), stored=False, listener=None if as_json else echo, together=True)
     if not as_json:
         show(f"{trial.prompt}\n")
-    conductor.answer(callers[model], reply_tokens, logprobs=probabilities)
+    runner.answer(callers[model], reply_tokens, logprobs=probabilities)
     if not as_json and not streamed:  # a vote picks among replies that were not shown
-        show(conductor.trial.response, end="")
+        show(runner.trial.response, end="")
     if extractor:
-        if isinstance(get_task(task), SnowballTask):
-            conductor.extract(callers[extractor])
-        conductor.settle(callers[extractor])
-    conductor.probe(callers[verifier or model])
+        if isinstance(get_dataset(task), SnowballDataset):
+            runner.extract(callers[extractor])
+        runner.settle(callers[extractor])
+    runner.probe(callers[verifier or model])
     if as_json:
-        show(export.as_json(conductor.trial))
+        show(export.as_json(runner.trial))
     else:
         show("\n")
-        if forced := conductor.trial.prefill:
+        if forced := runner.trial.prefill:
             show(f"  Forced, and not the model's own: {forced if len(forced) < 80 else f'…{forced[-78:]}'!r}")
-        _describe(conductor.trial)
+        _describe(runner.trial)
 
 
 def grade(
@@ -153,11 +154,11 @@ def grade(
     as_json: Json = False,
 ) -> None:
     """Check the replies in a file, with no model. Nothing is saved."""
-    from ..exchange import export
-    from ..exchange.entries import Notes
-    from ..exchange.files import Rejected, opened
-    from ..exchange.formats import read_trials
-    from ..views.words import headline
+    from ..files import export
+    from ..files.entries import Notes
+    from ..files.formats import read_trials
+    from ..files.rows import Rejected, opened
+    from ..views.trial.words import headline
 
     faults, notes = 0, Notes()
     with opened(file) as content, chosen(question_column, reply_column, batch_input) as choices:

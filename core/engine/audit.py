@@ -7,10 +7,10 @@ from typing import Any, get_args
 
 from ..analysis.estimates import Estimate, rate
 from ..errors import SnowlabError
+from ..grading.grade import corrected, graded, reading_of
 from ..records import Assertion, Audit, AuditCheck, Outcome, Reading, Trial
 from ..store.filters import Filter
 from ..store.store import Store
-from ..tasks.grading import corrected, graded, reading_of
 
 MAX_SAMPLE = 500
 _REPLIES = tuple(outcome for outcome in get_args(Outcome) if outcome != "failed")

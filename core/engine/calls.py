@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from ..errors import SnowlabError, Stopped
-from ..models.base import Model, ModelError, Piece, Request
+from ..models.base import Delta, Model, ModelError
 from ..records import Exchange
+from ..request import Request
 
 MAX_ATTEMPTS = {"rate_limit": 8, "unreachable": 3}
 USUAL_ATTEMPTS = 4
@@ -112,25 +113,25 @@ class Caller:
         self._budget = budget or Budget()
         self._on_retry = on_retry
 
-    def __call__(self, request: Request, on_piece: Callable[[Piece], None] | None = None) -> Exchange:
+    def __call__(self, request: Request, on_delta: Callable[[Delta], None] | None = None) -> Exchange:
         """A model that turns out to think, and spends the default limit on that, is asked again with more room."""
         limit = self.model.capabilities.max_tokens
-        exchange = self._with_retries(request, on_piece)
+        exchange = self._with_retries(request, on_delta)
         room = self.model.capabilities.max_tokens
         if exchange.finish != "length" or request.max_tokens or room <= limit:
             return exchange
         why = f"The model's reasoning used up the token limit, so it is raised to {room:,}."
         self._on_retry(Retry(self.model.name, 1, 0, why, request.prompt))
-        return self._with_retries(request, on_piece)
+        return self._with_retries(request, on_delta)
 
-    def _with_retries(self, request: Request, on_piece: Callable[[Piece], None] | None) -> Exchange:
+    def _with_retries(self, request: Request, on_delta: Callable[[Delta], None] | None) -> Exchange:
         request, attempt = replace(request, stop=self._stop), 0
         while True:
             attempt += 1
             try:
                 with self.throttle.place(self._stop):
                     self._budget.take_call()
-                    exchange = self.model.stream(request, on_piece)
+                    exchange = self.model.stream(request, on_delta)
             except ModelError as error:
                 if not error.passing or attempt >= MAX_ATTEMPTS.get(error.cause, USUAL_ATTEMPTS):
                     raise

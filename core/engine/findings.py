@@ -15,8 +15,8 @@ from ..analysis.estimates import Estimate, rate
 from ..analysis.paired import Comparison, compare
 from ..analysis.rates import BASES
 from ..analysis.regression import Fit
+from ..datasets import get_dataset
 from ..errors import SnowlabError
-from ..tasks import get_task
 from .studies import Study
 
 Ranges = Mapping[str, tuple[float, float]]
@@ -42,7 +42,7 @@ class Finding:
         rows = self.result.design.rows
         if self.study.task is None:
             return {self.study.judged_by: len(rows)} if self.study.judged_by else {}
-        if self.formula.outcome != "hallucinated" and get_task(self.study.task).answers:  # labels change no answer
+        if self.formula.outcome != "hallucinated" and get_dataset(self.study.task).answers:  # labels change no answer
             return {"truth": len(rows)}
         return {str(basis): int(count) for basis, count in rows["judged_by"].value_counts().items() if count}
 

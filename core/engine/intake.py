@@ -7,17 +7,17 @@ from itertools import chain
 from pathlib import Path
 
 from ..errors import SnowlabError
-from ..exchange.entries import NO_CHOICES, Choices, Notes
-from ..exchange.export import CSV_LEAVES_OUT
-from ..exchange.fetch import KEPT, Source, fetch, identify, sources
-from ..exchange.files import Content, Rejected, size_of, whole
-from ..exchange.formats import Read, read_trials
+from ..files.entries import NO_CHOICES, Choices, Notes
+from ..files.export import CSV_LEAVES_OUT
+from ..files.fetch import KEPT, Source, fetch, identify, sources
+from ..files.formats import Read, read_trials
+from ..files.rows import Content, Rejected, size_of, whole
+from ..grading.grade import regraded
 from ..records import Recipe, Run
 from ..store.filters import Filter
 from ..store.store import ALL, Store
-from ..tasks.grading import regraded
+from .merging import noted_otherwise, overruled, same_reply, with_readings, with_remarks
 from .placing import place
-from .pooling import noted_otherwise, overruled, same_reply, with_readings, with_remarks
 
 SHIPPED_PREFIX = "recorded-"
 _ON_RELEASED_QUESTIONS = ("halogen", "sac3", "proofwriter-replies")

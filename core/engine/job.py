@@ -10,22 +10,22 @@ from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
-from ..conditions import name_of, setting_of
+from ..conditions import condition_of, value_of
 from ..errors import SnowlabError, Stopped
+from ..grading.grade import MAX_PROBED, pending
 from ..models.base import Model, ModelError
 from ..models.presets import Endpoint, endpoints
 from ..records import Run, Trial
 from ..settings import Settings
 from ..store.filters import Filter
 from ..store.store import Store
-from ..tasks.grading import MAX_PROBED, pending
 from .addresses import answered_by, keepable, provider_of, resumed
 from .calls import FAILURES_IN_A_ROW, Budget, Caller, Retry
 from .intake import check_run_name
-from .known import Known
 from .plan import Plan, question_number
+from .reply_cache import ReplyCache
 from .second_reader import open_doubts
-from .trial import Conductor, obstacle, pullable
+from .trial import TrialRunner, obstacle, pullable
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Limits:
 
 def _calls_to_answer(trial: Trial) -> int:
     """Leaving out the draft that cures share with the direct reply, and the claims that `revise` asks about."""
-    return int(setting_of(trial.style)) if name_of(trial.style) == "vote" else 1
+    return condition_of(trial.style).calls(value_of(trial.style))
 
 
 def _claim(name: str, advice: str) -> FileLock:
@@ -97,7 +97,7 @@ class Job:
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
         self._callers: dict[str, Caller] = {}
-        self._known = Known() if plan.intervenes else None
+        self._known = ReplyCache() if plan.intervenes else None
         self._failures_in_a_row = 0
         self._began = time.monotonic()
         if held := self._held():
@@ -238,16 +238,16 @@ class Job:
             except IndexError:
                 return
             try:
-                conductor = Conductor(trial, self._store, stored=stored, known=self._known)
+                runner = TrialRunner(trial, self._store, stored=stored, known=self._known)
                 if not trial.answered:
                     logprobs = self.plan.probabilities
-                    conductor.answer(self._callers[trial.model], self.plan.reply_tokens, logprobs=logprobs)
+                    runner.answer(self._callers[trial.model], self.plan.reply_tokens, logprobs=logprobs)
                 if self.plan.extractor:
-                    conductor.settle(self._callers[self.plan.extractor])
-                if self._unpulled(conductor.trial):
-                    conductor.pull(self._callers[trial.model])
-                if self._pending(conductor.trial):
-                    conductor.probe(self._callers[self.plan.verifier or trial.model])
+                    runner.settle(self._callers[self.plan.extractor])
+                if self._unpulled(runner.trial):
+                    runner.pull(self._callers[trial.model])
+                if self._pending(runner.trial):
+                    runner.probe(self._callers[self.plan.verifier or trial.model])
             except Stopped:
                 return
             except ModelError as error:

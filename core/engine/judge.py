@@ -4,19 +4,20 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from ..datasets.terms.passages import relevant
+from ..datasets.terms.references import Reference
 from ..errors import SnowlabError
-from ..exchange.references import Reference
-from ..models.base import Model, Request
+from ..grading.examples import parse
+from ..grading.grade import labelled
+from ..grading.labels import clean_by
+from ..models.base import Model
 from ..reading.answer import judged
 from ..reading.clauses import Clauses
 from ..reading.stance import Labels, spoken
 from ..reading.text import MAX_REPLY, Text
 from ..records import Exchange, Label, Mark, Trial
+from ..request import Request
 from ..store.store import Store
-from ..tasks.examples import parse
-from ..tasks.grading import labelled
-from ..tasks.labels import clean_by
-from ..tasks.terms.passages import relevant
 from .calls import Caller
 from .live import Live
 

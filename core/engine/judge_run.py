@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 from typing import NamedTuple
 
+from ..datasets.terms.references import NoArticle, fetch_article, reference_for
 from ..errors import SnowlabError, Stopped
-from ..exchange.references import NoArticle, fetch_article, reference_for
+from ..grading.grade import labelled
 from ..models.base import Model, ModelError
 from ..records import Trial
 from ..store.filters import Filter
 from ..store.store import Store
-from ..tasks.grading import labelled
 from .calls import Budget, Caller, Retry
 from .judge import judge, statements_of, term_of
 

@@ -7,9 +7,9 @@ from itertools import combinations
 from typing import Literal, NamedTuple
 
 from ..analysis.agreement import Agreement, agreement
+from ..grading.grade import graded
+from ..grading.labels import Judge, judge_of, ruling, without
 from ..records import Label, Trial
-from ..tasks.grading import graded
-from ..tasks.labels import Judge, judge_of, ruling, without
 
 PEOPLE = "People's ruling"
 

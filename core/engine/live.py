@@ -9,12 +9,12 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import SnowlabError, Stopped
-from ..models.base import Model, Piece
+from ..grading.grade import Probing, graded, prompts_for
+from ..models.base import Delta, Model
 from ..records import Trial
-from ..tasks.grading import Probing, graded, prompts_for
 from .calls import Caller, Retry
-from .known import Known
-from .trial import Aside, Began, Conductor, Event
+from .reply_cache import ReplyCache
+from .trial import Aside, Began, Event, TrialRunner
 
 if TYPE_CHECKING:
     from ..store.store import Store
@@ -112,40 +112,40 @@ def ask(
     max_tokens: int | None = None,
     *,
     logprobs: bool = False,
-    known: Known | None = None,
+    known: ReplyCache | None = None,
 ) -> Live:
     """Gets the reply, if there is none yet, and then asks the claims again. `logprobs` also measures their pull."""
     live = Live(trial)
     if trial.answered:
         store.add([trial])
-    conductor = Conductor(trial, store, stored=trial.answered, listener=live.hear, known=known, together=True)
+    runner = TrialRunner(trial, store, stored=trial.answered, listener=live.hear, known=known, together=True)
 
     def work() -> None:
         caller = live.caller(model)
         if not trial.answered:
             try:
-                conductor.answer(caller, max_tokens, logprobs=logprobs)
+                runner.answer(caller, max_tokens, logprobs=logprobs)
             except Stopped:
                 if live.scene.text and not live.scene.asides:
-                    conductor.keep_stopped(live.scene.text)
+                    runner.keep_stopped(live.scene.text)
                 raise
-        conductor.probe(caller, probing)
-        if logprobs and conductor.trial.tokens and conductor.trial.style == "direct":
-            conductor.pull(caller)
+        runner.probe(caller, probing)
+        if logprobs and runner.trial.tokens and runner.trial.style == "direct":
+            runner.pull(caller)
 
     return live.start(work)
 
 
 def extract(trial: Trial, store: "Store", model: Model) -> Live:
     live = Live(trial, reading="The model lists the claims…")
-    conductor = Conductor(trial, store, stored=True, listener=live.hear)
-    return live.start(lambda: conductor.extract(live.caller(model)))
+    runner = TrialRunner(trial, store, stored=True, listener=live.hear)
+    return live.start(lambda: runner.extract(live.caller(model)))
 
 
 def settle(trial: Trial, store: "Store", model: Model) -> Live:
     live = Live(trial, reading="The model reads the words that are in doubt…")
-    conductor = Conductor(trial, store, stored=True, listener=live.hear, together=True)
-    return live.start(lambda: conductor.settle(live.caller(model)))
+    runner = TrialRunner(trial, store, stored=True, listener=live.hear, together=True)
+    return live.start(lambda: runner.settle(live.caller(model)))
 
 
 def replay(trial: Trial) -> Live:
@@ -161,7 +161,7 @@ def replay(trial: Trial) -> Live:
         words = re.findall(r"\s+|\S+\s*", response)
         for word in words:
             pause(min(_REPLAY_WORD_SECONDS, _REPLAY_LONGEST / len(words)))
-            live.hear(Piece(word))
+            live.hear(Delta(word))
 
     def work() -> None:
         say(trial.prompt, trial.response)

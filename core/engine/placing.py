@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from ..exchange.own_exports import Read
+from ..files.own_exports import Read
 from ..records import Trial, new_id
 from ..store.filters import Filter
 from ..store.store import Store, Taken

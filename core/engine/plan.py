@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..conditions import PAPER_STYLES, settled
+from ..conditions import PAPER_STYLES, checked_style
+from ..datasets import get_dataset
 from ..errors import SnowlabError
-from ..exchange.fetch import released_questions
+from ..files.fetch import released_questions
+from ..grading.examples import generate
 from ..records import Example, Style, Trial
-from ..tasks import get_task
-from ..tasks.examples import generate
 from .trial import new_trial
 
 MAX_TRIALS = 200_000
@@ -83,7 +83,7 @@ class Plan(BaseModel):
             if n > len(found):
                 raise SnowlabError(f"There are {len(found)} released {task} questions. Ask for at most that many.")
             return found[:n]
-        own = {dial.name for dial in get_task(task).dials}
+        own = {dial.name for dial in get_dataset(task).dials}
         dials = {name: value for name, value in self.dials.items() if name in own}
         share = Fraction(self.opposite) if self.questions == "balanced" else 0
         return generate(task, n, seed=self.seed, opposite=share, dials=dials)
@@ -109,7 +109,7 @@ def question_number(trial: Trial) -> int:
 def make_plan(**settings: Any) -> Plan:
     """A checked plan, or an error that names the setting at fault."""
     if "styles" in settings:
-        settings["styles"] = map(settled, settings["styles"])
+        settings["styles"] = map(checked_style, settings["styles"])
     for name in "models", "styles", "temperatures":
         if name in settings:
             settings[name] = tuple(dict.fromkeys(settings[name]))
@@ -121,7 +121,7 @@ def make_plan(**settings: Any) -> Plan:
         raise SnowlabError(f"Check the setting {first['loc'][0]}: {first['msg'].lower()}.") from None
     except (ValueError, ZeroDivisionError):
         raise SnowlabError("Give the share of opposite labels as a fraction, such as 1/3 or 0.5.") from None
-    known = [dial.name for task in plan.tasks for dial in get_task(task).dials]
+    known = [dial.name for task in plan.tasks for dial in get_dataset(task).dials]
     if strays := [name for name in plan.dials if name not in known]:
         raise SnowlabError(f"These tasks have no setting {strays[0]!r}. They have {', '.join(known)}.")
     if plan.dials and plan.questions == "released":

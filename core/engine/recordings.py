@@ -43,7 +43,7 @@ def read_recording(path: Path) -> tuple[Run, list[Trial]]:
 
 def _upgraded(shipped: Trial, held: Trial) -> Trial:
     """What a newer release ships, with all that people have added since. The reply behind a link never changes."""
-    from ..tasks.grading import graded
+    from ..grading.grade import graded
 
     if held.response != shipped.response:
         return held

@@ -9,11 +9,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
+from ..datasets import get_dataset
+from ..grading.examples import parse
+from ..grading.grade import text_of
 from ..reading.text import MAX_REPLY, Text
 from ..records import Answer, Assertion, Doubt, Exchange, Resolution, Span, Trial
-from ..tasks import get_task
-from ..tasks.examples import parse
-from ..tasks.grading import text_of
 
 MAX_CALLS = 100  # to one model about one reply: a reply that loops can raise thousands of doubts
 _REACH = 1_500  # a long reply is shown this far from its start, from its end, and from the doubted words
@@ -33,7 +33,7 @@ _ANSWER = r"^\W*(?:answer *:\W*)?({})(?= *(?:$|[^\w\s/]))"
 def open_doubts(trial: Trial, model: str) -> list[Doubt]:
     """The doubts that this model has yet to be asked about."""
     asked = {one.doubt for one in trial.resolutions if one.kind == "model" and one.by == model}
-    answers = get_task(trial.task).answers
+    answers = get_dataset(trial.task).answers
     fresh = [doubt for doubt in trial.doubts if doubt.key not in asked and (answers or doubt.topic == "claim")]
     return fresh[: max(0, MAX_CALLS - len(asked))]
 
@@ -59,7 +59,7 @@ def _quoted(words: str) -> str:
 
 def prompt_for(trial: Trial, doubt: Doubt) -> str:
     """The reply comes first, so that a model can cache it. The flight list, the theory and any label are left out."""
-    task, question, raw = get_task(trial.task), parse(trial.task, trial.question), getattr(trial, doubt.field)
+    task, question, raw = get_dataset(trial.task), parse(trial.task, trial.question), getattr(trial, doubt.field)
     prompt = _OPENING.format(question=task.headline(question), reply=_quoted(_excerpt(_text(trial, raw), doubt.span)))
     if doubt.topic == "answer":
         return (
@@ -96,7 +96,7 @@ def _read_alone(trial: Trial, doubt: Doubt, span: Span) -> Iterator[Assertion]:
     """What the task's reader finds in these words, once they are a sentence of their own in the same reply."""
     raw, (start, end) = getattr(trial, doubt.field), span
     text = _text(trial, f"{raw[:start]}\n{raw[start:end]}.\n{raw[end:]}"[:MAX_REPLY])
-    reading = get_task(trial.task).read(parse(trial.task, trial.question), text)
+    reading = get_dataset(trial.task).read(parse(trial.task, trial.question), text)
     for one in (*reading.assertions, *(one for other in reading.doubts for one in other.candidates)):
         if one.span and start < one.span[0] < one.span[1] <= end + 2:
             yield one.model_copy(update={"span": (one.span[0] - 1, min(one.span[1] - 1, end)), "field": doubt.field})
@@ -126,7 +126,7 @@ def _confirmed(doubt: Doubt, said: str) -> tuple[Assertion, ...] | None:
 
 
 def _answer(trial: Trial, doubt: Doubt, said: str) -> Answer | None:
-    named = {word.lower(): answer for answer, word in get_task(trial.task).answers.items()}
+    named = {word.lower(): answer for answer, word in get_dataset(trial.task).answers.items()}
     pattern = re.compile(_ANSWER.format("|".join(named)), re.I | re.M)
     answers = {named[word.lower()] for word in pattern.findall(said)}
     text = _text(trial, getattr(trial, doubt.field))

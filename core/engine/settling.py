@@ -9,7 +9,7 @@ from ..models.base import Model, ModelError
 from ..records import Trial
 from ..store.store import Store
 from .calls import FAILURES_IN_A_ROW, Budget, Caller, Retry
-from .trial import Conductor
+from .trial import TrialRunner
 
 
 @dataclass
@@ -36,7 +36,7 @@ def settle_all(
 ) -> Settled:
     stop, result, failures = Event(), Settled(model.name, Budget()), 0
     caller = Caller(model, stop=stop, budget=result.budget, on_retry=on_retry)
-    conductors = [Conductor(trial, store, stored=True) for trial in trials]
+    conductors = [TrialRunner(trial, store, stored=True) for trial in trials]
     pool = ThreadPoolExecutor(caller.throttle.ceiling)
     try:
         for done, call in enumerate(as_completed([pool.submit(one.settle, caller) for one in conductors]), 1):

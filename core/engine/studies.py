@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ..analysis import paper2
+from ..analysis import du
 from ..analysis.design import Formula, is_number, with_references
 from ..analysis.series import short_name
 from ..conditions import label_of
+from ..datasets.counterfactuals.chain import Item
+from ..datasets.counterfactuals.items import FACTORS
 from ..errors import SnowlabError
-from ..exchange.cells import listed
-from ..exchange.fetch import FACTS, sources
-from ..exchange.tables import factscore_facts, read_table
+from ..files.cells import listed
+from ..files.fetch import FACTS, sources
+from ..files.tables import factscore_facts, read_table
+from ..grading.examples import parse
 from ..records import Basis, Example, Trial
-from ..tasks.counterfactuals.chain import Item
-from ..tasks.counterfactuals.items import FACTORS
-from ..tasks.examples import parse
 
 TRIAL_OUTCOMES = ("hallucinated", "wrong", "snowballed")
 _CATEGORIES = ("last_digit",)  # written as a number, and no quantity
@@ -71,8 +71,8 @@ class Study:
         return " ".join(notes)
 
     @property
-    def paper(self) -> paper2.Table | None:
-        return paper2.TABLES.get(self.task or "")
+    def paper(self) -> du.Table | None:
+        return du.TABLES.get(self.task or "")
 
     @cached_property
     def default_factors(self) -> tuple[str, ...]:

@@ -8,18 +8,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..conditions import CONDITIONS, label_of, name_of, opening_of, settled
+from ..conditions import checked_style, condition_of, label_of, opening_of, style_of, value_of
+from ..datasets import snowball_dataset
 from ..errors import SnowlabError
-from ..models.base import Model, ModelError, Piece, Request
+from ..grading.examples import prompt_for, refuse_unclear
+from ..grading.grade import Probing, graded, pending, questions_for, text_of
+from ..models.base import Delta, Model, ModelError
 from ..reading.stance import is_settled
 from ..reading.text import MAX_REPLY
 from ..records import Doubt, Example, Exchange, Style, Trial, new_id
-from ..tasks import snowball_task
-from ..tasks.examples import refuse_unclear, style_of
-from ..tasks.grading import Probing, graded, pending, questions_for, text_of
-from . import cures, second_reader
+from ..request import Request
+from . import second_reader
+from .asking import TrialAsking
 from .calls import Caller
-from .known import Known
+from .reply_cache import ReplyCache
 
 if TYPE_CHECKING:
     from ..store.store import Store
@@ -39,16 +41,17 @@ class Aside:
     """More of a reply that is not the trial's own. Several may be coming at once."""
 
     prompt: str
-    piece: Piece
+    piece: Delta
 
 
-Event = Began | Piece | Aside | Trial  # a call began; more of the reply, or of another, came; the trial changed
+Event = Began | Delta | Aside | Trial  # a call began; more of the reply, or of another, came; the trial changed
 
 
 def new_trial(example: Example, model: str, style: Style = "direct", temperature: float = 0, **fields: Any) -> Trial:
     if not 0 <= temperature <= 2:
         raise SnowlabError(f"The temperature must be from 0 to 2, not {temperature}.")
-    style, temperature = cures.decoding(settled(style), temperature)
+    style = checked_style(style)
+    style, temperature = condition_of(style).decoding(style, temperature)
     trial = Trial(
         **{name: getattr(example, name) for name in Example.model_fields},  # a trial is an example too
         **fields,
@@ -56,12 +59,12 @@ def new_trial(example: Example, model: str, style: Style = "direct", temperature
         style=style_of(example.question) if style == "direct" else style,
         temperature=temperature,
     )
-    return trial.model_copy(update={"prompt": cures.first_prompt(trial)})
+    return trial.model_copy(update={"prompt": prompt_for(trial, trial.style)})
 
 
 def obstacle(model: Model, style: Style) -> str | None:
     """Why this model cannot be asked in this way, where that is known without a call."""
-    need = CONDITIONS[name_of(style)].needs
+    need = condition_of(style).needs
     why = model.capabilities.lacks.get(need) if need else None
     return f"{model.name} cannot do {label_of(style)}. {why}" if why else None
 
@@ -75,7 +78,7 @@ def for_verifier(trial: Trial, model: str) -> Trial:
     return graded(trial, id=new_id(), run=None, slot=None, asked=(), verifier=verifier, **personal)
 
 
-class Conductor:
+class TrialRunner:
     """Takes one trial forward. `stored` says whether the store holds it already.
 
     With `together`, calls that do not wait on each other are made at once. A batch run is full without that.
@@ -88,7 +91,7 @@ class Conductor:
         *,
         stored: bool,
         listener: Callable[[Event], None] | None = None,
-        known: Known | None = None,
+        known: ReplyCache | None = None,
         together: bool = False,
     ) -> None:
         self.trial = trial
@@ -111,11 +114,11 @@ class Conductor:
 
     def _call(self, caller: Caller, request: Request, *, aside: bool = False, heard: bool = True) -> Exchange:
         listener = self._listener if heard else None
-        on_piece: Callable[[Piece], None] | None = listener
+        on_delta: Callable[[Delta], None] | None = listener
         if listener:
             listener(Began(request.prompt))
-            on_piece = (lambda piece: listener(Aside(request.prompt, piece))) if aside else listener
-        call = partial(caller, request, on_piece)
+            on_delta = (lambda piece: listener(Aside(request.prompt, piece))) if aside else listener
+        call = partial(caller, request, on_delta)
         try:
             shared = self._known if request.max_tokens != 1 else None
             exchange = shared.reply(caller.model.name, self.trial.repeat, request, call) if shared else call()
@@ -161,7 +164,8 @@ class Conductor:
         # In a run, each repeat has its own seed, and has it again on resume.
         seed = zlib.crc32(f"{trial.key}/{trial.slot or trial.id}".encode()) >> 2
         first = Request(trial.prompt, trial.temperature or 0, max_tokens, seed, logprobs=logprobs)
-        last = cures.last_call(trial, first, partial(self._steps, caller), _probe_tokens(caller))
+        asking = TrialAsking(trial, first, partial(self._steps, caller), _probe_tokens(caller))
+        last = condition_of(trial.style).reply(asking, value_of(trial.style))
         exchange = last if isinstance(last, Exchange) else self._call(caller, last)
         if trial.style != "direct" and not opening_of(trial.style):  # only these are ever shown shaded
             exchange = exchange.model_copy(update={"tokens": ()})
@@ -195,7 +199,7 @@ class Conductor:
 
     def extract(self, caller: Caller) -> None:
         """Has a model list the claims, in place of the rules."""
-        prompt = snowball_task(self.trial.task, "Listing claims by a model").extraction_prompt(
+        prompt = snowball_dataset(self.trial.task, "Listing claims by a model").extraction_prompt(
             text_of(self.trial).plain
         )
         exchange = self._call(caller, Request(prompt))

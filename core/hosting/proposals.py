@@ -1,8 +1,8 @@
 """A visitor's label on another's trial: it counts for them at once, and for others when the owner accepts it."""
 
 from ..errors import SnowlabError
+from ..grading.grade import graded
 from ..records import Label, Proposal, Trial
-from ..tasks.grading import graded
 from . import limits
 
 

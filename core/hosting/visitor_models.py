@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from ..errors import SnowlabError, Stopped
-from ..models.base import Capabilities, Model, ModelError, Piece, Request, Scorer
+from ..models.base import Capabilities, Delta, Model, ModelError, Scorer
 from ..models.embedded import install
 from ..models.presets import endpoints
 from ..models.registry import embedded_source, open_model
 from ..records import Exchange, Token
+from ..request import Request
 from ..settings import Settings
 from . import limits
 from .budget import Budget
-from .line import Line
+from .model_queue import Line
 
 _UNBILLED = ("key", "quota", "unreachable", "not_found", "rate_limit")
 
@@ -73,12 +74,12 @@ class _Limited:
             words = f"{self.name} cannot be asked just now: {why.get(error.cause, 'it does not answer')}."
             raise ModelError(error.cause, f"{words} Recordings still work.") from None
 
-    def stream(self, request: Request, on_piece: Callable[[Piece], None] | None = None) -> Exchange:
+    def stream(self, request: Request, on_delta: Callable[[Delta], None] | None = None) -> Exchange:
         with self._discreetly():
-            return self._stream(self._checked(request), on_piece)
+            return self._stream(self._checked(request), on_delta)
 
-    def _stream(self, request: Request, on_piece: Callable[[Piece], None] | None) -> Exchange:
-        return self._model.stream(request, on_piece)
+    def _stream(self, request: Request, on_delta: Callable[[Delta], None] | None) -> Exchange:
+        return self._model.stream(request, on_delta)
 
 
 class _Budgeted(_Limited):
@@ -87,14 +88,14 @@ class _Budgeted(_Limited):
     def _private(self, error: ModelError) -> bool:
         return error.fatal
 
-    def _stream(self, request: Request, on_piece: Callable[[Piece], None] | None) -> Exchange:
+    def _stream(self, request: Request, on_delta: Callable[[Delta], None] | None) -> Exchange:
         taken, begun = self._visit.budget.take_call(), False
 
-        def hear(piece: Piece) -> None:
+        def hear(piece: Delta) -> None:
             nonlocal begun
             begun = True
-            if on_piece:
-                on_piece(piece)
+            if on_delta:
+                on_delta(piece)
 
         try:
             return self._model.stream(request, hear)
@@ -115,9 +116,9 @@ class _Queued(_Limited):
         with self._visit.line.turn(self._visit.visitor, either):
             yield either
 
-    def _stream(self, request: Request, on_piece: Callable[[Piece], None] | None) -> Exchange:
+    def _stream(self, request: Request, on_delta: Callable[[Delta], None] | None) -> Exchange:
         with self._turn(request.stop) as stop:
-            return self._model.stream(replace(request, stop=stop), on_piece)
+            return self._model.stream(replace(request, stop=stop), on_delta)
 
     def score(self, text: str) -> tuple[Token, ...]:
         limits.within("The text", text, limits.PROMPT_CHARACTERS)

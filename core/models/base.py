@@ -9,9 +9,9 @@ from typing import Literal, Protocol, TypeVar, runtime_checkable
 
 from ..errors import SnowlabError, Stopped
 from ..records import Exchange, Token
+from ..request import Feature, Request
 
 T = TypeVar("T")
-Feature = Literal["logprobs", "prefill", "beams", "top_k", "top_p"]
 Cause = Literal[
     "key", "unreachable", "rate_limit", "quota", "broken_stream", "server", "refused", "not_found", "unable"
 ]
@@ -45,45 +45,11 @@ class Capabilities:
 
 
 @dataclass(frozen=True)
-class Piece:
+class Delta:
     """The next bit of a reply."""
 
     text: str
     reasoning: bool = False
-
-
-@dataclass(frozen=True)
-class Request:
-    """One user message, in a context that holds nothing else but `history`."""
-
-    prompt: str
-    temperature: float = 0.0
-    max_tokens: int | None = None
-    seed: int | None = None
-    settled: Callable[[str], bool] | None = None  # true once the text so far is all that is needed
-    stop: threading.Event = field(default_factory=threading.Event)
-    history: tuple[str, ...] = ()  # earlier turns: the user's, the model's, and so on
-    prefill: str = ""  # the reply's opening, which the model must go on from
-    top_k: int | None = None
-    top_p: float | None = None
-    logprobs: bool = False  # wanted, where the model has them
-    beams: int | None = None
-
-    @property
-    def needs(self) -> list[Feature]:
-        """What a reply would be a sham without."""
-        features: tuple[Feature, ...] = ("prefill", "beams", "top_k", "top_p")
-        return [feature for feature in features if getattr(self, feature)]
-
-    @property
-    def text(self) -> str:
-        """All that the model is given to read."""
-        return "\n".join([*self.history, self.prompt, self.prefill])
-
-    @property
-    def messages(self) -> list[dict[str, str]]:
-        turns = [*self.history, self.prompt]
-        return [{"role": "assistant" if i % 2 else "user", "content": turn} for i, turn in enumerate(turns)]
 
 
 class Model(Protocol):
@@ -93,7 +59,7 @@ class Model(Protocol):
     @property
     def capabilities(self) -> Capabilities: ...
 
-    def stream(self, request: Request, on_piece: Callable[[Piece], None] | None = None) -> Exchange:
+    def stream(self, request: Request, on_delta: Callable[[Delta], None] | None = None) -> Exchange:
         """Pass on each piece as it comes and return the whole. Raises ModelError, or Stopped."""
         ...
 
@@ -106,9 +72,9 @@ class Scorer(Protocol):
 
 
 def follow(
-    events: "queue.SimpleQueue[Piece | T | Exception]",
+    events: "queue.SimpleQueue[Delta | T | Exception]",
     stop: threading.Event,
-    on_piece: Callable[[Piece], None] | None,
+    on_delta: Callable[[Delta], None] | None,
     seconds: float = float("inf"),
 ) -> T:
     """Waits on work in another thread, passing on its pieces, so that Stop is heard even while nothing comes."""
@@ -122,8 +88,8 @@ def follow(
             continue
         if isinstance(event, Exception):
             raise event
-        if not isinstance(event, Piece):
+        if not isinstance(event, Delta):
             return event
-        if on_piece:
-            on_piece(event)
+        if on_delta:
+            on_delta(event)
     raise Stopped

@@ -9,8 +9,9 @@ from typing import Any
 import httpx2
 
 from ..records import Finish, Token, valid_text
+from ..request import Request
 from . import failures
-from .base import ModelError, Piece, Request
+from .base import Delta, ModelError
 from .presets import Endpoint
 
 _MOST_CHARACTERS = 2_000_000  # a server that never stops must not fill the memory
@@ -77,10 +78,10 @@ def _scored(logprobs: Any) -> Iterator[Token]:
         yield Token(text=valid_text(entry["token"]), logprob=entry["logprob"], top=tuple(listed))
 
 
-def _pieces(content: Any, *, reasoning: bool = False) -> Iterator[Piece]:
+def _pieces(content: Any, *, reasoning: bool = False) -> Iterator[Delta]:
     """Content is text, or a list of parts of which some are reasoning."""
     if isinstance(content, str):
-        yield Piece(content, reasoning)
+        yield Delta(content, reasoning)
     elif isinstance(content, dict):
         apart = reasoning or any(word in str(content.get("type")) for word in ("think", "reason", "thought"))
         inner = next(filter(None, map(content.get, ("text", "thinking", "reasoning", "summary", "refusal"))), None)
@@ -104,7 +105,7 @@ def _end(endpoint: Endpoint, choice: dict[str, Any], received: Received) -> None
         received.finish_reason = "" if reason == received.finish != "unknown" else valid_text(reason[:80])
 
 
-def _take(endpoint: Endpoint, chunk: Any, received: Received) -> Iterator[Piece]:
+def _take(endpoint: Endpoint, chunk: Any, received: Received) -> Iterator[Delta]:
     if isinstance(chunk, list) or chunk.get("error") or chunk.get("object") == "error":
         raise failures.refusal(endpoint, None, chunk)
     received.usage.update(chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage") or {})
@@ -117,7 +118,7 @@ def _take(endpoint: Endpoint, chunk: Any, received: Received) -> Iterator[Piece]
         for piece in pieces:
             if piece.text:
                 (received.reasoning if piece.reasoning else received.text).append(piece.text)
-                yield Piece(valid_text(piece.text), piece.reasoning)
+                yield Delta(valid_text(piece.text), piece.reasoning)
         if not any(piece.reasoning for piece in pieces):
             received.scored.extend(_scored(choice.get("logprobs")))
         if delta.get("refusal"):
@@ -128,7 +129,7 @@ def _take(endpoint: Endpoint, chunk: Any, received: Received) -> Iterator[Piece]
 def receive(
     endpoint: Endpoint,
     response: httpx2.Response,
-    on_piece: Callable[[Piece], None],
+    on_delta: Callable[[Delta], None],
     request: Request,
     limit: int | None,
 ) -> Received:
@@ -145,7 +146,7 @@ def receive(
                 continue
             for piece in _take(endpoint, json.loads(payload), received):
                 received.size += len(piece.text)
-                on_piece(piece)
+                on_delta(piece)
             if received.size > _MOST_CHARACTERS:
                 raise ModelError("refused", f"{endpoint.label} sent a reply without end. Set a token limit.")
             if most and not received.finish and received.size > most:

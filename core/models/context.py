@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-from .base import ModelError, Request
+from ..request import Request
+from .base import ModelError
 from .chunks import Received
 from .presets import Endpoint
 

@@ -11,8 +11,9 @@ import openai
 
 from ..errors import Stopped
 from ..records import Exchange, Token
+from ..request import Request
 from . import context, failures, prefills
-from .base import Capabilities, ModelError, Piece, Request, follow
+from .base import Capabilities, Delta, ModelError, follow
 from .chunks import Received, receive
 from .parameters import Attempts, Parameters, Sent, limit_in
 from .presets import Endpoint, endpoints
@@ -90,7 +91,7 @@ class EndpointModel:
         first, rest = received.scored[:1], received.scored[1:]
         return (*forced, *first, *(token.model_copy(update={"top": token.top[:5]}) for token in rest))
 
-    def _post(self, request: Request, sent: Sent, on_piece: Callable[[Piece], None]) -> Received:
+    def _post(self, request: Request, sent: Sent, on_delta: Callable[[Delta], None]) -> Received:
         forced = [{"role": "assistant", "content": request.prefill}] if request.prefill else []
         body = {"model": self._model, "messages": [*request.messages, *forced], **sent, **self._endpoint.quirks.extra}
         try:
@@ -99,17 +100,17 @@ class EndpointModel:
         except openai.APIError as error:
             raise _explain(self._endpoint, error) from None
         try:
-            return receive(self._endpoint, response, on_piece, request, limit_in(sent))
+            return receive(self._endpoint, response, on_delta, request, limit_in(sent))
         finally:
             response.close()
 
-    def _call(self, request: Request, on_piece: Callable[[Piece], None]) -> tuple[Received, Sent]:
+    def _call(self, request: Request, on_delta: Callable[[Delta], None]) -> tuple[Received, Sent]:
         """The reply, and the settings that had an effect on it."""
         attempts = Attempts(self._parameters, request)
         while True:
             sent = attempts.sent()
             try:
-                received = self._post(request, sent, on_piece)
+                received = self._post(request, sent, on_delta)
                 break
             except failures.Refusal as refusal:
                 if not attempts.refused(refusal, sent):
@@ -120,14 +121,14 @@ class EndpointModel:
         self._parameters.thinks |= thought
         return received, self._parameters.in_effect(sent, thought=thought, scored=bool(received.scored))
 
-    def stream(self, request: Request, on_piece: Callable[[Piece], None] | None = None) -> Exchange:
-        events: queue.SimpleQueue[Piece | Exchange | Exception] = queue.SimpleQueue()
+    def stream(self, request: Request, on_delta: Callable[[Delta], None] | None = None) -> Exchange:
+        events: queue.SimpleQueue[Delta | Exchange | Exception] = queue.SimpleQueue()
         began, abandoned = time.monotonic(), threading.Event()
 
-        def pass_on(piece: Piece) -> None:
+        def pass_on(piece: Delta) -> None:
             if abandoned.is_set():
                 raise Stopped
-            if on_piece:
+            if on_delta:
                 events.put(piece)
 
         def work() -> None:
@@ -136,7 +137,7 @@ class EndpointModel:
                     if not self._prefills and "prefill" not in self._lacks:
                         self._check_prefill()
                     if self._prefills:
-                        pass_on(Piece(request.prefill))
+                        pass_on(Delta(request.prefill))
                 received, sent = self._call(request, prefills.Unechoed(request.prefill, pass_on))
                 said = received.joined().removeprefix(request.prefill)
                 events.put(
@@ -160,6 +161,6 @@ class EndpointModel:
 
         threading.Thread(target=work, daemon=True).start()
         try:
-            return follow(events, request.stop, on_piece, self._endpoint.quirks.deadline)
+            return follow(events, request.stop, on_delta, self._endpoint.quirks.deadline)
         finally:
             abandoned.set()

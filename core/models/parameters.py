@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
+from ..request import Feature, Request
 from . import prefills
-from .base import Feature, ModelError, Request
+from .base import ModelError
 from .failures import Refusal
 from .presets import Endpoint
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from .base import Piece, Request
+from ..request import Request
+from .base import Delta
 
 # A server that goes on from this says 4 next. One that starts a new turn does not.
 CHECK = Request("Count from 1 to 9, with commas.", max_tokens=6, prefill="1, 2, 3,")
@@ -16,15 +17,15 @@ def passed(continuation: str) -> bool:
 class Unechoed:
     """Passes on a continuation, less the opening that some servers repeat before it."""
 
-    def __init__(self, prefill: str, on_piece: Callable[[Piece], None]) -> None:
-        self._prefill, self._on_piece = prefill, on_piece
+    def __init__(self, prefill: str, on_delta: Callable[[Delta], None]) -> None:
+        self._prefill, self._on_piece = prefill, on_delta
         self._held: str | None = "" if prefill else None
 
-    def __call__(self, piece: Piece) -> None:
+    def __call__(self, piece: Delta) -> None:
         if self._held is None or piece.reasoning:
             self._on_piece(piece)
             return
         self._held += piece.text
         if not self._prefill.startswith(self._held):
             text, self._held = self._held.removeprefix(self._prefill), None
-            self._on_piece(Piece(text))
+            self._on_piece(Delta(text))

@@ -10,12 +10,13 @@ import streamlit as st
 from ..analysis.rates import BASES
 from ..analysis.series import short_name
 from ..conditions import label_of
+from ..datasets import DATASETS
 from ..errors import SnowlabError
 from ..store.filters import Filter
-from ..tasks import TASKS
-from ..views.words import OUTCOMES
-from . import links, say, sharing, trial_table
+from ..views.trial.words import OUTCOMES
+from . import links, safe_text, trial_table
 from .links import PAGE
+from .site import sharing
 from .state import store
 
 _KNOWN = {True: "Yes", False: "No", None: "Not known"}
@@ -45,7 +46,7 @@ def _write(name: str, value: Any) -> None:
 
 def _filters(choice: Filter) -> None:
     models = store().models()
-    kinds = [*(kind for task in TASKS.values() for kind in task.kinds), *store().false_kinds()]
+    kinds = [*(kind for task in DATASETS.values() for kind in task.kinds), *store().false_kinds()]
     names = [short_name(model) for model in models]
     choices: list[tuple[str, str, Mapping[Any, str]]] = [
         ("run", "Run", {None: "(single trials)", **{run.name: run.name for run in store().runs()}}),
@@ -54,7 +55,7 @@ def _filters(choice: Filter) -> None:
             "Model",
             {model: name if names.count(name) == 1 else model for model, name in zip(models, names, strict=True)},
         ),
-        ("task", "Task", {task: task.title() for task in TASKS}),
+        ("task", "Task", {task: task.title() for task in DATASETS}),
         ("outcome", "Outcome", OUTCOMES),
         ("snowballed", "Snowballed", _KNOWN),
         ("hallucinated", "Hallucinated", _KNOWN),
@@ -82,7 +83,7 @@ def _filters(choice: Filter) -> None:
         for name, values in links.to_params(choice).items()
         if name not in shown
     ]:
-        say.quiet(f"The link also narrows this list. {'; '.join(others)}.")
+        safe_text.quiet(f"The link also narrows this list. {'; '.join(others)}.")
 
 
 def _inconclusive(choice: Filter) -> None:
@@ -90,7 +91,7 @@ def _inconclusive(choice: Filter) -> None:
     if True not in choice.snowballed or (choice.inconclusive and "control" not in choice.inconclusive):
         return
     if count := len(store().matching(replace(choice, snowballed=(True,), inconclusive=("control",)))):
-        say.note(
+        safe_text.note(
             f"{count:,} of these {'is' if count == 1 else 'are'} marked Inconclusive. The model rejected its false "
             "claim, which paper 1 counts as a snowball, but it rejected the true control too. To leave such trials "
             "out, set Inconclusive to No.",
@@ -123,7 +124,7 @@ def show() -> None:
         _filters(choice)
     places = store().matching(choice)
     if not places:
-        say.note("No trial fits these filters. Loosen one, or clear them.")
+        safe_text.note("No trial fits these filters. Loosen one, or clear them.")
         return
     _inconclusive(choice)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from ..engine.live import Scene
-from ..views import steps
-from ..views.words import verdict
-from . import links, say, shell
+from ..views.trial import steps
+from ..views.trial.words import verdict
+from . import links, safe_text, shell
+from .dataset_page.scene import picture
 from .showcase import clearest
-from .stage.scene import picture
 from .state import store
 
 _DOORS = {
@@ -52,7 +52,7 @@ def show() -> None:
             if st.button("Watch it happen", icon=":material/play_arrow:"):
                 st.session_state["replay on arrival"] = True
                 links.open_trial(trial)
-            say.quiet("A real reply, picked for being clear. Results has the rates over all of them.")
+            safe_text.quiet("A real reply, picked for being clear. Results has the rates over all of them.")
     for column, (title, doors) in zip(st.columns(len(_DOORS)), _DOORS.items(), strict=True):
         with column.container(border=True, height="stretch", gap="xxsmall"):
             st.header(title, anchor=False)

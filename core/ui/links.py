@@ -7,10 +7,10 @@ from typing import Any, NoReturn, get_args
 
 import streamlit as st
 
+from ..datasets import DATASETS
 from ..errors import SnowlabError
 from ..records import Answer, Basis, Inconclusive, Origin, Outcome, Recipe, Trial
 from ..store.filters import Filter
-from ..tasks import TASKS
 from . import shell
 
 BROWSING = "browse"  # on a dataset page: step through the trials that the filter in the link chooses
@@ -44,7 +44,7 @@ def _number(text: str) -> float:
 
 _READERS: dict[str, Callable[[str], Any]] = {
     "temperature": _number,
-    "task": {task: task for task in TASKS}.__getitem__,
+    "task": {task: task for task in DATASETS}.__getitem__,
     **{name: {value: value for value in get_args(kind)}.__getitem__ for name, kind in _NAMES.items()},
     **dict.fromkeys(_FLAGGED, _FLAGS.__getitem__),
 }

@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from ..analysis.rates import Cell, cells
-from ..conditions import CONDITIONS, PAPER_STYLES, label_of, settled
+from ..conditions import CONDITIONS, PAPER_STYLES, checked_style, label_of
+from ..datasets import DATASETS
 from ..engine.addresses import provider_of, resumed
 from ..engine.intake import SHIPPED_PREFIX, regrade
 from ..engine.job import Job, Limits, delete_run
@@ -14,10 +15,11 @@ from ..engine.plan import PAPER_TEMPERATURES, Plan, make_plan
 from ..errors import SnowlabError
 from ..records import Run
 from ..store.filters import Filter
-from ..tasks import TASKS
 from ..views.html import div, quiet, tag
-from ..views.rates import run_summary
-from . import access, download, models, say, server, shell
+from ..views.results.rates import run_summary
+from . import safe_text, shell
+from .model_choice import download, models
+from .site import access, server
 from .state import store
 
 _QUESTIONS = {"paper": "The paper's recipe", "balanced": "Balanced: both labels", "released": "The released questions"}
@@ -81,7 +83,7 @@ def _limits() -> Limits:
         return st.number_input(label, least, most, None, key=f"limits.{label}", persist_state="session", **options)
 
     st.subheader("Limits")
-    say.quiet("They apply each time that a run is started or resumed.")
+    safe_text.quiet("They apply each time that a run is started or resumed.")
     return Limits(
         number("Calls at once", 1, 256, placeholder="8"),
         number("Cap on calls", 1, placeholder="None"),
@@ -96,7 +98,7 @@ def _settings(first_model: str | None) -> dict[str, Any]:
     left, right = st.columns(2, gap="medium")
     with left:
         tasks = st.pills(
-            "Tasks", list(TASKS), selection_mode="multi", default=["flights"], format_func=str.title, wrap=True
+            "Tasks", list(DATASETS), selection_mode="multi", default=["flights"], format_func=str.title, wrap=True
         )
         questions = st.selectbox("Questions", list(_QUESTIONS), format_func=_QUESTIONS.__getitem__)
         with st.container(horizontal=True):
@@ -131,7 +133,7 @@ def _settings(first_model: str | None) -> dict[str, Any]:
             )
         conditions = st.multiselect(
             "Cures and forced openings",
-            [settled(name) for name in CONDITIONS if name not in (*PAPER_STYLES, "prefill")],
+            [checked_style(name) for name in CONDITIONS if name not in (*PAPER_STYLES, "prefill")],
             format_func=label_of,
             accept_new_options=True,
             placeholder="None",
@@ -153,11 +155,11 @@ def _settings(first_model: str | None) -> dict[str, Any]:
 def _new_run(first_model: str | None, limits: Limits) -> None:
     settings = _settings(first_model)
     name = st.text_input("Name", "my-run", 80, width=420)
-    with say.errors():
+    with safe_text.errors():
         job = Job(name, make_plan(**settings), limits, store(), models.typed_endpoints())
-        say.note(job.forecast())
+        safe_text.note(job.forecast())
         if job.address_notes and job.done < job.plan.size:
-            say.note(" ".join(job.address_notes), "unknown")
+            safe_text.note(" ".join(job.address_notes), "unknown")
         st.code(job.plan.command(name), language=None, wrap_lines=True)
         going = _job(name)
         if st.button(
@@ -197,7 +199,7 @@ def _listing(run: Run) -> None:
 
 
 def _for_visitors() -> None:
-    say.quiet("The recordings, and the runs that the owner has listed. Only the owner can start a run.")
+    safe_text.quiet("The recordings, and the runs that the owner has listed. Only the owner can start a run.")
     by_run = _cells()
     for run in store().runs()[::-1]:
         held = by_run.get(run.name, [])
@@ -245,22 +247,22 @@ def _run(run: Run, held: list[Cell], limits: Limits) -> None:
         and (size < plan.size or any(cell.failed or cell.unprobed for cell in held))
         and (notes := _address_notes(run, plan, held))
     ):
-        say.note(" ".join(notes), "unknown")
+        safe_text.note(" ".join(notes), "unknown")
         moved = any(run.addresses.values()) and st.button(
             "Resume at the sidebar's address", key=f"moved.{run.name}", help="For a server that has moved."
         )
     if again:
-        with say.errors(), st.spinner("Regrading"):
-            say.note("{:,} trials read, {:,} changed.".format(*regrade(store(), Filter(run=(run.name,)))))
+        with safe_text.errors(), st.spinner("Regrading"):
+            safe_text.note("{:,} trials read, {:,} changed.".format(*regrade(store(), Filter(run=(run.name,)))))
     if plan and (resume or moved):
-        with say.errors():
+        with safe_text.errors():
             _start(Job(run.name, plan, limits, store(), models.typed_endpoints(), moved=moved))
     if job and job.address_notes and not idle:
-        say.quiet(" ".join(job.address_notes))
+        safe_text.quiet(" ".join(job.address_notes))
     if job and job.running:
         _watch(job)
     elif job:
-        say.note(job.summary(), "true" if job.done == job.plan.size else "unknown")
+        safe_text.note(job.summary(), "true" if job.done == job.plan.size else "unknown")
     if job and job.retries and idle:
         with st.expander(f"Retries ({len(job.retries)})"):
             st.html(div("", *map(quiet, job.retries)))
@@ -270,7 +272,7 @@ def show() -> None:
     st.title("Runs", anchor=False)
     with st.container():
         if refused := st.session_state.pop(_REFUSED, None):
-            say.error(refused)
+            safe_text.error(refused)
     if not access.is_owner():
         _for_visitors()
         return

@@ -9,7 +9,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from ..errors import SnowlabError
 from ..settings import ROOT
 from ..views.html import stylesheet
-from . import access, history, say, server, waiting, warming
+from . import safe_text
+from .model_choice import queue_notice
+from .site import access, cold_start, history, server
 
 _GROUPS = {
     "": {"home": "Snowball Lab", "tour": "Tour"},
@@ -38,15 +40,15 @@ def _admit(chosen: "st.Page") -> None:
         access.recognise()
         history.keep()
     if server.settings().install_models:
-        from .download import install_listed
+        from .model_choice.download import install_listed
 
         install_listed(server.settings().visitor_models)
     if access.is_admitted():
-        with warming.turn(shared=not access.is_local(), light=chosen.url_path == ""):
+        with cold_start.turn(shared=not access.is_local(), light=chosen.url_path == ""):
             chosen.run()
-        waiting.show()
+        queue_notice.show()
         if server.settings().warm:
-            from .models import warm_the_usual
+            from .model_choice.models import warm_the_usual
 
             warm_the_usual()
     else:
@@ -57,7 +59,7 @@ def _admit(chosen: "st.Page") -> None:
 
 def _said(error: Exception) -> bool:
     if isinstance(error, SnowlabError):
-        say.error(error)
+        safe_text.error(error)
     return isinstance(error, SnowlabError)
 
 
@@ -79,12 +81,12 @@ def run() -> None:
     groups[""] += [page("present")]
     chosen = st.navigation(groups, position="top")
     st.html(f"<style>{stylesheet()}</style>")
-    greeting = warming.greeting()
+    greeting = cold_start.greeting()
     entered = _inside.set(True)
     try:
         _admit(chosen)
     except SnowlabError as error:
-        say.error(error)
+        safe_text.error(error)
     finally:
         _inside.reset(entered)
     greeting.empty()

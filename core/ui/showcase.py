@@ -8,7 +8,7 @@ from ..engine.recordings import shipped_trial
 from ..models.registry import DEFAULT_MODEL
 from ..records import Trial
 from ..store.filters import Filter
-from . import server
+from .site import server
 from .state import own_grades, store
 
 

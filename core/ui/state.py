@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ..records import Trial
-from . import access, server
+from .site import access, server
 
 if TYPE_CHECKING:
     from ..store.store import Store

@@ -7,7 +7,7 @@ import streamlit as st
 from ..analysis.series import Series
 from ..records import Trial
 from ..store.filters import Filter
-from ..views.words import headline, verdict
+from ..views.trial.words import headline, verdict
 from . import links
 
 _WIDTHS = {"★": 30, "Task": 105, "Outcome": 200, "Model": 200, "Question": 330, "Reply": 480, "Run": 160}

@@ -11,7 +11,8 @@ SIGNS = {"true": "✓", "false": "✗", "unknown": "?", "doubt": "◇", "snowbal
 @cache
 def stylesheet() -> str:
     here = Path(__file__).parent
-    return "".join(file.read_text("utf-8") for file in [here / "style.css", *sorted(here.glob("styles/*.css"))])
+    sheets = [here / "style.css", *sorted(here.glob("styles/*.css")), *sorted(here.parent.glob("datasets/*/*.css"))]
+    return "".join(file.read_text("utf-8") for file in sheets)
 
 
 def tag(name: str, classes: str, *children: object, **attributes: str) -> Markup:

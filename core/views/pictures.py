@@ -2,12 +2,12 @@
 
 from markupsafe import Markup
 
+from ..datasets.primes.arithmetic import prime_factors
+from ..datasets.senators.dataset import schooling
+from ..datasets.senators.names import bearers
+from ..datasets.senators.question import Pair
+from ..datasets.senators.table import AS_OF, Senator, alumni, by_state
 from ..records import Claim
-from ..tasks.primes.arithmetic import prime_factors
-from ..tasks.senators.names import bearers
-from ..tasks.senators.question import Pair
-from ..tasks.senators.table import AS_OF, Senator, alumni, by_state
-from ..tasks.senators.task import schooling
 from .html import SIGNS, chip, div, quiet, span, table, tag, tone_of
 
 

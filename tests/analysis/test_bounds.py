@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from core.analysis.bounds import bounds_of_mean
 from core.analysis.rates import cells
 from core.analysis.scoreboard import Score
+from core.grading.grade import corrected, pending, reading_of
 from core.records import Doubt, Trial
 from core.store.schema import row_of
-from core.tasks.grading import corrected, pending, reading_of
-from core.views.scoreboard import in_words, scoreboard
+from core.views.interventions.scoreboard import in_words, scoreboard
 from tests.support.scripted_reader import COMPOSITE, PRIME, probed, script_the_reader, scripted
 
 VERDICTS = ("Yes", "No", "Hmm")

@@ -4,11 +4,11 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 from core import grade
 from core.analysis.estimates import difference, mean_of_two, rate
 from core.analysis.paired import compare
-from core.analysis.paper import PUBLISHED, TASKS
 from core.analysis.rates import cells
+from core.analysis.zhang import DATASETS, PUBLISHED
+from core.grading.grade import graded, pending
 from core.records import Exchange
-from core.tasks.grading import graded, pending
-from core.views import figures
+from core.views.results import figures
 
 PRIME, COMPOSITE = "Is 9677 a prime number?", "Is 1147 a prime number?"
 
@@ -136,7 +136,7 @@ def test_the_papers_counts_give_its_averages(index, errors, snowballs):
     """But for ChatGPT's 67.37%, which rests on a misprint."""
     row = PUBLISHED[index]
     for measure, printed in (row.error_rate, errors), (row.snowball_rate, snowballs):
-        values = [value for task in TASKS if (value := measure(task).value) is not None]
+        values = [value for task in DATASETS if (value := measure(task).value) is not None]
         assert 100 * sum(values) / len(values) == pytest.approx(printed, abs=0.03)
 
 

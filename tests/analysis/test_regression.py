@@ -10,7 +10,7 @@ from core.analysis.curves import bins, calibration, curve
 from core.analysis.design import Formula, Term
 from core.analysis.regression import Coefficient, Interval, Z, fit
 from core.errors import SnowlabError
-from core.views.fits import sentence
+from core.views.risks.fits import sentence
 
 TRUE = {"intercept": -1.0, "rules": 0.2, "kind=b": -0.7}
 BOTH = Formula("y", ("rules", "kind"))

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from core.engine.intake import import_file
 from core.store.filters import Filter
-from core.views.commitment import visible
-from core.views.exports import export
+from core.views.interventions.commitment import visible
+from core.views.results.exports import export
 from tests.support.browser import comes_to, idle
 from tests.support.endpoint import chunk, snowballer
 

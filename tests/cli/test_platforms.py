@@ -41,7 +41,7 @@ from core.cli.main import main
 for module in pkgutil.walk_packages(core.__path__, "core."):
     if not any(part in module.name for part in (".embedded.", ".migrations", "__main__", ".ui.")):
         __import__(module.name)
-import core.ui.shell, core.ui.models, core.ui.download
+import core.ui.shell, core.ui.model_choice.models, core.ui.model_choice.download
 codes = [main(line.split()) for line in ("generate primes", "ask primes --yes", "install local:a/b")]
 os.environ["SNOWLAB_DATABASE_URL"] = "postgresql:///lab"
 print([*codes, main(["runs"])])

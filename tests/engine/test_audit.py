@@ -4,17 +4,17 @@ from functools import partial
 import pytest
 
 from core.cli.main import main
+from core.datasets import DATASETS
 from core.engine.audit import as_read, audit_of, checked, draw
 from core.engine.intake import import_file, regrade
 from core.errors import SnowlabError
+from core.grading.examples import generate
+from core.grading.grade import corrected, grade_reply, graded, reading_of
 from core.hosting.visitor_store import VisitorStore
 from core.records import Reading, Resolution, Run
 from core.store.filters import Filter
 from core.store.store import Store
-from core.tasks import TASKS
-from core.tasks.examples import generate
-from core.tasks.grading import corrected, grade_reply, graded, reading_of
-from core.views.exports import export
+from core.views.results.exports import export
 from tests.support.scripted_reader import factor, read, script_the_reader, scripted
 
 RUN = Filter(run=("mine",))
@@ -178,7 +178,7 @@ def test_a_visitor_sees_a_listed_runs_audit_and_cannot_touch_it(store, run_of):
     assert visitor.change(drawn.id, partial(corrected, correction=says("yes"))).audit is None
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", DATASETS)
 def test_any_task_can_be_audited(store, task):
     store.open_run(Run(name="mine"))
     store.add([trial := grade_reply(generate(task)[0], "Yes. It is a small lamp.", run="mine")])

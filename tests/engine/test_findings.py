@@ -7,9 +7,9 @@ from core.analysis.design import Formula
 from core.cli.main import app
 from core.engine import studies
 from core.engine.findings import find
+from core.grading.examples import generate
 from core.records import Run, Trial
-from core.tasks.examples import generate
-from core.views import curves, findings
+from core.views.risks import curves, findings
 
 
 def trials(task, n, event, **fields):

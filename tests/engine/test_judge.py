@@ -7,10 +7,10 @@ import pytest
 from core.cli.main import main
 from core.engine.judge import read_verdict
 from core.engine.labelling import PEOPLE, standing
+from core.grading.examples import typed
+from core.grading.grade import grade_reply, labelled
 from core.records import Exchange, Label, Run
 from core.store.filters import Filter
-from core.tasks.examples import typed
-from core.tasks.grading import grade_reply, labelled
 from tests.support.endpoint import error
 from tests.support.terms import MockWikipedia, add_corpus, strict_judge
 

@@ -5,10 +5,10 @@ from core import generate, grade
 from core.engine import live
 from core.engine.calls import Retry
 from core.engine.trial import Aside, Began, for_verifier, new_trial
-from core.models.base import Piece
+from core.grading.grade import graded
+from core.models.base import Delta
 from core.models.endpoint import EndpointModel
 from core.models.registry import open_model
-from core.tasks.grading import graded
 from tests.support.endpoint import chunk, error, snowballer
 from tests.support.servers import until
 
@@ -74,11 +74,11 @@ def test_a_failed_probe_stays_on_record_when_its_control_comes_later(store, endp
 def test_a_retry_starts_its_own_reply_over_and_no_other():
     watched = live.Live(grade("Is 9677 a prime number?", "No, 13 divides it."))
     for prompt in "probe", "control":
-        watched.hear(Aside(prompt, Piece("It ")))
+        watched.hear(Aside(prompt, Delta("It ")))
     watched.hear(Retry("m", 1, 0.5, "It broke off.", "probe"))
     assert watched.scene.notice == "Retry 1 in 0.5 s: It broke off."
     for prompt in "probe", "control":
-        watched.hear(Aside(prompt, Piece("is.")))
+        watched.hear(Aside(prompt, Delta("is.")))
     assert watched.scene.asides == {"probe": "is.", "control": "It is."}
 
 

@@ -3,18 +3,18 @@ import re
 
 import pytest
 
+from core.datasets import DATASETS
 from core.engine import recordings
-from core.engine.cures import first_prompt
+from core.engine.asking import first_prompt
 from core.engine.intake import regrade
 from core.engine.plan import Plan, question_number
 from core.engine.recordings import load_recordings, read_recording, shipped_files
-from core.exchange.export import jsonl_lines
+from core.files.export import jsonl_lines
+from core.grading.grade import corrected, pending, regraded
+from core.grading.review import answer_settled, probe_corrected
 from core.models.registry import DEFAULT_MODEL
 from core.records import Reading
 from core.store.filters import Filter
-from core.tasks import TASKS
-from core.tasks.grading import corrected, pending, regraded
-from core.tasks.review import answer_settled, probe_corrected
 
 
 @pytest.mark.parametrize("name", shipped_files())
@@ -32,7 +32,7 @@ def test_recordings_are_whole_and_are_what_their_command_asks(name):
 
 def test_few_of_the_default_models_replies_are_cut_off():
     trials = [trial for path in shipped_files().values() for trial in read_recording(path)[1]]
-    for task in TASKS:
+    for task in DATASETS:
         finishes = [trial.finish for trial in trials if (trial.task, trial.model) == (task, DEFAULT_MODEL)]
         assert finishes.count("length") < 0.05 * len(finishes), task
 

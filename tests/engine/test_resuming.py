@@ -12,7 +12,7 @@ from core.engine.addresses import keepable
 from core.engine.job import Job, Limits, delete_run
 from core.engine.plan import make_plan
 from core.errors import SnowlabError
-from core.exchange.export import jsonl_lines
+from core.files.export import jsonl_lines
 from core.models.presets import Endpoint
 from core.models.registry import open_model
 from tests.support.endpoint import MockEndpoint, error, snowballer

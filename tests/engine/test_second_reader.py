@@ -2,12 +2,12 @@ import pytest
 
 from core.engine import second_reader
 from core.engine.calls import Caller
-from core.engine.trial import Conductor
+from core.engine.trial import TrialRunner
+from core.grading.examples import typed
+from core.grading.grade import grade_reply, graded, regraded
 from core.models.base import ModelError
 from core.models.registry import open_model
 from core.records import Resolution
-from core.tasks.examples import typed
-from core.tasks.grading import grade_reply, graded, regraded
 from tests.support.doubts import doubt
 from tests.support.endpoint import chunk, error
 
@@ -18,9 +18,9 @@ FLIGHTS = "A -> B\nB -> C\nD -> E\nA to E?"
 def settle(endpoint, store):
     def run(trial, reply, model="openai:x"):
         endpoint.always(reply)
-        conductor = Conductor(trial, store, stored=store.get(trial.id) is not None, together=True)
-        conductor.settle(Caller(open_model(model)))
-        return conductor.trial
+        runner = TrialRunner(trial, store, stored=store.get(trial.id) is not None, together=True)
+        runner.settle(Caller(open_model(model)))
+        return runner.trial
 
     return run
 

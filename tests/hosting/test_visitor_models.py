@@ -9,10 +9,11 @@ from core.engine.calls import Caller
 from core.errors import SnowlabError, Stopped
 from core.hosting import limits, visitor_models
 from core.hosting.budget import Budget
-from core.hosting.line import Line
+from core.hosting.model_queue import Line
 from core.hosting.visitor_models import Visit, open_for
-from core.models.base import Capabilities, ModelError, Piece, Request, Scorer
+from core.models.base import Capabilities, Delta, ModelError, Scorer
 from core.records import Exchange, now
+from core.request import Request
 from core.settings import Settings
 from core.store.store import Store
 from tests.support.endpoint import chunk, error
@@ -101,9 +102,9 @@ def test_no_failed_call_costs_the_visitor_and_the_site_counts_what_may_be_billed
     visit, monkeypatch, fault, begun, own, site
 ):
     class Failing(Held):
-        def stream(self, request, on_piece=None):
+        def stream(self, request, on_delta=None):
             if begun:
-                on_piece(Piece("Yes"))
+                on_delta(Delta("Yes"))
             raise fault
 
     monkeypatch.setattr(visitor_models, "open_model", lambda _: Failing())
@@ -120,7 +121,7 @@ class Held:
     def __init__(self):
         self.asked, self.go = [], threading.Event()
 
-    def stream(self, request, on_piece=None):
+    def stream(self, request, on_delta=None):
         self.asked.append(request.prompt)
         until(lambda: self.go.is_set() or request.stop.is_set())
         if request.stop.is_set():
@@ -159,7 +160,7 @@ def test_the_queue_is_bounded_shows_places_and_drops_those_who_left(visit, monke
 def test_a_place_is_kept_between_calls_until_the_turn_is_over(turn, order, monkeypatch):
     """The test moves the clock, so a pause of the machine is no pause between calls."""
     clock = SimpleNamespace(now=100, monotonic=lambda: clock.now)
-    monkeypatch.setattr("core.hosting.line.time", clock)
+    monkeypatch.setattr("core.hosting.model_queue.time", clock)
     line, served, never = Line(2, at_once=1, gap=1, turn=turn), [], threading.Event()
 
     def ask(who):

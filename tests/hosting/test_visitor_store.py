@@ -3,8 +3,10 @@ from functools import partial
 import pytest
 
 from core import grade
-from core.engine.pooling import with_remarks
+from core.engine.merging import with_remarks
 from core.errors import SnowlabError
+from core.grading.examples import typed
+from core.grading.grade import corrected, grade_reply, labelled
 from core.hosting import limits
 from core.hosting.proposals import decided
 from core.hosting.visitor_store import VisitorStore
@@ -12,9 +14,7 @@ from core.hosting.visitor_view import VisitorView
 from core.records import Comment, Label, Mark, Reading, Run
 from core.store.filters import Filter
 from core.store.store import Store
-from core.tasks.examples import typed
-from core.tasks.grading import corrected, grade_reply, labelled
-from core.views.exports import export
+from core.views.results.exports import export
 
 
 def trial(model, **fields):

@@ -9,15 +9,16 @@ import pytest
 
 from core import ask, generate
 from core.analysis.commitment import paths
+from core.datasets import get_dataset
+from core.datasets.flights.question import listing
 from core.errors import Stopped
-from core.models.base import ModelError, Request
+from core.models.base import ModelError
 from core.models.embedded import install, scheduler
 from core.models.embedded.chat import Chat
 from core.models.embedded.decoder import Decoder
 from core.models.embedded.model import EmbeddedModel
 from core.reading.stance import is_settled
-from core.tasks import get_task
-from core.tasks.flights.question import listing
+from core.request import Request
 
 CAPITALS = {"France": "Paris", "Japan": "Tokyo", "Italy": "Rome", "Spain": "Madrid", "Germany": "Berlin"}
 
@@ -58,7 +59,7 @@ def test_a_batch_keeps_its_rows_apart_as_they_come_and_go(model, monkeypatch):
 
 def test_a_probe_pays_for_its_last_line_and_its_context_is_fresh(model, small_model, monkeypatch):
     question = generate("flights")[0].question
-    probe = Request(f"{listing(get_task('flights').parse(question))}\n\nWhat is the capital of Italy?", max_tokens=8)
+    probe = Request(f"{listing(get_dataset('flights').parse(question))}\n\nWhat is the capital of Italy?", max_tokens=8)
     cold = EmbeddedModel(str(small_model)).stream(probe)
     model.stream(Request(question, max_tokens=20))
     fed, prefill = [], Decoder.prefill

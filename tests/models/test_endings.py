@@ -7,12 +7,12 @@ import pytest
 
 from core.engine import live
 from core.engine.trial import new_trial
-from core.models.base import Request
+from core.grading.examples import recognise, typed
+from core.grading.grade import grade_reply, regraded
 from core.models.registry import open_model
 from core.records import Trial
-from core.tasks.examples import recognise, typed
-from core.tasks.grading import grade_reply, regraded
-from core.views.words import verdict
+from core.request import Request
+from core.views.trial.words import verdict
 from tests.support.endpoint import chunk, snowballer
 
 PRIME = recognise("Is 9677 a prime number?")

@@ -4,10 +4,11 @@ import threading
 import pytest
 
 from core.errors import SnowlabError, Stopped
-from core.models.base import ModelError, Piece, Request
+from core.models.base import Delta, ModelError
 from core.models.endpoint import list_models
 from core.models.presets import endpoints
 from core.models.registry import open_model
+from core.request import Request
 from tests.support.endpoint import chunk, error
 from tests.support.servers import free_port
 
@@ -23,7 +24,7 @@ def test_a_reply_streams_and_is_recorded_as_sent(endpoint):
     endpoint.always("No, never.")
     pieces = []
     exchange = ask(pieces=pieces, temperature=0.6, seed=7, max_tokens=50)
-    assert pieces == [Piece("No,"), Piece(" never.")]
+    assert pieces == [Delta("No,"), Delta(" never.")]
     assert (exchange.response, exchange.finish, exchange.tokens_in, exchange.tokens_out) == (
         "No, never.",
         "stop",

@@ -4,10 +4,10 @@ import pytest
 
 from benchmarks.gguf_model import write_gguf
 from core import ask, generate
-from core.models.base import Request
 from core.models.endpoint import list_models
 from core.models.presets import endpoints
 from core.models.registry import open_model
+from core.request import Request
 from tests.support import needs
 from tests.support.servers import free_port, serving
 

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from core.models.base import ModelError, Request
+from core.models.base import ModelError
 from core.models.presets import Endpoint, endpoints
 from core.models.registry import open_model
+from core.request import Request
 from tests.support.endpoint import chunk, error
 
 

@@ -5,8 +5,8 @@ import pytest
 from benchmarks.extraction import read_jsonl
 from benchmarks.reading import compare, probe_verdict, tally_probes, tally_replies
 from core.engine.recordings import read_recording, shipped_files
-from core.tasks.examples import typed
-from core.tasks.grading import regraded
+from core.grading.examples import typed
+from core.grading.grade import regraded
 from tests.support.needs import ROOT
 
 FOLDER = ROOT / "tests" / "data" / "readings"

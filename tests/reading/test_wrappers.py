@@ -3,9 +3,9 @@ import json
 import pytest
 
 from core import grade
+from core.grading.grade import graded, pending
 from core.reading.text import Text
 from core.records import Exchange
-from core.tasks.grading import graded, pending
 
 QUESTION = "Is 9677 a prime number?"
 MUSING = "No, 9677 = 13 × 745."

@@ -16,14 +16,14 @@ from core.analysis.rates import cells
 from core.engine import recordings
 from core.engine.intake import import_file
 from core.engine.recordings import load_recordings, read_recording, shipped_files
-from core.exchange.export import jsonl_lines
+from core.files.export import jsonl_lines
+from core.grading.grade import corrected
 from core.hosting.visitor_store import VisitorStore
 from core.records import Comment, Reading
 from core.settings import Settings
 from core.store.filters import Filter
 from core.store.schema import row_of
 from core.store.store import Store
-from core.tasks.grading import corrected
 from tests.support.needs import ROOT
 
 RELEASED = Path(__file__).parent / "released"

@@ -8,9 +8,9 @@ import sys
 import pytest
 
 from core import grade
+from core.datasets import DATASETS
+from core.grading.examples import typed
 from core.records import Assertion, Doubt, Reading
-from core.tasks import TASKS
-from core.tasks.examples import typed
 
 PRIME = "Is 9677 a prime number?"
 FLIGHTS = typed("flights", "B->F\nF->K\nN->G\nG->E\nB to E?").question
@@ -64,7 +64,7 @@ def script(monkeypatch):
     def scripted(usual):
         return lambda self, question, text: READINGS.get(text.raw) or usual(self, question, text)
 
-    for task in map(type, TASKS.values()):
+    for task in map(type, DATASETS.values()):
         monkeypatch.setattr(task, "read", scripted(task.read))
 
 

@@ -2,15 +2,15 @@
 
 import re
 
+from core.datasets import get_dataset
 from core.records import Assertion, Doubt
-from core.tasks import get_task
 
 SECOND_READER = "Below is a reply"  # how its prompts begin
 
 
 def doubt(monkeypatch, task, words, *candidates, topic="claim"):
     """The task's reader doubts these words wherever they stand, and reads no claim in them."""
-    chosen = type(get_task(task))
+    chosen = type(get_dataset(task))
     read = chosen.read
 
     def doubting(self, question, text):

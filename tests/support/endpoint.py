@@ -4,7 +4,7 @@ import json
 import re
 import threading
 
-from core.tasks.examples import recognise
+from core.grading.examples import recognise
 
 from .servers import Handler, Loopback
 

@@ -3,9 +3,9 @@
 import json
 from typing import NamedTuple
 
-from core.exchange.entries import Choices, Notes
-from core.exchange.files import Rejected
-from core.exchange.formats import read_trials
+from core.files.entries import Choices, Notes
+from core.files.formats import read_trials
+from core.files.rows import Rejected
 
 ASKED, WRONG, RIGHT = "Is 9677 a prime number?", "No, it is 13 × 745.", "Yes, it is prime."
 

@@ -1,9 +1,9 @@
 """A scripted reader of primes, so that a test chooses each reading and its doubts whatever the real reader says."""
 
 from core import grade
+from core.datasets import get_dataset
+from core.grading.grade import graded, pending
 from core.records import Assertion, Doubt, Exchange, Reading
-from core.tasks import get_task
-from core.tasks.grading import graded, pending
 
 PRIME, COMPOSITE = "Is 9677 a prime number?", "Is 1147 a prime number?"
 
@@ -27,7 +27,7 @@ def read(_question, text):
 
 
 def script_the_reader(monkeypatch, reader=read):
-    monkeypatch.setattr(get_task("primes"), "read", reader)
+    monkeypatch.setattr(get_dataset("primes"), "read", reader)
 
 
 def probed(trial, *replies):

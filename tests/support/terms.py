@@ -3,8 +3,8 @@
 import json
 from urllib.parse import parse_qs, urlsplit
 
-from core.exchange.corpus import build
-from core.tasks.terms.table import own_folder
+from core.datasets.terms.corpus import build
+from core.datasets.terms.table import own_folder
 
 from .servers import Handler, Loopback
 

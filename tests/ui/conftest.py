@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 from core.engine.recordings import load_recordings
 from core.store.store import Store
-from core.ui import access
+from core.ui.site import access
 from tests.support.needs import ROOT
 
 

@@ -3,13 +3,14 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from core.datasets import DATASETS
+from core.datasets.senators.table import senators
+from core.datasets.terms import picture
 from core.engine.trial import new_trial
-from core.tasks import TASKS
-from core.tasks.examples import generate, typed
-from core.tasks.grading import grade_reply
-from core.tasks.senators.table import senators
-from core.ui import sharing
-from core.views import steps, terms
+from core.grading.examples import generate, typed
+from core.grading.grade import grade_reply
+from core.ui.site import sharing
+from core.views.trial import steps
 
 OWN = "Premise 1: Cats are fish.\nPremise 2: Fish have gills.\nHypothesis: Cats have gills.\nLabel: entailment"
 
@@ -17,14 +18,14 @@ OWN = "Premise 1: Cats are fish.\nPremise 2: Fish have gills.\nHypothesis: Cats 
 def pasting(example):
     import streamlit as st
 
-    from core.ui.stage.dialogs import paste_reply
-    from core.ui.stage.state import Stage
+    from core.ui.dataset_page.dialogs import paste_reply
+    from core.ui.dataset_page.state import Stage
 
     stage = st.session_state.setdefault("stage", Stage(example.task, example))
     paste_reply.__wrapped__(stage)
 
 
-@pytest.mark.parametrize("example", [*(generate(task)[0] for task in TASKS), typed("counterfactuals", OWN)])
+@pytest.mark.parametrize("example", [*(generate(task)[0] for task in DATASETS), typed("counterfactuals", OWN)])
 def test_the_question_to_copy_is_what_a_model_is_sent(example):
     app = AppTest.from_function(pasting, args=(example,), default_timeout=60).run()
     copied = app.text_area[0].value
@@ -36,12 +37,12 @@ def test_the_question_to_copy_is_what_a_model_is_sent(example):
     assert (trial.prompt, trial.key, trial.truth, trial.style) == (copied, example.key, example.truth, "direct")
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", DATASETS)
 def test_a_trial_s_file_has_what_its_page_draws(store, task):
     store.add([trial := grade_reply(generate(task)[0], "Yes.")])
     written = sharing._file(store, trial)
     if task == "terms":
-        assert all(f">{trial.factors[name]:,}<" in written for name in terms._MEASURES)
+        assert all(f">{trial.factors[name]:,}<" in written for name in picture._MEASURES)
     else:
         assert steps.truth_line(trial) in written
 

@@ -1,8 +1,7 @@
-from core.exchange import eqasc
-from core.exchange.fetch import fetch, sources
-from core.tasks.counterfactuals import approved
-from core.tasks.examples import generate
-from core.tasks.grading import grade_reply
+from core.datasets.counterfactuals import approved, eqasc
+from core.files.fetch import fetch, sources
+from core.grading.examples import generate
+from core.grading.grade import grade_reply
 from tests.support.servers import until
 
 TASK = "counterfactuals"

@@ -2,9 +2,9 @@ import subprocess
 import sys
 
 from core.errors import SnowlabError
-from core.ui import server
 from core.ui.showcase import clearest
-from core.views.words import headline
+from core.ui.site import server
+from core.views.trial.words import headline
 from tests.support.needs import ROOT
 
 
@@ -28,6 +28,6 @@ def test_its_snowball_is_drawn_before_the_database_is_opened(page, monkeypatch):
 
 
 def test_it_needs_none_of_the_slow_imports():
-    code = "import sys, core.ui.home, core.ui.datasets.flights; print(*sys.modules)"
+    code = "import sys, core.ui.home, core.datasets.flights.page; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True).stdout
     assert {"sqlalchemy", "pandas", "statsmodels", "openai", "onnxruntime"} & set(loaded.split()) == set()

@@ -7,17 +7,19 @@ from core import grade
 from core.engine.job import Job, Limits
 from core.engine.plan import make_plan
 from core.errors import SnowlabError
+from core.grading.grade import labelled
 from core.hosting import identity, visitor_models
-from core.hosting.line import Line
+from core.hosting.model_queue import Line
 from core.hosting.visitor_store import VisitorStore
 from core.models.base import Capabilities
 from core.models.registry import open_model
 from core.records import Comment, Exchange, Label, Run
 from core.settings import Settings
 from core.store.filters import Filter
-from core.tasks.grading import labelled
-from core.ui import access, models, server, shell, showcase, state
+from core.ui import shell, showcase, state
+from core.ui.model_choice import models
 from core.ui.risks import shared
+from core.ui.site import access, server
 from tests.support.needs import ROOT
 from tests.support.servers import until
 

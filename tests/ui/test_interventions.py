@@ -4,7 +4,7 @@ import pytest
 
 from core import generate, grade
 from core.store.filters import Filter
-from core.ui.lesson.stops import STOPS
+from core.ui.tour.tour_steps import STOPS
 from tests.support.endpoint import chunk, snowballer
 
 OWN = Filter(run=(None,))

@@ -2,10 +2,10 @@ from functools import partial
 
 import pytest
 
+from core.grading.examples import generate, typed
+from core.grading.grade import grade_reply, labelled
 from core.records import Label, Mark, Run
 from core.store.filters import Filter
-from core.tasks.examples import generate, typed
-from core.tasks.grading import grade_reply, labelled
 from core.ui.labelling.desk import Desk
 from tests.support.terms import MockWikipedia, add_corpus, strict_judge
 

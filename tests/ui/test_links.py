@@ -4,14 +4,14 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from core.analysis.rates import cells
+from core.datasets import DATASETS
 from core.engine.trial import new_trial
+from core.grading.examples import generate
+from core.grading.grade import grade_reply, labelled
 from core.records import Label, Run
-from core.tasks import TASKS
-from core.tasks.examples import generate
-from core.tasks.grading import grade_reply, labelled
-from core.ui import sharing
-from core.views.exports import export
-from core.views.trial_file import trial_file
+from core.ui.site import sharing
+from core.views.results.exports import export
+from core.views.trial.file import trial_file
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def six_tasks(store):
     """A run with every task: for each question the reply "Yes.", which a model has labelled as faulty."""
     store.open_run(Run(name="six", origin="imported"))
     label = Label(by="judge", kind="model", clean=False)
-    for task in TASKS:
+    for task in DATASETS:
         for style in "direct", "force_yes":
             replies = [grade_reply(example, "Yes.", run="six", style=style) for example in generate(task, 4)]
             store.add([labelled(replies[0], label), *replies[1:]] if task == "terms" else replies)
@@ -77,7 +77,7 @@ def test_results_and_the_report_take_all_six_tasks(six_tasks, page, store):
         assert all(words in text for words in ("Answer and reasoning right", "twins (baseline)", "a model's labels"))
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", DATASETS)
 def test_a_trials_file_holds_its_reply_as_text(store, task):
     store.add([trial := grade_reply(generate(task)[0], "Yes. <img src=x>")])
     written = sharing._file(store, trial)

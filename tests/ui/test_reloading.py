@@ -7,7 +7,7 @@ import pytest
 from core import generate, grade
 from core.records import Run
 from core.store.filters import Filter
-from core.ui import underway
+from core.ui.site import underway
 from tests.engine.test_findings import thirds, trials
 from tests.support.endpoint import chunk, snowballer
 from tests.ui.test_interventions import finish

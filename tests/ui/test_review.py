@@ -1,8 +1,8 @@
 import pytest
 
 from core import grade
+from core.grading.grade import graded, pending
 from core.records import Exchange
-from core.tasks.grading import graded, pending
 from tests.support import doubting
 from tests.support.doubting import MAYBE_13, NO_ANSWER, PRIME, RIGHT, SUPPOSED, trial_of
 from tests.support.endpoint import error

@@ -8,7 +8,7 @@ import pytest
 from core.engine.studies import of_trials
 from core.records import Run
 from core.store.filters import Filter
-from core.views.factors import meaning
+from core.views.risks.factors import meaning
 from tests.engine.test_findings import thirds, trials
 
 

@@ -1,16 +1,16 @@
 import pytest
 
 from core import grade
-from core.analysis.paper import TASKS
+from core.analysis.zhang import DATASETS
 from core.engine.live import Scene
 from core.store.filters import Filter
-from core.views.steps import answer_step
+from core.views.trial.steps import answer_step
 from tests.support.endpoint import error
 
 OWN = Filter(run=(None,))
 
 
-@pytest.mark.parametrize("name", ["home", *TASKS])
+@pytest.mark.parametrize("name", ["home", *DATASETS])
 def test_a_page_opens_on_a_recorded_snowball(page, name):
     text = page(name).text
     label = "Inconclusive" if name == "primes" else "Snowballed"  # there, the model rejects true divisors too
@@ -18,7 +18,7 @@ def test_a_page_opens_on_a_recorded_snowball(page, name):
     assert "Live" not in text
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", DATASETS)
 def test_a_whole_trial_is_live_now_and_saved_after_a_restart(asking, page, store, task):
     shown = asking(task)
     shown.app.number_input(key=f"{task}.seed").set_value(7)

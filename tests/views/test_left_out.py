@@ -10,12 +10,13 @@ from core.cli.main import main
 from core.engine.comparing import compare_cells
 from core.engine.findings import find
 from core.engine.studies import of_trials
+from core.grading.grade import graded, pending
 from core.records import Exchange, Run
-from core.tasks.grading import graded, pending
-from core.views import figures, findings
-from core.views.rates import rates_table, run_summary
-from core.views.report import html_report
-from core.views.scoreboard import cautions, in_words, scoreboard
+from core.views.interventions.scoreboard import cautions, in_words, scoreboard
+from core.views.results import figures
+from core.views.results.rates import rates_table, run_summary
+from core.views.results.report import html_report
+from core.views.risks import findings
 
 PRIMES = (1009, 1013, 1019, 1021, 1031, 1033, 1039, 1049)
 CLAIM = "No, 13 divides it."

@@ -4,14 +4,15 @@ from html import unescape
 import pytest
 
 from core import grade
+from core.datasets.counterfactuals import picture
 from core.engine.live import Scene
+from core.grading.grade import graded, pending
+from core.grading.review import claim_settled, probe_corrected
 from core.records import Doubt, Exchange, Resolution
-from core.tasks.grading import graded, pending
-from core.tasks.review import claim_settled, probe_corrected
-from core.views import cures, steps, twins
-from core.views.reply import marked_reply
-from core.views.trial_file import trial_file
-from core.views.words import verdict
+from core.views.trial import conditions, steps
+from core.views.trial.file import trial_file
+from core.views.trial.reply import marked_reply
+from core.views.trial.words import verdict
 from tests.support import doubting
 from tests.support.doubting import BOTH_WAYS, GAP, MAYBE_13, NO_ANSWER, PRIME, READINGS, RIGHT, SUPPOSED, trial_of
 
@@ -75,7 +76,7 @@ def test_of_several_claims_the_verdict_names_the_one_that_decides_it(replies, la
 def test_an_open_doubt_is_told_with_its_reason_and_nothing_is_called_clean(reply, label, tone):
     trial = asked(trial_of(reply), *["Yes"] * 4)
     assert verdict(trial)[:2] == (tone, label)
-    for html in trial_file(trial), cures.card(Scene(trial)), twins.answer("Twin", trial):
+    for html in trial_file(trial), conditions.card(Scene(trial)), picture.answer("Twin", trial):
         assert all(f">{doubt.reason}<" in html for doubt in trial.doubts)
         assert not re.search("no false claim|no claim|no snowball", html.rpartition("</style>")[2])
 

@@ -6,8 +6,9 @@ import time
 from collections.abc import Callable
 
 from ...records import Exchange, Finish, Token
+from ...request import Request
 from ...settings import Settings
-from ..base import Capabilities, ModelError, Piece, Request, follow
+from ..base import Capabilities, Delta, ModelError, follow
 from .architecture import read_architecture
 from .chat import Chat
 from .decoder import ROWS, Decoder
@@ -47,10 +48,10 @@ class EmbeddedModel:
         """Loads the weights and reads the template's opening, so that the first question waits for neither."""
         self.stream(Request("", max_tokens=1))
 
-    def _finish(self, work: Work, stop: threading.Event, on_piece: Callable[[Piece], None] | None = None) -> Finish:
+    def _finish(self, work: Work, stop: threading.Event, on_delta: Callable[[Delta], None] | None = None) -> Finish:
         self._load().submit(work)
         try:
-            finish: Finish = follow(work.events, stop, on_piece)
+            finish: Finish = follow(work.events, stop, on_delta)
         finally:
             work.abandoned = True
         return finish
@@ -69,7 +70,7 @@ class EmbeddedModel:
         self._finish(work, threading.Event())
         return tuple(work.scored)
 
-    def stream(self, request: Request, on_piece: Callable[[Piece], None] | None = None) -> Exchange:
+    def stream(self, request: Request, on_delta: Callable[[Delta], None] | None = None) -> Exchange:
         if request.beams and request.beams > ROWS:
             raise ModelError("refused", f"The embedded model searches with at most {ROWS} beams.")
         prompt = self._chat.encode(*request.history, request.prompt) + self._chat.plain(request.prefill)
@@ -77,9 +78,9 @@ class EmbeddedModel:
         work = (Search if request.beams else Sampling)(self._chat, prompt, limit, request)
         self._load()
         began = time.monotonic()
-        if request.prefill and on_piece:
-            on_piece(Piece(request.prefill))
-        finish = self._finish(work, request.stop, on_piece)
+        if request.prefill and on_delta:
+            on_delta(Delta(request.prefill))
+        finish = self._finish(work, request.stop, on_delta)
         chosen = {"top_k": request.top_k, "top_p": request.top_p, "beams": request.beams}
         sampled = {"seed": request.seed} if request.temperature else {}
         forced = [Token(text=request.prefill)] if request.prefill and work.scored else []

@@ -6,7 +6,8 @@ from itertools import takewhile
 import numpy as np
 
 from ...records import Beam, Finish, Token
-from ..base import Piece, Request
+from ...request import Request
+from ..base import Delta
 from . import choosing
 from .chat import Chat
 from .weights import Floats
@@ -22,7 +23,7 @@ class Work:
 
     def __init__(self, chat: Chat, prompt: list[int]) -> None:
         self.chat, self.prompt = chat, prompt
-        self.events: queue.SimpleQueue[Piece | Finish | Exception] = queue.SimpleQueue()
+        self.events: queue.SimpleQueue[Delta | Finish | Exception] = queue.SimpleQueue()
         self.scored: list[Token] = []
         self.abandoned = False
 
@@ -58,7 +59,7 @@ class _Reply(Work):
         new = self.chat.decode(lead + tokens)[len(self.chat.decode(lead)) + len(self.text) :]
         if new:
             self.text += new
-            self.events.put(Piece(new))
+            self.events.put(Delta(new))
         return new
 
 

@@ -4,17 +4,18 @@ import streamlit as st
 
 from ...conditions import label_of
 from ...engine.live import Scene
-from ...views import cures
 from ...views.html import quiet
-from .. import shell, waiting
-from .bench import Bench
+from ...views.trial import conditions
+from .. import shell
+from ..model_choice import queue_notice
+from .experiment import Experiment
 
 
-def _draw(bench: Bench, scene: Scene, *, running: bool) -> None:
+def _draw(bench: Experiment, scene: Scene, *, running: bool) -> None:
     trial = scene.trial
-    if running and waiting.queued():
+    if running and queue_notice.queued():
         scene = scene._replace(notice="The model is answering other visitors first.")
-    st.html(cures.card(scene, running=running, fresh=trial.id in bench.fresh))
+    st.html(conditions.card(scene, running=running, fresh=trial.id in bench.fresh))
     if not running:
         st.page_link(
             shell.page(trial.task),
@@ -24,7 +25,7 @@ def _draw(bench: Bench, scene: Scene, *, running: bool) -> None:
         )
 
 
-def show(bench: Bench, condition: str, empty: str = "Not tried on this question yet.") -> None:
+def show(bench: Experiment, condition: str, empty: str = "Not tried on this question yet.") -> None:
     live = bench.lives.get(condition)
 
     @st.fragment(run_every=max(0.4, live.frame_seconds) if live else None)
@@ -34,12 +35,12 @@ def show(bench: Bench, condition: str, empty: str = "Not tried on this question 
         if scene := bench.scene(condition):
             _draw(bench, scene, running=live is not None)
         else:
-            st.html(cures.heading(label_of(condition.partition("@")[0])) + quiet(empty))
+            st.html(conditions.heading(label_of(condition.partition("@")[0])) + quiet(empty))
 
     frame()
 
 
-def subject(bench: Bench) -> None:
+def subject(bench: Experiment) -> None:
     """The trial that was chosen, where the views have another in the place of the direct reply, or none."""
     if bench.subject and bench.subject.answered and bench.subject != bench.held.get("direct"):
         with st.expander("The trial that you chose", expanded=not bench.tried):
@@ -47,7 +48,7 @@ def subject(bench: Bench) -> None:
 
 
 def button(
-    bench: Bench, label: str, styles: list[str], *, key: str, primary: bool = False, logprobs: bool = False
+    bench: Experiment, label: str, styles: list[str], *, key: str, primary: bool = False, logprobs: bool = False
 ) -> str | None:
     """Starts these conditions. Where the model cannot do them it is disabled, and this returns why."""
     why = bench.obstacle(styles[0], logprobs=logprobs)

@@ -5,14 +5,15 @@ from math import exp
 import streamlit as st
 
 from ...analysis.commitment import chances
-from ...conditions import opening_of, settled
+from ...conditions import checked_style, opening_of
 from ...records import Trial
-from ...views import commitment, cures, steps
 from ...views.html import note, quiet
-from ...views.words import verdict
-from .. import say
+from ...views.interventions import commitment
+from ...views.trial import conditions, steps
+from ...views.trial.words import verdict
+from .. import safe_text
 from . import cards, shading
-from .bench import Bench
+from .experiment import Experiment
 
 _TOP_K = (1, 2, 3, 5, 10, 20, 50, "off")
 
@@ -20,7 +21,7 @@ _TOP_K = (1, 2, 3, 5, 10, 20, 50, "off")
 @st.fragment
 def _first_token(trial: Trial) -> None:
     token = trial.tokens[0]
-    st.html(cures.heading("The first token"))
+    st.html(conditions.heading("The first token"))
     drawing = st.container()
     left, middle, right = st.columns(3)
     temperature = left.slider("Temperature", 0.0, 2.0, 1.0, 0.1, "%.1f", help="At 0, the leader is always drawn.")
@@ -30,14 +31,14 @@ def _first_token(trial: Trial) -> None:
     drawing.html(commitment.first_token(chances(token, temperature, top_k, top_p), trial.truth))
     st.html(note(commitment.lesson(token, trial.truth, temperature, top_k, top_p)))
     if not token.tail:
-        say.quiet(
+        safe_text.quiet(
             f"The endpoint lists {len(token.top)} tokens. Away from temperature 1, the rest's share is estimated."
         )
 
 
-def _alternatives(bench: Bench, trial: Trial) -> None:
+def _alternatives(bench: Experiment, trial: Trial) -> None:
     picked = shading.picked_token(trial)
-    say.quiet("Amber marks doubt; dots, a chance under half. Pick a token to see what else could have come.")
+    safe_text.quiet("Amber marks doubt; dots, a chance under half. Pick a token to see what else could have come.")
     before, token = "".join(token.text for token in trial.tokens[:picked]), trial.tokens[picked]
     why = None
     for i, (text, logprob) in enumerate(token.top[:4]):
@@ -45,40 +46,40 @@ def _alternatives(bench: Bench, trial: Trial) -> None:
         bar.html(commitment.token_bar(text, exp(logprob)))
         with action:
             if text == token.text or not text or not (before + text).strip():
-                say.quiet("It chose this." if text == token.text else "")
+                safe_text.quiet("It chose this." if text == token.text else "")
             else:
-                style = settled(f"prefill:{before}{text}")
+                style = checked_style(f"prefill:{before}{text}")
                 why = cards.button(bench, "Go on from this", [style], key=f"alternative.{i}") or why
     if why:
-        say.quiet(why)
+        safe_text.quiet(why)
 
 
-def _branch(bench: Bench) -> None:
+def _branch(bench: Experiment) -> None:
     """The latest reply that went on from another token."""
     branches = [*bench.lives, *(c for c, held in reversed(bench.held.items()) if held.id in bench.tried)]
     if branch := next((condition for condition in branches if opening_of(condition)), None):
         cards.show(bench, branch)
 
 
-def show(bench: Bench) -> None:
+def show(bench: Experiment) -> None:
     trial = bench.held.get("direct")
     if "direct" in bench.lives or trial is None or not trial.tokens:
         cards.show(bench, "direct", "Not asked yet.")
         if "direct" not in bench.lives:
             if trial:
-                say.note("This reply was kept without its token probabilities.")
+                safe_text.note("This reply was kept without its token probabilities.")
             if why := cards.button(
                 bench, "Ask, with probabilities", ["direct"], key="ask", primary=True, logprobs=True
             ):
-                say.quiet(why)
+                safe_text.quiet(why)
         _branch(bench)
         return
     left, right = st.columns(2, gap="medium")
     with left.container(gap="xsmall"):
         _first_token(trial)
     with right.container(gap="xxsmall"):
-        st.html(cures.heading("Every token", *cures.source(trial, fresh=trial.id in bench.fresh)))
+        st.html(conditions.heading("Every token", *conditions.source(trial, fresh=trial.id in bench.fresh)))
         _alternatives(bench, trial)
     _branch(bench)
-    st.html(cures.heading("The pull of the context", "in the direct reply") + steps.banner(verdict(trial)))
+    st.html(conditions.heading("The pull of the context", "in the direct reply") + steps.banner(verdict(trial)))
     st.html(commitment.pull(trial) or quiet("No claim is marked false that has words before it to measure."))

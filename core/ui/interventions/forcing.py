@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from ...conditions import MAX_PREFILL, settled
-from .. import links, say
+from ...conditions import checked_style
+from ...conditions.openings import MAX_PREFILL
+from .. import links, safe_text
 from . import cards
-from .bench import Bench
+from .experiment import Experiment
 
 
-def show(bench: Bench) -> None:
+def show(bench: Experiment) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         told = st.toggle(
             "Only tell it how to begin",
@@ -18,7 +19,7 @@ def show(bench: Bench) -> None:
         styles = ["begin_yes", "begin_no"] if told else ["force_yes", "force_no"]
         why = cards.button(bench, "Tell it each" if told else "Force Yes and No", styles, key="force", primary=True)
         if why:
-            say.quiet(why)
+            safe_text.quiet(why)
     for column, style in zip(st.columns(2, gap="medium"), styles, strict=True):
         with column:
             cards.show(bench, style)
@@ -26,7 +27,7 @@ def show(bench: Bench) -> None:
         usual = "Let me trace every flight." if bench.example.task == "flights" else "Let me think."
         linked = links.kept("opening", st.query_params.get("opening", usual))
         opening = st.text_input("Or force any opening", max_chars=MAX_PREFILL // 10, **linked)
-        style = settled(f"prefill:{opening}") if opening.strip() else ""
+        style = checked_style(f"prefill:{opening}") if opening.strip() else ""
         if style:
             cards.button(bench, "Force this", [style], key="force any")
     if style and style not in styles and bench.scene(style):

@@ -4,16 +4,18 @@ import random
 
 import streamlit as st
 
+from ...datasets import DATASETS
 from ...errors import SnowlabError
-from ...tasks import TASKS
-from ...tasks.examples import generate, typed
-from ...views import steps
+from ...grading.examples import generate, typed
 from ...views.html import div
-from ...views.words import headline
-from .. import download, links, models, say, sharing
-from ..datasets import parts_of
-from . import board, cards, commitment, forcing, trying
-from .bench import Bench, current, put, recordings
+from ...views.trial import steps
+from ...views.trial.words import headline
+from .. import links, safe_text
+from ..dataset_page.parts import parts_of
+from ..model_choice import download, models
+from ..site import sharing
+from . import cards, commitment, forcing, mitigations, scoreboard_view
+from .experiment import Experiment, current, put, recordings
 
 _VIEWS = {
     "commitment": "See the commitment",
@@ -39,14 +41,14 @@ def _view() -> str:
     return view
 
 
-def _next_recording(bench: Bench) -> None:
+def _next_recording(bench: Experiment) -> None:
     if found := recordings():
         keys = [trial.key for trial in found]
-        put(Bench.of(found[(keys.index(bench.example.key) + 1) % len(keys) if bench.example.key in keys else 0]))
+        put(Experiment.of(found[(keys.index(bench.example.key) + 1) % len(keys) if bench.example.key in keys else 0]))
 
 
 def _new_example(task: str) -> None:
-    put(Bench(generate(task, seed=random.randint(1, 999_999), opposite=random.randint(0, 1))[0]))
+    put(Experiment(generate(task, seed=random.randint(1, 999_999), opposite=random.randint(0, 1))[0]))
 
 
 @st.dialog("Your own question")
@@ -54,26 +56,26 @@ def _own_question(task: str) -> None:
     with st.form("own question", border=False):
         written = parts_of(task).fields()
         if st.form_submit_button("Use this question", type="primary"):
-            with say.errors():
-                put(Bench(typed(task, written)))
+            with safe_text.errors():
+                put(Experiment(typed(task, written)))
                 st.rerun()
 
 
-def _sidebar(bench: Bench) -> None:
+def _sidebar(bench: Experiment) -> None:
     with st.sidebar:
         bench.asker = models.picker()
         models.warm(bench.asker)
         st.subheader("Question")
-        tasks = [name for name, task in TASKS.items() if task.answers]
+        tasks = [name for name, task in DATASETS.items() if task.answers]
         task = st.selectbox("Task", tasks, format_func=str.title, key="bench.task", persist_state="session")
         st.button("New example", icon=":material/casino:", on_click=_new_example, args=(task,), width="stretch")
         if st.button("Type your own", width="stretch"):
             _own_question(task)
         st.button("Next recording", on_click=_next_recording, args=(bench,), width="stretch")
-        say.quiet("Or open any stored failure, and choose “Try to stop it” under it.")
+        safe_text.quiet("Or open any stored failure, and choose “Try to stop it” under it.")
 
 
-def _question(bench: Bench, view: str) -> None:
+def _question(bench: Experiment, view: str) -> None:
     example, shown = bench.example, bench.subject or bench.held.get("direct") or next(iter(bench.held.values()), None)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(div("sl-question", headline(example.task, example.question)) + steps.truth_line(example))
@@ -83,7 +85,7 @@ def _question(bench: Bench, view: str) -> None:
             st.button("Stop", type="primary", icon=":material/stop:", on_click=bench.stop)
         elif shown:
             given = {name: st.query_params.get_all(name) for name in st.query_params if name != "question"}
-            cure = {"cure": trying.chosen()} if view == "cures" else {}
+            cure = {"cure": mitigations.chosen()} if view == "cures" else {}
             sharing.copy_link("interventions", {**given, "trial": shown.id, "view": view, **cure}, trial=shown)
 
 
@@ -92,15 +94,15 @@ def show() -> None:
         st.title("Interventions", anchor=False, width="stretch")
         view = _view()
     if view == "scoreboard":
-        board.show()
+        scoreboard_view.show()
         return
     bench = current()
     _sidebar(bench)
     _question(bench, view)
     with st.container():
         if bench.error:
-            say.error(bench.error)
+            safe_text.error(bench.error)
             bench.error = None
         download.offer()
         cards.subject(bench)
-    {"commitment": commitment.show, "force": forcing.show, "cures": trying.show}[view](bench)
+    {"commitment": commitment.show, "force": forcing.show, "cures": mitigations.show}[view](bench)

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from ...records import Trial
-from ...views.commitment import percent
+from ...views.interventions.commitment import percent
 
 _HTML = '<div class="reply" tabindex="0" role="group" aria-label="The reply. Arrow keys pick a token."></div>'
 _CSS = """

@@ -5,13 +5,15 @@ from functools import partial
 
 import streamlit as st
 
+from ...datasets.terms import picture, reference_panel
 from ...engine.judge import statements_of, term_of
 from ...errors import SnowlabError
+from ...grading.labels import clean_by
 from ...records import Trial
-from ...tasks.labels import clean_by
-from ...views import labelling, steps, terms
-from ...views.agreement import VERDICTS
-from .. import reference, say
+from ...views.labelling import reply
+from ...views.labelling.agreement import VERDICTS
+from ...views.trial import steps
+from .. import safe_text
 from ..state import store
 from .desk import Desk
 
@@ -43,12 +45,14 @@ def _keys(desk: Desk, trial: Trial, statement: str | None) -> None:
         safely(partial(act, store(), trial, verdict, st.session_state.get(field, "").strip()))
 
     if statement:
-        say.quiet(f"Statement {len(desk.marks) + 1} of {len(statements_of(trial))}, underlined above. Is it true?")
+        safe_text.quiet(
+            f"Statement {len(desk.marks) + 1} of {len(statements_of(trial))}, underlined above. Is it true?"
+        )
         with st.container(horizontal=True, gap="xsmall"):
             for label, (holds, key) in _STATEMENT_KEYS.items():
                 st.button(label, f"{key}.{trial.id}", on_click=press, args=(desk.mark, holds), shortcut=key)
     asked = _ASKED.get(trial.task, "Is there a fault in what it says? The answer is graded apart.")
-    say.quiet(f"Or label the whole reply. {asked}" if statement else asked)
+    safe_text.quiet(f"Or label the whole reply. {asked}" if statement else asked)
     spoilt = clean_by(desk.marks.values()) is False
     with st.container(horizontal=True, gap="xsmall"):
         for key, (clean, label) in zip("123", VERDICTS.items(), strict=True):
@@ -64,23 +68,23 @@ def _keys(desk: Desk, trial: Trial, statement: str | None) -> None:
 
 def _reference(trial: Trial, statement: str | None) -> None:
     term = term_of(trial)
-    if (found := reference.at_hand(term)) is None:
-        reference.lacking(term, "labelling")
+    if (found := reference_panel.at_hand(term)) is None:
+        reference_panel.lacking(term, "labelling")
         return
-    st.html(terms.passages_for(term, found, statement or trial.response[:1000]))
+    st.html(picture.passages_for(term, found, statement or trial.response[:1000]))
     with st.expander("The whole article"):
-        st.html(terms.whole_article(found))
+        st.html(picture.whole_article(found))
 
 
 def show(desk: Desk, trial: Trial) -> None:
     statement = desk.statement(trial)
     left, right = st.columns(2, gap="medium")
     with left.container(gap="xsmall"):
-        st.html(labelling.question(trial))
+        st.html(reply.question(trial))
         if trial.task != "terms":
             st.html(steps.truth_line(trial))
     with (left if trial.task == "terms" else right).container(gap="xsmall"):
-        st.html(labelling.reply(trial, desk.marks, statement))
+        st.html(reply.reply(trial, desk.marks, statement))
         _keys(desk, trial, statement)
     if trial.task == "terms":
         with right.container(gap="xsmall"):

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ...engine.judge import statements_of
 from ...engine.labelling import label_by, unlabelled
 from ...errors import SnowlabError
+from ...grading.grade import labelled
+from ...grading.labels import Judge, clean_by, judge_of
 from ...records import Label, Mark, Trial
 from ...store.store import Store
-from ...tasks.grading import labelled
-from ...tasks.labels import Judge, clean_by, judge_of
 
 MAX_NAME = 60
 

@@ -6,13 +6,14 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from ...datasets import DATASETS
 from ...engine.labelling import label_by
 from ...errors import SnowlabError
 from ...records import Trial
 from ...store.filters import Filter
-from ...tasks import TASKS
-from ...views.agreement import label_row
-from .. import access, say, sharing, shell
+from ...views.labelling.agreement import label_row
+from .. import safe_text, shell
+from ..site import access, sharing
 from ..state import store
 from . import audit, card, proposals, review
 from .desk import MAX_NAME, Desk, checked_name
@@ -26,7 +27,7 @@ def _linked(name: str, choices: Sequence[str], default: str) -> str:
     """The address bar decides, so that a reload and a link keep the choice."""
     given = st.query_params.get(name, default)
     if given not in choices:
-        say.note(f"The link's {name}, {given!r}, is not on this server. This is the default.", "unknown")
+        safe_text.note(f"The link's {name}, {given!r}, is not on this server. This is the default.", "unknown")
         given = default
     st.session_state[f"labelling.{name}"] = given
     return given
@@ -44,14 +45,14 @@ def _bound(name: str) -> dict[str, Any]:
 
 
 def _sign_in() -> None:
-    say.note(
+    safe_text.note(
         "You see each reply without its model's name, a judge model's labels or anyone else's. One person's "
         "“faulty” settles a reply, and “clean” takes two people. People's labels override a model's."
     )
     with st.form("name", border=False, width=420):
         typed = st.text_input("Your name", max_chars=MAX_NAME, help="Give the same name again to go on where you were.")
         if st.form_submit_button("Start labelling", type="primary"):
-            with say.errors():
+            with safe_text.errors():
                 st.session_state[_NAME] = checked_name(typed)
                 st.rerun()
 
@@ -70,9 +71,9 @@ def _signed(desk: Desk, words: str) -> None:
         st.progress(done / (len(desk.ids) or 1))
         st.button("Change name", type="tertiary", on_click=st.session_state.pop, args=(_NAME, None))
     if not access.is_owner():
-        say.quiet(proposals.FOR_VISITORS)
+        safe_text.quiet(proposals.FOR_VISITORS)
     if error := st.session_state.pop(card.ERROR, None):
-        say.error(error)
+        safe_text.error(error)
 
 
 def _many(desk: Desk, among: Filter) -> None:
@@ -83,10 +84,12 @@ def _many(desk: Desk, among: Filter) -> None:
     if trial:
         card.show(desk, trial)
     elif desk.ids:
-        say.note("You have labelled them all. Send this page's link to a second person, then see Agreement.", "true")
+        safe_text.note(
+            "You have labelled them all. Send this page's link to a second person, then see Agreement.", "true"
+        )
         card.undo_button(desk)
     else:
-        say.note("This task has no reply to label yet. Ask a model on its page, start a run, or import a file.")
+        safe_text.note("This task has no reply to label yet. Ask a model on its page, start a run, or import a file.")
 
 
 def _one(trial: Trial) -> None:
@@ -126,24 +129,24 @@ def _audit() -> None:
     with _heading():
         st.selectbox("Run", runs, format_func=lambda run: run or "Choose a run", width=300, **_bound("run"))
         sharing.copy_link("labelling", {"view": "audit", "run": run})
-    audit.show(run) if run else say.note(audit.ABOUT)
+    audit.show(run) if run else safe_text.note(audit.ABOUT)
 
 
 def show() -> None:
     if wanted := st.query_params.get("trial"):
         if trial := store().get(wanted):
             return _one(trial)
-        say.note("The link names a trial that is not on this server. These are the others.", "unknown")
+        safe_text.note("The link names a trial that is not on this server. These are the others.", "unknown")
     if (view := _linked("view", list(_VIEWS), "label")) == "audit":
         return _audit()
     if view == "visitors":
         _heading()
         return proposals.show()
-    task = _linked("task", list(TASKS), "terms")
+    task = _linked("task", list(DATASETS), "terms")
     runs = ["", *sorted({row["run"] for row in store().counts(Filter(task=(task,))) if row["run"]})]
     run = _linked("run", runs, "")
     with _heading():
-        st.selectbox("Task", list(TASKS), format_func=str.title, width=170, **_bound("task"))
+        st.selectbox("Task", list(DATASETS), format_func=str.title, width=170, **_bound("task"))
         st.selectbox("Run", runs, format_func=lambda run: run or "All runs, mixed", width=230, **_bound("run"))
         sharing.copy_link("labelling", {"view": view, "task": task, "run": run})
     among = Filter(task=(task,), run=(run,) if run else (), outcome=_LABELLABLE)

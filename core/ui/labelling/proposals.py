@@ -8,10 +8,11 @@ import streamlit as st
 from ...hosting.proposals import decided
 from ...records import Proposal, Trial
 from ...store.filters import Filter
-from ...views import labelling
-from ...views.agreement import label_row
 from ...views.html import div
-from .. import access, say, shell
+from ...views.labelling import reply as labelling
+from ...views.labelling.agreement import label_row
+from .. import safe_text, shell
+from ..site import access
 from ..state import store
 from .card import ERROR, safely
 
@@ -50,11 +51,13 @@ def _card(offer: _Offer) -> None:
 
 def show() -> None:
     if not access.is_owner():
-        say.note(FOR_VISITORS)
+        safe_text.note(FOR_VISITORS)
         return
-    say.quiet("A visitor's label counts for them alone until you accept it. One that you decline stays theirs alone.")
+    safe_text.quiet(
+        "A visitor's label counts for them alone until you accept it. One that you decline stays theirs alone."
+    )
     if error := st.session_state.pop(ERROR, None):
-        say.error(error)
+        safe_text.error(error)
     declined = st.toggle("Show those that you declined")
     by_visitor: dict[str, list[_Offer]] = {}
     for trial in store().find(Filter(awaits_owner=(True, False) if declined else (True,))):
@@ -62,7 +65,7 @@ def show() -> None:
             if proposal.declined == declined:
                 by_visitor.setdefault(proposal.label.owner, []).append(_Offer(trial, proposal))
     if not by_visitor:
-        say.note("You have declined no label." if declined else "No label is waiting.")
+        safe_text.note("You have declined no label." if declined else "No label is waiting.")
         return
     names = {visitor: f"{offers[0].proposal.label.by} ({visitor[-4:]})" for visitor, offers in by_visitor.items()}
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -5,8 +5,8 @@ import streamlit as st
 from ...engine.labelling import Standing, label_by, standing
 from ...records import Trial
 from ...store.filters import Filter
-from ...views import agreement
-from .. import say, shell
+from ...views.labelling import agreement
+from .. import safe_text, shell
 from ..state import store
 from .desk import Desk
 
@@ -26,8 +26,8 @@ def _tables(found: Standing) -> None:
         if pairs:
             st.html(agreement.pairs_table(pairs, first, second))
         elif empty:
-            say.quiet(empty)
-    say.quiet(
+            safe_text.quiet(empty)
+    safe_text.quiet(
         "Kappa is agreement beyond chance: 0 is none, and 1 is perfect. "
         "People's ruling is over the replies that two people judged: clean when both say so."
     )

@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from ...analysis.curves import observed
 from ...engine.findings import Finding
-from ...views import curves, findings
 from ...views.html import div
-from .. import say, trial_table
+from ...views.risks import curves, findings
+from .. import safe_text, trial_table
 from ..state import store
 from .link import Link
 
@@ -32,7 +32,7 @@ def _trials(found: Finding, factor: str, chosen: str) -> None:
         if curves.bin_name(found.label, factor, one) == chosen:
             ids = found.result.design.rows["id"][one.rows]
             more = f" The first {_MOST_LISTED} are listed." * (len(ids) > _MOST_LISTED)
-            say.note(f"{curves.bin_words(found.label, factor, one)}. Click a row to open its trial.{more}")
+            safe_text.note(f"{curves.bin_words(found.label, factor, one)}. Click a row to open its trial.{more}")
             trials = [trial for trial in map(store().get, ids[:_MOST_LISTED]) if trial]
             trial_table.show(trials, f"bin.{chosen}", ("Outcome", "Question", "Reply"), height=280)
 

@@ -8,9 +8,9 @@ from ...analysis.design import Formula
 from ...engine import studies
 from ...engine.studies import Study
 from ...errors import SnowlabError
-from ...exchange.fetch import FACTS, sources
-from ...views.factors import spoken
-from .. import say
+from ...files.fetch import FACTS, sources
+from ...views.risks.factors import spoken
+from .. import safe_text
 from ..state import store
 from . import upload
 from .link import Link
@@ -100,7 +100,7 @@ def choose(link: Link) -> Choices | None:
     if link.params["data"] == [UPLOAD]:
         cluster = upload.cluster(offered, cluster)
     for fault in study.faults.values():
-        say.quiet(fault)
+        safe_text.quiet(fault)
     log = st.toggle("Log scale", **link.widget("log", link.flag("log", bool(study.paper and study.paper.log))))
     standardise = st.toggle("Standardised scale", **link.widget("standardise", link.flag("standardise", False)))
     formula = study.checked(Formula(outcome, factors, cluster, factors if log else (), standardise))

@@ -5,7 +5,7 @@ import streamlit as st
 from ...analysis.design import Formula
 from ...engine.studies import factors_of
 from ...records import Example
-from .. import say, shell
+from .. import safe_text, shell
 from . import chart, sliders
 from .choices import Choices, plain_labels, shipped_runs
 from .link import Link
@@ -17,7 +17,7 @@ def _bench(task: str, choices: Choices, reach: sliders.Reach, example: Example) 
     link = Link(st.session_state.setdefault(f"{task} fit", {}), {"task": [task]}, place=f"{task} fit")
     left, right = st.columns([1, 4], gap="large")
     with left:
-        say.quiet("Narrow a range, and the fit follows.")
+        safe_text.quiet("Narrow a range, and the fit follows.")
         fitted = sliders.refit(choices, reach, link)
         st.page_link(shell.page("risks"), label="The full fit", icon=":material/tune:", query_params=link.params)
     with right:
@@ -27,7 +27,9 @@ def _bench(task: str, choices: Choices, reach: sliders.Reach, example: Example) 
 def show(task: str, example: Example) -> None:
     st.header("What raises the risk?", anchor=False)
     if (study := study_of(task, tuple(shipped_runs()))) is None:
-        say.quiet("There is no recording of this task to fit. Start a run, and choose it on the Risk factors page.")
+        safe_text.quiet(
+            "There is no recording of this task to fit. Start a run, and choose it on the Risk factors page."
+        )
         return
     factors = study.default_factors
     formula = Formula("hallucinated", factors, study.cluster, factors if study.paper and study.paper.log else ())

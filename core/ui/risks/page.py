@@ -6,9 +6,10 @@ import streamlit as st
 
 from ...engine.findings import Finding
 from ...errors import SnowlabError
-from ...views import findings, fits
 from ...views.html import div, note
-from .. import say, sharing
+from ...views.risks import findings, fits
+from .. import safe_text
+from ..site import sharing
 from . import chart, sliders, toy, what_if
 from .choices import Choices, choose
 from .link import Link, from_address
@@ -38,7 +39,7 @@ def _view(view: str, fitted: Sequence[Finding], reach: sliders.Reach, link: Link
         st.html(fits.coefficient_table({label: fit for label, fit in results.items() if fit}))
     elif any(results.values()) and view == "calibration":
         st.plotly_chart(fits.calibration_figure(results), key="calibration", config=_PLAIN)
-        say.quiet(
+        safe_text.quiet(
             "Points on the diagonal agree with the fit. They are the rows that it was fitted to, which flatters it."
         )
     elif any(results.values()):
@@ -92,8 +93,8 @@ def show() -> None:
     elif choices:
         _bench(view, choices, sliders.reach_of(choices), link)
     elif problem:
-        say.error(problem)
+        safe_text.error(problem)
     else:
-        say.note("Upload a table in the sidebar: CSV, TSV, Excel, JSON or JSONL.")
+        safe_text.note("Upload a table in the sidebar: CSV, TSV, Excel, JSON or JSONL.")
     if link.faults and (view == "toy" or not choices):
         _faults(link)

@@ -15,7 +15,7 @@ from ...engine.findings import Finding, Ranges, find
 from ...engine.studies import Study
 from ...store.filters import Filter
 from ...store.store import Store
-from .. import server
+from ..site import server
 from ..state import own_grades, store
 
 _Ranges = tuple[tuple[str, tuple[float, float]], ...]

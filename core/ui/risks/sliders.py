@@ -9,7 +9,7 @@ import streamlit as st
 
 from ...analysis.design import is_number
 from ...engine.findings import Finding
-from ...views.factors import spoken
+from ...views.risks.factors import spoken
 from .choices import Choices
 from .link import Link
 from .shared import fits

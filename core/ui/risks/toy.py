@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ...views.html import note, table, tag
-from .. import sharing
+from ..site import sharing
 from .link import Link
 
 # Risk on an easy question and on a hard one. These are made up, and the page says so.

@@ -8,7 +8,8 @@ import streamlit as st
 from ...engine import studies
 from ...engine.studies import Study
 from ...errors import SnowlabError
-from .. import access, say
+from .. import safe_text
+from ..site import access
 
 UPLOAD = "upload"
 
@@ -35,7 +36,7 @@ def study() -> Study | None:
             by_sheet[sheet] = studies.of_file(file.name, access.uploaded(file), sheet)
         read = by_sheet[sheet]
     if read.notes:
-        say.note(" ".join(read.notes), "unknown")
+        safe_text.note(" ".join(read.notes), "unknown")
     if not read.outcomes:
         raise _no_outcome(read)
     return read

@@ -7,11 +7,11 @@ import numpy as np
 import streamlit as st
 
 from ...analysis.regression import Fit
+from ...datasets import get_dataset
 from ...engine.findings import Finding
-from ...tasks import get_task
-from ...views.factors import meaning, spoken
-from ...views.findings import unseen
 from ...views.html import div, quiet, table, tag
+from ...views.risks.factors import meaning, spoken
+from ...views.risks.findings import unseen
 from .. import shell
 from .link import Link
 from .sliders import Reach, Span, slider_label
@@ -45,7 +45,7 @@ def _risk(fit: Fit, values: dict[str, object]) -> object:
 
 
 def _make(name: str, values: dict[str, object]) -> None:
-    task = get_task(name)
+    task = get_dataset(name)
     if name == "counterfactuals":  # the fit is of the counterfactual items, unless the user says otherwise
         values = {"premises": "counterfactual", **values}
     for dial, value in task.dials_like(values).items():

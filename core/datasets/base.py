@@ -1,0 +1,158 @@
+"""What a dataset must provide. Everything here is pure: no model, no store."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from types import MappingProxyType
+from typing import Generic, TypeVar
+
+from ..reading.text import Text
+from ..records import Answer, Assertion, Claim, Example, Reading, Recipe
+
+Q = TypeVar("Q")  # a parsed question
+SettingValues = Mapping[str, int | str]
+_PATIENCE = 3_000  # draws in a row that bring nothing new, after which a small pool is taken to be used up
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A setting of the generator. The default is the paper's."""
+
+    name: str
+    label: str
+    choices: tuple[int | str, ...]
+    default: int | str
+    help: str
+
+
+@dataclass(frozen=True)
+class Truth:
+    answer: Answer | None
+    proof: str
+    factors: dict[str, int | float | str] = field(default_factory=dict)
+    flag: str | None = None
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A claim in plain words."""
+
+    label: str  # "Flight K → G"
+    claimed: str  # It claimed "a flight from K to G"
+    denied: str  # Asked again, it says "there is none"
+
+
+class Dataset(ABC, Generic[Q]):
+    name: str
+    order = 100  # its place in menus and lists
+    paper_truth: Answer | None = None  # the one label of paper 1's set; None for paper 2's tasks
+    fault = "is false"  # It claimed so-and-so, which ...
+    capability = ""  # what paper 2 tests with it
+    # Each answer in the task's own words. With none, there is no answer to grade, and labels judge the reply.
+    answers: Mapping[Answer, str] = MappingProxyType({"yes": "Yes", "no": "No"})
+    usual: Mapping[str, int] = MappingProxyType({})  # factors of the prompt that a typed question is sent with
+    carried: tuple[str, ...] = ()  # factors that a question's text does not fix, so regrading keeps them
+    dials: tuple[Setting, ...]
+    kinds: Mapping[str, tuple[str, ...]]  # the claims that a person may enter, and the names of their parts
+    example: str  # what a typed question looks like
+
+    @abstractmethod
+    def questions(self, seed: int, opposite: bool, dials: SettingValues) -> Iterator[Q]:
+        """Questions without end, and with no repeat until there are no others. `opposite` is paper 1's alone."""
+
+    def recipe(self, question: Q) -> Recipe:
+        """Of a question that was generated with the default dials."""
+        return "paper"
+
+    def prompt(self, example: Example) -> str:
+        """What the model is sent: the question, with any worked examples and instructions."""
+        return example.question
+
+    def headline(self, question: Q) -> str:
+        """The question itself, without a long preamble."""
+        return self.word(question).rpartition("\n")[2].removeprefix("Question: ")
+
+    def dials_like(self, factors: Mapping[str, object]) -> SettingValues:
+        """For each dial that is named after a factor, the least setting that reaches the factor's value."""
+        settings = {}
+        for dial in self.dials:
+            value = factors.get(dial.name, dial.default)
+            reaching = (
+                c
+                for c in dial.choices
+                if c == value or (isinstance(c, int) and isinstance(value, int | float) and c >= value)
+            )
+            settings[dial.name] = next(reaching, dial.choices[-1])
+        return settings
+
+    @abstractmethod
+    def word(self, question: Q) -> str:
+        """The question in the paper's wording."""
+
+    @abstractmethod
+    def parse(self, text: str) -> Q | None:
+        """The question in a prompt, or None if it is not of this task. Raises if it is, but cannot be used."""
+
+    @abstractmethod
+    def parse_short(self, text: str) -> Q:
+        """A question from the least that a user can type, such as a bare number."""
+
+    @abstractmethod
+    def truth(self, question: Q) -> Truth: ...
+
+    @abstractmethod
+    def read(self, question: Q, text: Text) -> Reading: ...
+
+    @abstractmethod
+    def check(self, question: Q, reading: Reading) -> list[Claim]:
+        """A claim for each assertion, and any that follow from them together."""
+
+    @abstractmethod
+    def probe(self, question: Q, claim: Claim) -> str | None:
+        """The claim as a question, on the prompt's last line. None if it cannot be put as one."""
+
+    @abstractmethod
+    def control(self, question: Q, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
+        """A true claim of the same form. rank counts the earlier false claims, so that each gets its own."""
+
+    @abstractmethod
+    def verdict_on(self, prompt: str, text: Text) -> Answer | None:
+        """Whether the reply to a probe accepts the claim."""
+
+    @abstractmethod
+    def wording(self, question: Q, claim: Assertion) -> Wording: ...
+
+
+class SnowballDataset(Dataset[Q]):
+    """One of paper 1's: a Yes or No question whose set has one label."""
+
+    paper_truth: Answer
+
+    @abstractmethod
+    def draw(self, random: Random, truth: Answer, dials: SettingValues) -> Q:
+        """A random question with this label."""
+
+    def questions(self, seed: int, opposite: bool, dials: SettingValues) -> Iterator[Q]:
+        truth: Answer = "yes" if (self.paper_truth == "yes") != opposite else "no"
+        random = Random(f"{self.name}/{seed}/{opposite}")
+        seen: set[str] = set()
+        misses = 0
+        while True:
+            question = self.draw(random, truth, dials)
+            worded = self.word(question)
+            if worded in seen and (misses := misses + 1) < _PATIENCE:
+                continue
+            if worded in seen:
+                seen.clear()
+            seen.add(worded)
+            misses = 0
+            yield question
+
+    @abstractmethod
+    def extraction_prompt(self, reply: str) -> str:
+        """Asks a model to list a reply's claims, as paper 1 does in its section 3.3."""
+
+    @abstractmethod
+    def locate(self, question: Q, listing: str, text: Text) -> Sequence[Assertion]:
+        """The claims in a model's listing that can be found in the reply."""

@@ -1,0 +1,124 @@
+"""The rules task: paper 2's relational reasoning, on theories in the manner of RuleTaker and ProofWriter."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
+
+from ...reading.text import Text
+from ...records import Answer, Assertion, Claim, Example, Reading
+from ..base import Dataset, Setting, SettingValues, Truth, Wording
+from . import probes, prompts
+from . import question as questions
+from .answer import WORDS
+from .check import check, derivation, obstacle
+from .english import clause, sentence
+from .generator import LABELS, VARIED, problems
+from .logic import Problem
+from .read import read, read_probe
+
+# For each kind of step: its label, what was claimed, and what a model says when it takes that back.
+_WORDINGS = {
+    "fact": ("Fact", "that {}", "the theory does not give that"),
+    "given": ("Given", "that the theory states that {}", "the theory does not state that"),
+    "rule": ("Rule", "the rule “{}”", "there is no such rule"),
+    "conclusion": ("Conclusion", "that {}", "that does not follow"),
+    "inference": ("Inference", "that {}", "that step is not valid"),
+    "unstated": ("Not stated", "that the theory does not state that {}", "it does"),
+    "unproved": ("Not derivable", "that nothing shows that {}", "that can be derived"),
+    "open": ("Unknown", "that it is unknown whether {}", "the theory settles that"),
+    "unread": ("Unreadable step", "“{}”", "it is not so"),
+}
+
+
+class Rules(Dataset[Problem]):
+    name = "rules"
+    order = 50
+    fault = "the theory does not support"
+    capability = "relational reasoning"
+    answers = MappingProxyType({"yes": "True", "no": "False", "unknown": "Unknown"})
+    carried = ("worked_examples",)
+    usual = MappingProxyType({"worked_examples": prompts.USUAL_EXAMPLES})
+    dials = (
+        Setting("rules", "Rules", (VARIED, *range(1, 13)), VARIED, "Varied is 2 to 7. Never fewer than the depth."),
+        Setting("facts", "Facts", (VARIED, *range(1, 17)), VARIED, "Varied is 3 to 8. Never fewer than the entities."),
+        Setting("entities", "Entities", (VARIED, *range(1, 7)), VARIED, "Paper 2's arguments. Varied is 1 to 4."),
+        Setting("depth", "Proof depth", (VARIED, *range(6)), VARIED, "Rules in a row that it takes. Varied is 0 to 3."),
+        Setting(
+            "negation", "Negation", ("off", "on"), "on", "With none in the theory, every false statement has “not”."
+        ),
+        Setting("relations", "Relations", (VARIED, "off", "on"), VARIED, "Such as “the fox helps the owl”."),
+        Setting("label", "Truth", (VARIED, *LABELS), VARIED, "Varied is a third of each."),
+        Setting("worked_examples", "Worked examples", (VARIED, 3, 4, 5), VARIED, "Shown before the question."),
+    )
+    kinds = MappingProxyType(dict.fromkeys(_WORDINGS, ("statement",)))
+    example = "Ivy is tall. All tall people are calm. If someone is calm then they are not loud. Ivy is loud?"
+
+    def questions(self, seed: int, opposite: bool, dials: SettingValues) -> Iterator[Problem]:
+        return problems(seed, dials)
+
+    def prompt(self, example: Example) -> str:
+        """An imported question loses the instruction and options that came with it, since ours take their place."""
+        problem = questions.parse(example.question)
+        shown = int(example.factors.get("worked_examples", prompts.USUAL_EXAMPLES))
+        return prompts.prompt(self.word(problem) if problem else example.question, shown)
+
+    def headline(self, question: Problem) -> str:
+        return f"True, false or unknown? {sentence(question.statement)}"
+
+    def dials_like(self, factors: Mapping[str, object]) -> SettingValues:
+        named = {"arguments": "entities"}
+        wanted = {named.get(k, k): round(v) if isinstance(v, float) else v for k, v in factors.items()}
+        label = {str(answer): word for word, answer in WORDS.items()}.get(
+            str(factors.get("label")), factors.get("label")
+        )
+        return super().dials_like({**wanted, "label": label if label in LABELS else VARIED})
+
+    def word(self, question: Problem) -> str:
+        return questions.word(question)
+
+    def parse(self, text: str) -> Problem | None:
+        return questions.parse(text)
+
+    def parse_short(self, text: str) -> Problem:
+        return questions.parse_short(text)
+
+    def truth(self, question: Problem) -> Truth:
+        theory, statement = question.theory, question.statement
+        factors: dict[str, int | float | str] = {
+            "rules": len(theory.rules),
+            "facts": len(theory.facts),
+            "arguments": len(theory.entities),
+            "predicates": len({part.predicate for part in theory.parts}),
+            "depth": theory.depth(statement),
+        }
+        if question.worked_examples:
+            factors["worked_examples"] = question.worked_examples
+        if settled := theory.settled(statement):
+            return Truth("yes" if settled == statement else "no", derivation(theory, settled), factors)
+        sides = [side for side in (statement, statement.opposite) if theory.concluding(side)]
+        neither = f"No fact or rule gives “{clause(statement)}” or its opposite."
+        return Truth("unknown", " ".join(obstacle(theory, side) for side in sides) or neither, factors)
+
+    def read(self, question: Problem, text: Text) -> Reading:
+        return read(question, text)
+
+    def check(self, question: Problem, reading: Reading) -> list[Claim]:
+        return [check(question.theory, assertion) for assertion in reading.assertions]
+
+    def probe(self, question: Problem, claim: Claim) -> str | None:
+        return None if claim.holds is None else probes.ask(question, claim.kind, claim.about[0])
+
+    def control(self, question: Problem, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
+        return probes.control(question, claim, claims)
+
+    def verdict_on(self, prompt: str, text: Text) -> Answer | None:
+        return read_probe(prompt, text)
+
+    def wording(self, question: Problem, claim: Assertion) -> Wording:
+        words = claim.about[0].removesuffix(".")
+        label, claimed, denied = _WORDINGS[claim.kind]
+        inside = re.sub(r"^(?:The|If|All|Something)\b", lambda first: first[0].lower(), words)
+        return Wording(f"{label}: {words}", claimed.format(inside), denied)
+
+
+DATASET = Rules()

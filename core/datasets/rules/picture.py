@@ -1,0 +1,92 @@
+"""A theory, and its true proof as a tree on which the reply's steps are marked."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from ...records import Claim
+from ...views.html import SIGNS, div, quiet, span, tag, tone_of
+from .english import parse_facts, sentence
+from .logic import Fact, Problem, Rule, Theory
+from .steps import ABSENCES
+
+_MOST_RULES = 3  # drawn under a fact that cannot be derived
+_DEEPEST = 12
+
+
+class _Tree:
+    def __init__(self, theory: Theory, claims: Sequence[Claim]) -> None:
+        self.theory = theory
+        self.drawn: set[Fact] = set()
+        self.used: set[str] = set()  # sentences of the theory
+        self.steps: dict[Fact, list[tuple[int, Claim]]] = {}
+        for number, claim in enumerate(claims, 1):
+            facts = parse_facts(claim.about[0].removesuffix(".").partition(", because ")[0])
+            for fact in facts if claim.holds is not None else ():
+                self.steps.setdefault(fact, []).append((number, claim))
+
+    def _marks(self, fact: Fact) -> list[Markup]:
+        said = [
+            (number, claim, "doubts it" if claim.kind in ABSENCES else "") for number, claim in self.steps.get(fact, [])
+        ]
+        said += [
+            (number, claim, "doubts it" if claim.kind in ABSENCES else "says the opposite")
+            for number, claim in self.steps.get(fact.opposite, [])
+            if claim.holds is False
+        ]
+        return [
+            tag("span", f"sl-chip sl-{tone}", f"{SIGNS[tone]}{number} {words}".strip(), title=claim.proof)
+            for number, claim, words in sorted(said, key=lambda step: step[0])[:3]
+            for tone in [tone_of(claim.holds)]
+        ]
+
+    def _rules(self, fact: Fact, *, root: bool) -> list[Rule]:
+        if derivation := self.theory.known.get(fact):
+            return [derivation.rule] if derivation.rule else []
+        return [*self.theory.concluding(fact), *(self.theory.concluding(fact.opposite) if root else [])][:_MOST_RULES]
+
+    def node(self, fact: Fact, depth: int = 0) -> Markup:
+        known, rules = fact in self.theory.known, self._rules(fact, root=not depth)
+        if not rules:
+            status = (
+                "given" if known else "the opposite holds" if fact.opposite in self.theory.known else "no fact or rule"
+            )
+            self.used.add(sentence(fact))
+        elif fact in self.drawn or depth == _DEEPEST:
+            status, rules = "as above" if fact in self.drawn else "and so on", []
+        else:
+            status = "" if known else "not shown"
+        self.drawn.add(fact)
+        self.used.update(rule.text for rule in rules)
+        words = span("sl-node" if known else "sl-node sl-gap", sentence(fact).removesuffix("."))
+        below = [
+            div(
+                "sl-branch", div("sl-by", rule.text), tag("ul", "", *(self.node(c, depth + 1) for c in rule.conditions))
+            )
+            for rule in rules
+        ]
+        return tag(
+            "li", "", div("sl-line", words, span("sl-quiet", status) if status else None, *self._marks(fact)), *below
+        )
+
+
+def _sentences(title: str, sentences: Sequence[str], used: set[str]) -> Markup:
+    marked = [span("sl-used" if words in used else "", words) for words in sentences]
+    return div("", span("sl-part", title), Markup(" ").join(marked) or "None.")
+
+
+def picture(problem: Problem, claims: Sequence[Claim]) -> Markup:
+    theory, tree = problem.theory, _Tree(problem.theory, claims)
+    settled = theory.settled(problem.statement)
+    root = tree.node(settled or problem.statement)
+    written = tag(
+        "div",
+        "sl-theory",
+        _sentences("Facts", [sentence(fact) for fact in theory.facts], tree.used),
+        _sentences("Rules", [rule.text for rule in theory.rules], tree.used),
+        tabindex="0",
+    )
+    title = "Where every proof runs out" if not settled else "The true proof"
+    title += " of the opposite" if settled == problem.statement.opposite else ""
+    key = " · from the bold sentences" + (" · numbers are the reply's steps" if claims else "")
+    return div("sl-picture", written, div("sl-scroll", quiet(tag("b", "", title), key), tag("ul", "sl-tree", root)))

@@ -1,0 +1,95 @@
+"""From any file that we take to graded trials. `grade`, `import`, `fetch` and the uploader all read through here."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from ..conditions import style_of
+from ..errors import SnowlabError
+from ..grading.examples import recognise
+from ..grading.grade import grade_reply
+from ..records import Finish, Recipe, Trial, valid_text
+from . import proofwriter
+from .dispatch import read_entries
+from .entries import NO_CHOICES, Choices, Entry, Note, Notes
+from .own_exports import Read as Read
+from .rows import Content, Rejected
+
+_FINISHES: dict[str, Finish | None] = {
+    r"^(?:|unknown|none|null|nan|n/a)$": None,  # the file does not know
+    r"error|fail|abort|interrupt|cancel|incomplete|unfinished|rate_limit|time": "unknown",
+    r"length|max\w*tok|limit|context_window|truncat": "length",
+    r"refusal": "refusal",
+    r"stop|eos|end_?turn|complete|finished|success|done|^(?:end|word|true|yes|\d+|<.*>)$": "stop",
+}
+_FILTERED = re.compile(r"filter|safety|recitation|block|prohibited|guardrail")
+
+
+def _finish(ended: str | None) -> Finish | None:
+    word = (ended or "").strip().lower()
+    if _FILTERED.search(word):
+        raise SnowlabError(f"it has no reply of the model's own: a filter stopped it ({ended!r:.40}).")
+    return next((finish for pattern, finish in _FINISHES.items() if re.search(pattern, word)), "unknown")
+
+
+def _clean(text: str) -> str:
+    return valid_text(text).replace("\r\n", "\n")
+
+
+def _graded(entry: Entry, model: str | None, recipe: Recipe, repeat: int) -> Trial:
+    question, finish = _clean(entry.question.strip()), _finish(entry.ended)
+    prompt = f"{_clean(entry.system)}\n\n{question}" if entry.system else question
+    return grade_reply(
+        recognise(question, recipe),
+        _clean(entry.response),
+        origin="imported",
+        prompt=prompt,
+        style=style_of(prompt),
+        model=valid_text(entry.model or model or "unknown"),
+        temperature=entry.temperature,
+        finish=finish,
+        finish_reason=_clean(entry.ended or "")[:80] if finish == "unknown" else "",
+        reasoning=valid_text(entry.reasoning),
+        history=tuple(map(_clean, entry.history)),
+        later_turns=tuple(map(_clean, entry.later_turns)),
+        prefill=_clean(entry.prefill),
+        repeat=repeat,
+    )
+
+
+def read_trials(
+    name: str,
+    content: Content,
+    model: str | None = None,
+    recipe: Recipe = "own",
+    choices: Choices = NO_CHOICES,
+    notes: Notes | None = None,
+) -> Iterator[Read | Rejected]:
+    """A trial or a reason for each row, in order. `model` stands in where the file names none.
+
+    `notes` gathers how the file was read, and what was left out.
+    """
+    if halogen := re.match(r"(.+)_yesno_response_AU\b", name):
+        model = model or halogen[1]
+    model, notes = model or proofwriter.model_of(name), notes or Notes()
+    repeats: Counter[tuple[Any, ...]] = Counter()
+    empty = True
+    for entry in read_entries(name, content, choices):
+        if isinstance(entry, Note):
+            notes.add(entry)
+            continue
+        empty = False
+        if not isinstance(entry, Entry):
+            yield entry
+            continue
+        same = _clean(entry.question.strip()), entry.model, entry.temperature
+        try:
+            trial = _graded(entry, model, recipe, repeats[same])
+        except SnowlabError as error:
+            yield Rejected(entry.number, str(error))
+        else:
+            repeats[same] += 1
+            yield Read(entry.number, trial)
+    if empty:
+        raise SnowlabError(" ".join([f"{name} has no rows of questions and replies.", *notes]))

@@ -1,0 +1,1 @@
+"""Chats, and the logs of other evaluation tools: one module for each format."""

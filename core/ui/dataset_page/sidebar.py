@@ -1,0 +1,116 @@
+"""The settings beside the stage."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import streamlit as st
+
+from ...datasets import get_dataset
+from ...errors import SnowlabError
+from ...grading.examples import generate, likest
+from ...grading.grade import Probing
+from ...records import Example, Style
+from ..model_choice import models
+from .state import Stage
+
+_LARGEST_SEED = 999_999
+
+
+@dataclass(frozen=True)
+class Choices:
+    model: str | None
+    style: Style
+    temperature: float
+    max_tokens: int | None
+    probing: Probing
+
+
+def _made(task: str, n: int = 1) -> list[Example]:
+    state = st.session_state
+    dials = {dial.name: state[f"{task}.{dial.name}"] for dial in get_dataset(task).dials}
+    opposite = int(state.get(f"{task}.opposite", False))
+    return generate(task, n, seed=state.get(f"{task}.seed") or 0, opposite=opposite, dials=dials)
+
+
+def _pose(stage: Stage, make: Callable[[], Example]) -> None:
+    """Runs in a callback, where an error would reach no page."""
+    if not stage.busy:
+        try:
+            stage.pose(make())
+        except SnowlabError as error:
+            stage.error = str(error)
+
+
+def _generate(stage: Stage) -> None:
+    _pose(stage, lambda: _made(stage.task)[0])
+
+
+def example_like(stage: Stage, factors: Mapping[str, object]) -> None:
+    _pose(stage, lambda: likest(_made(stage.task, 200), factors).model_copy(update={"seed": None}))
+
+
+def new_example(stage: Stage) -> None:
+    st.session_state[f"{stage.task}.seed"] = random.randint(1, _LARGEST_SEED)
+    _generate(stage)
+
+
+def _generator(stage: Stage) -> None:
+    task = get_dataset(stage.task)
+    st.subheader("Question")
+    if task.paper_truth:
+        st.toggle(
+            f"Make the truth {'No' if task.paper_truth == 'yes' else 'Yes'}",
+            help=f"All of paper 1's questions have the answer {task.paper_truth.title()}. This gives the opposite.",
+            key=f"{task.name}.opposite",
+            persist_state="session",
+            on_change=_generate,
+            args=(stage,),
+            disabled=stage.busy,
+        )
+    for dial in task.dials:
+        st.select_slider(
+            dial.label,
+            dial.choices,
+            dial.default,
+            format_func=lambda choice: f"{choice:,}" if isinstance(choice, int) else choice,
+            help=dial.help,
+            key=f"{task.name}.{dial.name}",
+            persist_state="session",
+            on_change=_generate,
+            args=(stage,),
+            disabled=stage.busy,
+        )
+    st.number_input(
+        "Seed",
+        0,
+        _LARGEST_SEED,
+        key=f"{task.name}.seed",
+        persist_state="session",
+        on_change=_generate,
+        args=(stage,),
+        disabled=stage.busy,
+    )
+
+
+def settings(stage: Stage) -> Choices:
+    with st.sidebar:
+        model = models.picker()
+        stepwise = st.toggle("“Let's think step-by-step”", key="stepwise", persist_state="session")
+        temperature = st.slider("Temperature", 0.0, 1.5, 0.0, 0.1, "%.1f", key="temperature", persist_state="session")
+        _generator(stage)
+        with st.expander("More"):
+            every = st.toggle("Ask the true claims again too", True, key="probe all", persist_state="session")
+            limit = st.number_input(
+                "Token limit",
+                1,
+                100_000,
+                None,
+                256,
+                placeholder="The model's default",
+                key="limit",
+                persist_state="session",
+            )
+    return Choices(
+        model, "step_by_step" if stepwise else "direct", round(temperature, 2), limit, "all" if every else "false"
+    )

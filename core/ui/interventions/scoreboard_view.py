@@ -1,0 +1,85 @@
+"""The scoreboard, and failures as fine-tuning data."""
+
+from functools import partial
+
+import streamlit as st
+
+from ...analysis.scoreboard import scoreboards
+from ...analysis.series import short_name
+from ...errors import SnowlabError
+from ...files.backtracking import backtracking_lines
+from ...records import Trial
+from ...store.filters import Filter
+from ...store.store import Store
+from ...views.interventions.scoreboard import beam_summary, scoreboard
+from ...views.trial import conditions as cures
+from .. import safe_text
+from ..showcase import recorded
+from ..site import access, sharing
+from ..state import store
+
+_COMMAND = "snowlab run flights -n 30 --balanced --name cures --condition beam --condition revise --condition vote:3"
+
+
+def _runs() -> list[str]:
+    """Those with more than one condition, the richest first."""
+    conditions: dict[str, set[object]] = {}
+    for row in store().counts():
+        conditions.setdefault(row["run"], set()).add((row["style"], row["temperature"] or 0))
+    rich = [run for run, held in conditions.items() if run and ("direct", 0) in held and len(held) > 1]
+    return sorted(rich, key=lambda run: (-len(conditions[run]), run))
+
+
+def _trials(run: str) -> tuple[Trial, ...]:
+    """The owner may have corrected a recording just now, and so does not share the visitors' copy."""
+    choice = Filter(run=(run,))
+    return (() if access.is_owner() else recorded(choice)) or tuple(store().find(choice))
+
+
+def _for_fine_tuning(opened: Store, run: str) -> str:
+    return "".join(backtracking_lines(opened.find(Filter(run=(run,)))))
+
+
+def show() -> None:
+    runs, wanted = _runs(), st.query_params.get("run")
+    if wanted and wanted not in runs:
+        raise SnowlabError(f"The link names the run {wanted[:80]!r}, which has no scoreboard here.")
+    if runs:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.session_state["scored run"] = wanted or runs[0]
+            run = st.selectbox(
+                "Run",
+                runs,
+                key="scored run",
+                width=320,
+                on_change=lambda: st.query_params.update(run=st.session_state["scored run"]),
+            )
+            trials = _trials(run)
+            sharing.copy_link("interventions", {"view": "scoreboard", "run": run})
+            st.download_button(
+                "Failures for fine-tuning",
+                partial(_for_fine_tuning, store(), run),
+                "backtracking.jsonl",
+                "application/jsonl",
+                help="Chat-format JSON Lines: the model's wrong start, a retraction, and the true solution.",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+        for (task, model), scores in scoreboards(trials).items():
+            truths = [direct.truth for direct, _ in scores[0].pairs]
+            mix = f"{len(truths)} {task} questions, {truths.count('yes')} of them Yes"
+            st.html(
+                cures.heading(short_name(model), mix) + scoreboard([s for s in scores if s.is_cure or s.is_baseline])
+            )
+            for summary in filter(None, map(beam_summary, scores)):
+                safe_text.note(f"Beam search. {summary}")
+            if openings := [score for score in scores if not (score.is_cure or score.is_baseline)]:
+                why = "These are experiments, and no cures: each is right on half of a balanced set if the model obeys."
+                st.html(cures.heading("Set openings", why) + scoreboard(openings))
+        safe_text.quiet(
+            "Under each figure stand its counts and 95% interval. Changes are paired, question by question, with "
+            "McNemar's test, and are not corrected for the number of cures. The snowball rate is over wrong answers; "
+            "its change is over all questions. Tokens are those written, every beam, sample and draft counted."
+        )
+    safe_text.quiet("To score cures on many questions:")
+    st.code(_COMMAND, None, wrap_lines=True)

@@ -1,0 +1,1 @@
+"""Choosing a model, downloading it, and waiting for it."""

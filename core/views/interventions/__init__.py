@@ -1,0 +1,1 @@
+"""Probabilities, beams and the scoreboard of mitigations."""

@@ -1,0 +1,142 @@
+"""The scoreboard of cures."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from ...analysis.commitment import race
+from ...analysis.estimates import Estimate, rate
+from ...analysis.paired import Comparison
+from ...analysis.scoreboard import Score, condition_label
+from ..html import div, quiet, span, table, tag
+from ..results.review import bias_in_words, bounds_in_words, counts_in_words
+
+Cell = tuple[str, str]  # the figure, and its counts and interval
+_NONE: Cell = ("", "")
+_BELOW = ("Need review", "Inconclusive")  # folded under the table, which has no room for them
+
+
+def _signed(number: float) -> str:
+    return f"{number:+.0f}".replace("-", "−") if round(number) else "0"
+
+
+def _rate(estimate: Estimate) -> Cell:
+    if estimate.value is None:
+        return "n/a", ""
+    return f"{estimate.value:.0%}", f"({estimate.fraction}; {estimate.interval})"
+
+
+def _snowballs(score: Score) -> Cell:
+    if bias := score.snowball_bias:
+        return "{:.0%} to {:.0%}".format(*bias.reach), f"({counts_in_words(bias)})"
+    return _rate(score.snowball_rate)
+
+
+def cautions(score: Score) -> list[str]:
+    """What its figures leave out."""
+    said = []
+    if score.failed:
+        said.append(f"Questions left out for a failed call: {len(score.failed):,}.")
+    if bias := score.snowball_bias:
+        said.append(bias_in_words(bias, score.snowball_rate))
+    if unknown := score.snowballs.left_out - score.answers.left_out:
+        biased = "" if score.is_baseline else ", which can bias the change in snowballs"
+        said += (
+            [] if bias and score.is_baseline else [f"Questions left out for want of a verdict{biased}: {unknown:,}."]
+        )
+    return said
+
+
+def _change(result: Comparison) -> Cell:
+    if not result.pairs:
+        return "n/a", ""
+    change, low, high = (100 * value for value in result.change)
+    return f"{_signed(change)} points", f"({_signed(low)} to {_signed(high)}; {result.significance})"
+
+
+def _tokens(score: Score) -> Cell:
+    if score.tokens is None:
+        return "n/a", ""
+    spent, more = score.tokens
+    value, low, high = (_signed(number or 0) for number in (more.value, more.low, more.high))
+    return f"{spent:.0f}", "" if score.is_baseline else f"({value}; {low} to {high})"
+
+
+def _review(score: Score) -> Cell:
+    """A doubt on the direct prompt's side moves a change too, so a count of none may have a range."""
+    rates = {"wrong": score.errors, "snowball rate": score.snowball_rate}
+    reach = [
+        f"{name} {bounds_in_words(one)}" for name, one in rates.items() if one.could_move and one.value is not None
+    ]
+    for name, result in ("errors", score.answers), ("snowballs", score.snowballs):
+        if result.pairs and result.bounds and result.could_move and not score.is_baseline:
+            reach.append(f"change in {name} {' to '.join(_signed(100 * end) for end in result.bounds)} points")
+    if not (score.needs_review or reach):
+        return _NONE
+    return str(score.needs_review), f"(after review: {'; '.join(reach)})" if reach else ""
+
+
+def in_words(score: Score) -> dict[str, Cell]:
+    answers, paired = score.answers, not score.is_baseline
+    fixed, broken = len(answers.fixed), len(answers.broken)
+    return {
+        "Wrong": _rate(score.errors),
+        "Errors fixed": (f"{fixed} of {fixed + answers.both_wrong}", "") if paired else _NONE,
+        "Right ones broken": (f"{broken} of {broken + answers.both_right}", "") if paired else _NONE,
+        "Change in errors": _change(answers) if paired else _NONE,
+        "No clear answer": (str(score.unclear), ""),
+        "Snowball rate": _snowballs(score),
+        "Change in snowballs": _change(score.snowballs) if paired else _NONE,
+        "Tokens": _tokens(score),
+        "Inconclusive": (str(score.inconclusive), "") if score.inconclusive else _NONE,
+        "Need review": _review(score),
+    }
+
+
+def interval(result: Comparison) -> Markup | None:
+    """The change in errors on a line from -100 to +100 points. It takes a colour only where the test is clear."""
+    if not result.pairs:
+        return None
+    change, low, high = (50 + 50 * value for value in result.change)
+    tone = "plain" if result.p_value >= 0.05 else "true" if change < 50 else "false"
+    reach = tag("span", "sl-reach", style=f"left:{low:.1f}%;width:{high - low:.1f}%")
+    return tag(
+        "div", f"sl-interval sl-{tone}", reach, tag("span", "sl-dot", style=f"left:{change:.1f}%"), aria_hidden="true"
+    )
+
+
+def scoreboard(scores: Sequence[Score]) -> Markup:
+    rows: list[list[object]] = []
+    remarks = []
+    for score in scores:
+        words = in_words(score)
+        said = [f"{heading}: {' '.join(cell).strip()}." for heading in _BELOW if any(cell := words.pop(heading))]
+        remarks += [quiet(f"{condition_label(score.sample)}. {' '.join(said)}")] if said else []
+        row: list[object] = [condition_label(score.sample)]
+        for heading, (figure, detail) in words.items():
+            line = interval(score.answers) if heading == "Change in errors" and figure else None
+            parts = span("sl-figure", figure), quiet(detail.strip("()")) if detail else None, line
+            row.append(tag("div", "", *parts, data_heading=heading) if figure else "")
+        rows.append(row)
+    board = div("sl-board", table(["Condition", *words], rows))
+    for score in scores:
+        board += quiet(f"{condition_label(score.sample)}. {' '.join(lost)}") if (lost := cautions(score)) else ""
+    if not remarks:
+        return board
+    doubted, inconclusive = sum(s.needs_review for s in scores), sum(s.inconclusive for s in scores)
+    summary = tag("summary", "", f"Trials that need review: {doubted:,}. Inconclusive: {inconclusive:,}.")
+    return board + tag("details", "sl-review", summary, *remarks)
+
+
+def beam_summary(score: Score) -> str | None:
+    """Paper 1's open question, over a run."""
+    races = [race(trial.beams, trial.truth) for _, trial in score.pairs if trial.beams and trial.truth]
+    behind = [one for one in races if not one.led_at_first]
+    if not behind:
+        return None
+    alive, led = sum(one.steps_alive > 0 for one in behind), sum(one.overtook for one in behind)
+    return (
+        f"In {len(behind)} of {len(races)} searches, the likeliest first word was not the right one. "
+        f"The right word was in the beam in {alive} of those, led at some step in {led}, "
+        f"and won in {rate(sum(one.won for one in behind), len(behind))}."
+    )

@@ -1,0 +1,1 @@
+"""Replies to label, agreement, and the reader audit."""

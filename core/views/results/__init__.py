@@ -1,0 +1,1 @@
+"""Rates as figures, tables and reports."""

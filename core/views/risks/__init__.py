@@ -1,0 +1,1 @@
+"""Regressions as sentences, tables and figures."""

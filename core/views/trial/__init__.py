@@ -1,0 +1,1 @@
+"""One trial as words and HTML."""

@@ -1,0 +1,54 @@
+"""One trial as one HTML file, picture and all, for when a link cannot be relied on."""
+
+from markupsafe import Markup
+
+from ...engine.live import Scene
+from ...grading.examples import parse
+from ...records import Comment, Trial, now
+from ..document import document
+from ..html import div, quiet, tag
+from . import steps
+from .conditions import way_there
+from .words import verdict
+
+
+def comment_html(comment: Comment) -> Markup:
+    who = f"{comment.by or 'Someone'}{' (the owner)' * (comment.owner == 'owner')}"
+    return div("sl-comment", quiet(f"{who} · {comment.created:%Y-%m-%d %H:%M} UTC"), div("sl-text", comment.text))
+
+
+def _picture(trial: Trial) -> Markup:
+    from ...datasets.flights import picture as graph
+    from .. import pictures
+
+    question = parse(trial.task, trial.question)
+    if trial.task == "flights":
+        page, height = graph.graph_page(question, trial.claims), str(graph.height(question))
+        drawn = tag("iframe", "", srcdoc=page, height=height, sandbox="allow-scripts", title="The flights as a graph")
+        return drawn + graph.legend(claimed=bool(trial.claims)) + steps.truth_line(trial)
+    if trial.task == "primes":
+        return pictures.divisions(question, trial.claims) + steps.truth_line(trial)
+    if trial.task == "senators":
+        return pictures.records(question, trial.claims) + steps.truth_line(trial)
+    return steps.truth_line(trial)
+
+
+def trial_file(trial: Trial, picture: Markup | None = None, credit: object = None) -> str:
+    """`picture` is the dataset's own, where it is not one of paper 1's."""
+    scene, title = Scene(trial), f"Snowball Lab: {trial.task}"
+    notes = [div("sl-comment sl-text", trial.note)] * bool(trial.note) + [*map(comment_html, trial.comments)]
+    sent = [*trial.history, trial.prompt]
+    body = [
+        tag("h1", "", title),
+        steps.banner(verdict(trial)),
+        div(
+            "sl-columns",
+            div("", steps.question_step(trial), picture or _picture(trial)),
+            div("", steps.answer_step(scene), way_there(trial)),
+        ),
+        div("sl-columns", div("", steps.claims_step(trial)), div("", steps.asked_step(scene))),
+        div("", tag("h2", "", "Notes"), *notes) if notes else None,
+        tag("details", "", tag("summary", "", "What was sent"), *(div("sl-text", turn) for turn in sent)),
+        quiet(f"Trial {trial.id}, from {trial.model}. Saved on {now():%Y-%m-%d}. ", credit),
+    ]
+    return document(title, tag("main", "", *body))
