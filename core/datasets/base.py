@@ -1,10 +1,13 @@
 """What a dataset must provide. Everything here is pure: no model, no store."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
 from random import Random
-from types import MappingProxyType
+from types import MappingProxyType, ModuleType
 from typing import Generic, TypeVar
 
 from ..reading.text import Text
@@ -56,6 +59,11 @@ class Dataset(ABC, Generic[Q]):
     dials: tuple[Setting, ...]
     kinds: Mapping[str, tuple[str, ...]]  # the claims that a person may enter, and the names of their parts
     example: str  # what a typed question looks like
+
+    def module(self, name: str) -> ModuleType | None:
+        """An optional module beside the one that defines this dataset, such as its `picture` or its `page`."""
+        package = sys.modules[type(self).__module__].__package__
+        return import_module(f"{package}.{name}") if package and find_spec(f"{package}.{name}") else None
 
     @abstractmethod
     def questions(self, seed: int, opposite: bool, dials: SettingValues) -> Iterator[Q]:
