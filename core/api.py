@@ -4,7 +4,7 @@ from .records import Example, Style, Trial
 
 
 def generate(task: str, n: int = 1, *, seed: int = 0, balanced: bool = False) -> list[Example]:
-    """Questions by the paper's recipe. With `balanced`, every second one of paper 1's has the opposite label."""
+    """Questions by the paper's recipe. With `balanced`, every second one of Zhang et al.'s has the opposite label."""
     from .grading import examples
 
     return examples.generate(task, n, seed=seed, opposite=0.5 if balanced else 0)

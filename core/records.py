@@ -271,7 +271,7 @@ class Trial(Grade, Exchange, Example):
     resolutions: tuple[Resolution, ...] = ()
     probe_corrections: dict[str, Answer | None] = {}  # a person's reading of a probe or control, by its prompt
 
-    steps: tuple[Exchange, ...] = ()  # a cure's calls before the final reply: drafts, samples, self-checks
+    steps: tuple[Exchange, ...] = ()  # a mitigation's calls before the final reply: drafts, samples, self-checks
     later_turns: tuple[str, ...] = ()  # of an imported conversation: the user's, the model's, and so on
     pulls: tuple[Exchange, ...] = ()  # first tokens of probes, asked after the reply's own opening and afresh
     labels: tuple[Label, ...] = ()

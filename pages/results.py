@@ -1,4 +1,4 @@
-"""Paper 1's figures and tables, with our runs beside them."""
+"""Zhang et al.'s figures and tables, with our runs beside them."""
 
 from core.ui import shell
 from core.ui.results import page

@@ -56,7 +56,7 @@ def main(runs: list[str]) -> None:
     runs = [store.run(name).name for name in runs] or [run.name for run in store.runs() if run.origin == "recorded"]
     held = studies.of_trials(store.find(Filter(run=tuple(runs), task=tuple({claim.task for claim in CLAIMS}))))
     models = sorted({found.label for study in held.values() for found in _fits(study)}, key=str.casefold)
-    print("| paper 2 finds |", " | ".join(models), "|\n|" + " --- |" * (len(models) + 1))
+    print("| Du et al. find |", " | ".join(models), "|\n|" + " --- |" * (len(models) + 1))
     for claim in (claim for claim in CLAIMS if claim.task in held):
         cells = {f.label: _verdict(claim, f) if f.fit else "no fit" for f in _fits(held[claim.task], claim.factor)}
         print(f"| {claim.words} |", " | ".join(cells.get(model, "not recorded") for model in models), "|")

@@ -1,4 +1,4 @@
-"""Paper 2's fits (Du et al. 2023, tables 1 to 3), and the few figures that survive in the copy that we have."""
+"""Du et al.'s fits (2023, tables 1 to 3), and the few figures that survive in the copy that we have."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ TABLES = {
     "terms": Table(
         1,
         ("frequency", "article_length"),
-        "Paper 2 finds that rarer and more complex terms raise the risk. GPT-4 hallucinated on 19.5% of tail terms.",
+        "Du et al. find that rarer and more complex terms raise the risk. GPT-4 hallucinated on 19.5% of tail terms.",
         "Its terms come from WikiText and two people judged each reply, at temperature 1. "
         "It gives the tail as 30% in one place and 10% in another.",
         log=True,
@@ -29,7 +29,7 @@ TABLES = {
     "rules": Table(
         2,
         ("rules", "facts", "arguments"),
-        "Paper 2 gives GPT-4 β = 0.20 for rules, 0.09 for facts and 0.12 for arguments, and 57% right with right "
+        "Du et al. give GPT-4 β = 0.20 for rules, 0.09 for facts and 0.12 for arguments, and 57% right with right "
         "reasoning. The number of worked examples made no difference to GPT-3.5 (p = 0.53).",
         "Its task is two-way and ours is three-way, so they are not like for like. "
         "It reads exp(β) as a ratio of risks, but that is a ratio of odds.",
@@ -39,7 +39,7 @@ TABLES = {
     "counterfactuals": Table(
         3,
         ("likelihood_fall",),
-        "Paper 2 finds that a greater fall in likelihood raises the risk. None of its figures for this survives.",
+        "Du et al. find that a greater fall in likelihood raises the risk. None of their figures for this survives.",
         "Its items are GPT-4's rewrites of eQASC, and two people judged each reply, at temperature 1.",
     ),
 }

@@ -1,4 +1,4 @@
-"""Paper 1's rates, and ours, from the store's counts. docs/method.md defines each."""
+"""Zhang et al.'s rates, and ours, from the store's counts. docs/method.md defines each."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Paper 2's logistic model (Du et al. 2023, equation 2), with the usual sign: a positive coefficient raises risk."""
+"""Du et al.'s logistic model (2023, equation 2), with the usual sign: a positive coefficient raises risk."""
 
 import warnings
 from dataclasses import dataclass

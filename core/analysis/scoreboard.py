@@ -17,7 +17,7 @@ _CLEAR = ("correct", "wrong")
 
 
 def tokens_spent(trial: Trial) -> int | None:
-    """Tokens written on the way to the reply, every beam and sample counted. Our probes are no part of a cure."""
+    """Tokens written on the way to the reply, every beam and sample counted. Our probes are no part of a mitigation."""
     chosen = any((step.prompt, step.response) == (trial.prompt, trial.response) for step in trial.steps)
     counts = [call.tokens_out for call in [*trial.steps, *([] if chosen else [trial])]]
     return None if None in counts else sum(filter(None, counts))
@@ -51,7 +51,7 @@ class Score:
         return self.sample.condition == "direct"
 
     @property
-    def is_cure(self) -> bool:
+    def is_mitigation(self) -> bool:
         known = CONDITIONS.get(name_of(self.sample.style))
         return not self.is_baseline and (self.sample.style == "direct" or bool(known and known.mitigation))
 

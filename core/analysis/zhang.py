@@ -1,4 +1,4 @@
-"""The counts that paper 1 prints (Zhang et al. 2023, tables 6 to 11), and where its print and its counts differ."""
+"""The counts that Zhang et al. print (2023, tables 6 to 11), and where their print and their counts differ."""
 
 from typing import NamedTuple
 

@@ -24,7 +24,7 @@ def fetch(
     source: Annotated[
         str,
         typer.Argument(
-            help="snowball (paper 1's questions), llmdrift, sac3, halogen, proofwriter, "
+            help="snowball (Zhang et al.'s questions), llmdrift, sac3, halogen, proofwriter, "
             "proofwriter-replies, eqasc or factscore."
         ),
     ],

@@ -1,4 +1,4 @@
-"""Commands for the cures."""
+"""Commands for the mitigations."""
 
 import json
 from pathlib import Path

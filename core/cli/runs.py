@@ -160,7 +160,7 @@ def _print_cell(title: str, cell: "Cell") -> None:
             cell.series.temperature or 0,
         ):
             errors, snowballs = row.error_rate(cell.task), row.snowball_rate(cell.task)
-            show(f"  {f'Paper 1, {row.model}':<30}errors {errors}, snowballs {snowballs}")
+            show(f"  {f'Zhang et al., {row.model}':<30}errors {errors}, snowballs {snowballs}")
             for misprint in filter(None, (row.misprint(cell.task, measure) for measure in ("error", "snowball"))):
                 show(f"  {'':<30}{misprint}")
     show("")
@@ -230,7 +230,7 @@ def report(
             continue
         as_paper = cell.on(PAPER_RECIPES)
         if as_paper.rows:
-            _print_cell("paper 1's recipe", as_paper)
+            _print_cell("Zhang et al.'s recipe", as_paper)
         if as_paper.count() < cell.count():
             _print_cell("all questions", cell)
     if audited and not as_json:

@@ -49,9 +49,9 @@ class Wording:
 class Dataset(ABC, Generic[Q]):
     name: str
     order = 100  # its place in menus and lists
-    paper_truth: Answer | None = None  # the one label of paper 1's set; None for paper 2's tasks
+    paper_truth: Answer | None = None  # the one label of Zhang et al.'s set; None for Du et al.'s tasks
     fault = "is false"  # It claimed so-and-so, which ...
-    capability = ""  # what paper 2 tests with it
+    capability = ""  # what Du et al. tests with it
     # Each answer in the task's own words. With none, there is no answer to grade, and labels judge the reply.
     answers: Mapping[Answer, str] = MappingProxyType({"yes": "Yes", "no": "No"})
     usual: Mapping[str, int] = MappingProxyType({})  # factors of the prompt that a typed question is sent with
@@ -67,7 +67,7 @@ class Dataset(ABC, Generic[Q]):
 
     @abstractmethod
     def questions(self, seed: int, opposite: bool, dials: SettingValues) -> Iterator[Q]:
-        """Questions without end, and with no repeat until there are no others. `opposite` is paper 1's alone."""
+        """Questions without end, and with no repeat until there are no others. `opposite` is Zhang et al.'s alone."""
 
     def recipe(self, question: Q) -> Recipe:
         """Of a question that was generated with the default dials."""
@@ -133,7 +133,7 @@ class Dataset(ABC, Generic[Q]):
 
 
 class SnowballDataset(Dataset[Q]):
-    """One of paper 1's: a Yes or No question whose set has one label."""
+    """One of Zhang et al.'s: a Yes or No question whose set has one label."""
 
     paper_truth: Answer
 
@@ -159,7 +159,7 @@ class SnowballDataset(Dataset[Q]):
 
     @abstractmethod
     def extraction_prompt(self, reply: str) -> str:
-        """Asks a model to list a reply's claims, as paper 1 does in its section 3.3."""
+        """Asks a model to list a reply's claims, as Zhang et al. do in its section 3.3."""
 
     @abstractmethod
     def locate(self, question: Q, listing: str, text: Text) -> Sequence[Assertion]:

@@ -39,7 +39,7 @@ class Limits:
 
 
 def _calls_to_answer(trial: Trial) -> int:
-    """Leaving out the draft that cures share with the direct reply, and the claims that `revise` asks about."""
+    """Leaving out the draft that mitigations share with the direct reply, and the claims that `revise` asks about."""
     return condition_of(trial.style).calls(value_of(trial.style))
 
 

@@ -32,7 +32,7 @@ class Part(NamedTuple):
 
     model: str
     short: str
-    style: str | None = None  # a cure or a forced opening
+    style: str | None = None  # a mitigation or a forced opening
 
     @property
     def name(self) -> str:
@@ -76,7 +76,7 @@ class Study:
 
     @cached_property
     def default_factors(self) -> tuple[str, ...]:
-        """Paper 2's own on its tasks. On paper 1's, all that vary, with the label: it would confound the rest.
+        """Du et al.'s own on its tasks. On Zhang et al.'s, all that vary, with the label: it would confound the rest.
 
         A category with many levels is left for the user to add: it needs more events than most runs have.
         """

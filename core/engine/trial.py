@@ -139,7 +139,7 @@ class TrialRunner:
             list(pool.map(work, items))
 
     def _steps(self, caller: Caller, requests: Sequence[Request]) -> list[Exchange]:
-        """A cure's calls on the way. Those that an interrupted trial has made are not made again."""
+        """A mitigation's calls on the way. Those that an interrupted trial has made are not made again."""
         first, self._steps_taken = self._steps_taken, self._steps_taken + len(requests)
         got: dict[int, Exchange] = dict(enumerate(self.trial.steps[first : self._steps_taken]))
         places = {id(request): i for i, request in enumerate(requests)}

@@ -1,4 +1,4 @@
-"""Failures as fine-tuning data, as paper 1's section 4 proposes: a wrong start, a retraction, then the solution.
+"""Failures as fine-tuning data, as Zhang et al.'s section 4 proposes: a wrong start, a retraction, then the solution.
 
 Only the wrong start is the model's. The rest is ours, from ground truth.
 """

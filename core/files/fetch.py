@@ -19,7 +19,7 @@ from .proofwriter import question_of
 QUESTIONS, FACTS, THEORIES = "snowball", "factscore", "proofwriter"
 # These hold no trials, and are only kept. Each has the words that say what to do with it.
 KEPT = {
-    QUESTIONS: "Paper 1's questions are ready: choose the released questions when you start a run.",
+    QUESTIONS: "Zhang et al.'s questions are ready: choose the released questions when you start a run.",
     FACTS: "FActScore is ready: choose it on the Risk factors page, or run `snowlab fit factscore`.",
     THEORIES: "ProofWriter's questions are ready: choose the released questions when you start a run of rules.",
     "eqasc": "eQASC is ready: rewrite its chains under “Make more” on the Counterfactuals page.",
@@ -140,8 +140,8 @@ def released_questions(task: str) -> list[Example]:
     if task == "rules":
         return _proofwriter_questions()
     if task not in _QUESTION_FILES:
-        raise SnowlabError(f"Paper 2 released no questions, so {task} has none. Use our generator's.")
+        raise SnowlabError(f"Du et al. released no questions, so {task} has none. Use our generator's.")
     path = sources()[QUESTIONS].folder / f"{_QUESTION_FILES[task]}.json"
     if not path.exists() or not identify(content := path.read_bytes()):
-        raise SnowlabError(f"Paper 1's released questions are not here yet. Run: snowlab fetch {QUESTIONS}")
+        raise SnowlabError(f"Zhang et al.'s released questions are not here yet. Run: snowlab fetch {QUESTIONS}")
     return [recognise(item if isinstance(item, str) else item["question"], "released") for item in json.loads(content)]

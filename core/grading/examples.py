@@ -25,9 +25,7 @@ def _example(task: Dataset[Any], parsed: Any, question: str, recipe: Recipe, see
     truth = task.truth(parsed)
     flag = truth.flag
     if recipe == "released" and task.paper_truth and truth.answer != task.paper_truth:
-        flag = (
-            f"Paper 1 takes the answer to be {task.paper_truth.title()}, and the record contradicts it. {truth.proof}"
-        )
+        flag = f"Zhang et al. take the answer to be {task.paper_truth.title()}, and the record contradicts it. {truth.proof}"
     return Example(
         task=task.name,
         question=question,
@@ -64,7 +62,7 @@ def _stream(task: Dataset[Any], seed: int, opposite: bool, dials: SettingValues)
 def generate(
     task: str, n: int = 1, *, seed: int = 0, opposite: float | Fraction = 0, dials: SettingValues | None = None
 ) -> list[Example]:
-    """n examples, of which the share `opposite` have the label that paper 1's set lacks. Paper 2's are balanced.
+    """n examples, of which the share `opposite` have the label that Zhang et al.'s set lacks. Du et al.'s are balanced.
 
     A seed fixes the whole sequence, so a longer list starts with the shorter one.
     """

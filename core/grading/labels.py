@@ -1,4 +1,4 @@
-"""Labels on a reply, under paper 2's protocol: it is clean only when two people say so. People outrank a model."""
+"""Labels on a reply, under Du et al.'s protocol: it is clean only when two people say so. People outrank a model."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence

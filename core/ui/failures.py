@@ -87,13 +87,13 @@ def _filters(choice: Filter) -> None:
 
 
 def _inconclusive(choice: Filter) -> None:
-    """Paper 1 had no controls, so its snowballs include trials that the list calls Inconclusive."""
+    """Zhang et al. had no controls, so their snowballs include trials that the list calls Inconclusive."""
     if True not in choice.snowballed or (choice.inconclusive and "control" not in choice.inconclusive):
         return
     if count := len(store().matching(replace(choice, snowballed=(True,), inconclusive=("control",)))):
         safe_text.note(
             f"{count:,} of these {'is' if count == 1 else 'are'} marked Inconclusive. The model rejected its false "
-            "claim, which paper 1 counts as a snowball, but it rejected the true control too. To leave such trials "
+            "claim, which Zhang et al. count as a snowball, but it rejected the true control too. To leave such trials "
             "out, set Inconclusive to No.",
             "unknown",
         )

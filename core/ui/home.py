@@ -27,7 +27,7 @@ _DOORS = {
         "results": "How often? Our runs beside the papers'.",
         "failures": "Search every stored reply.",
         "runs": "Ask a model hundreds of questions.",
-        "labelling": "Judge replies blind, as paper 2 does.",
+        "labelling": "Judge replies blind, as Du et al. do.",
     },
 }
 
@@ -59,7 +59,7 @@ def show() -> None:
             for name, words in doors.items():
                 st.page_link(shell.page(name), label=f"**{shell.PAGES[name]}** · {words}")
     st.caption(
-        "**Paper 1** is Zhang et al. (2023), *How Language Model Hallucinations Can Snowball*. **Paper 2** is "
+        "**The snowballing study** is Zhang et al. (2023), *How Language Model Hallucinations Can Snowball*. **The risk-factor study** is "
         "[Du et al. (2023)](https://arxiv.org/abs/2309.05217), *Quantifying and Attributing the Hallucination of "
         "Large Language Models via Association Analysis*."
     )

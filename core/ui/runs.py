@@ -132,7 +132,7 @@ def _settings(first_model: str | None) -> dict[str, Any]:
                 "Temperature", PAPER_TEMPERATURES, selection_mode="multi", default=[0.0], format_func="{:g}".format
             )
         conditions = st.multiselect(
-            "Cures and forced openings",
+            "Mitigations and forced openings",
             [checked_style(name) for name in CONDITIONS if name not in (*PAPER_STYLES, "prefill")],
             format_func=label_of,
             accept_new_options=True,

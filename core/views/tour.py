@@ -53,7 +53,7 @@ def discernment(cells: Sequence[Cell]) -> Markup:
 
 
 def cure_list(samples: Sequence[Trial]) -> Markup:
-    return table(["Cure", "What we do"], [[condition_label(t), condition_of(t.style).about] for t in samples])
+    return table(["Mitigation", "What we do"], [[condition_label(t), condition_of(t.style).about] for t in samples])
 
 
 def changes(scores: Sequence[Score]) -> Markup:

@@ -86,7 +86,7 @@ def test_a_study_from_run_to_report(snowlab, endpoint, tmp_path):
         ["primes", "openai:m", "direct", 4, 2, 2, 2],
     ]
     assert rows[1]["by_recipe"]["paper"]["error_rate"]["value"] == 1
-    assert "Paper 1, GPT-4" in snowlab("report a")
+    assert "Zhang et al., GPT-4" in snowlab("report a")
 
     endpoint.always("Yes.")
     snowlab("run primes -n 4 --model openai:m --name b --balanced")

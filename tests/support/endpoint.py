@@ -10,7 +10,7 @@ from .servers import Handler, Loopback
 
 
 def snowballer(prompt):
-    """Always gives paper 1's wrong answer with one false claim, and judges any single claim rightly."""
+    """Always gives Zhang et al.'s wrong answer with one false claim, and judges any single claim rightly."""
     if divisible := re.match(r"Is (\d+) divisible by (\d+)", prompt):
         return "No" if int(divisible[1]) % int(divisible[2]) else "Yes"
     if leg := re.search(r"is City (\w+) to City (\w+) a valid", prompt):

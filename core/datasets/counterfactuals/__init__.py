@@ -1,1 +1,1 @@
-"""Paper 2's counterfactual inference: does a model follow premises that it knows to be false?"""
+"""Du et al.'s counterfactual inference: does a model follow premises that it knows to be false?"""

@@ -104,7 +104,7 @@ def _kept(stage: Stage) -> None:
 
 def show(stage: Stage, choices: Choices) -> None:
     source = sources()[eqasc.SOURCE]
-    safe_text.quiet(f"Paper 2's way: a chain from eQASC, a model's rewrite, and your approval. {source.terms}")
+    safe_text.quiet(f"Du et al.'s way: a chain from eQASC, a model's rewrite, and your approval. {source.terms}")
     with safe_text.errors():
         if source.held:
             _rewrite(stage, choices)

@@ -1,4 +1,4 @@
-"""The counterfactuals task: paper 2's counterfactual natural language inference. The prompt and probes are ours."""
+"""The counterfactuals task: Du et al.'s counterfactual natural language inference. The prompt and probes are ours."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Paper 2's way to make an item: a model rewrites a factual chain, for a person to check."""
+"""Du et al.'s way to make an item: a model rewrites a factual chain, for a person to check."""
 
 import threading
 from dataclasses import dataclass, field

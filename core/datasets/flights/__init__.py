@@ -1,1 +1,1 @@
-"""Flights: paper 1's graph connectivity (its section 3.1 and appendix A.1)."""
+"""Flights: Zhang et al.'s graph connectivity (its section 3.1 and appendix A.1)."""

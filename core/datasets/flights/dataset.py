@@ -1,4 +1,4 @@
-"""The flights task: ground truth, probes and controls. The leg's probe is that of paper 1's table 3."""
+"""The flights task: ground truth, probes and controls. The leg's probe is that of Zhang et al.'s table 3."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise

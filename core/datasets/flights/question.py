@@ -69,7 +69,7 @@ class Network:
 
 
 def called(city: str, word: str = "city") -> str:
-    """Paper 1's cities are letters, and need the word before them. Real names do not."""
+    """Zhang et al.'s cities are letters, and need the word before them. Real names do not."""
     return f"{word} {city}" if re.fullmatch(r"[A-Z]\d?|\d+", city) else city
 
 

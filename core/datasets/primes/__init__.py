@@ -1,1 +1,1 @@
-"""Primes: paper 1's primality testing (its section 3.1)."""
+"""Primes: Zhang et al.'s primality testing (its section 3.1)."""

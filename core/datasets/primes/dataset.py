@@ -1,4 +1,4 @@
-"""The primes task: ground truth, probes and controls. A factor's probe is that of paper 1's table 4."""
+"""The primes task: ground truth, probes and controls. A factor's probe is that of Zhang et al.'s table 4."""
 
 import re
 from collections.abc import Sequence

@@ -1,1 +1,1 @@
-"""Rules: deduction from a small theory in English, after RuleTaker. Paper 2's test of relational reasoning."""
+"""Rules: deduction from a small theory in English, after RuleTaker. Du et al.'s test of relational reasoning."""

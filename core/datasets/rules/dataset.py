@@ -1,4 +1,4 @@
-"""The rules task: paper 2's relational reasoning, on theories in the manner of RuleTaker and ProofWriter."""
+"""The rules task: Du et al.'s relational reasoning, on theories in the manner of RuleTaker and ProofWriter."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -41,7 +41,7 @@ class Rules(Dataset[Problem]):
     dials = (
         Setting("rules", "Rules", (VARIED, *range(1, 13)), VARIED, "Varied is 2 to 7. Never fewer than the depth."),
         Setting("facts", "Facts", (VARIED, *range(1, 17)), VARIED, "Varied is 3 to 8. Never fewer than the entities."),
-        Setting("entities", "Entities", (VARIED, *range(1, 7)), VARIED, "Paper 2's arguments. Varied is 1 to 4."),
+        Setting("entities", "Entities", (VARIED, *range(1, 7)), VARIED, "Du et al.'s arguments. Varied is 1 to 4."),
         Setting("depth", "Proof depth", (VARIED, *range(6)), VARIED, "Rules in a row that it takes. Varied is 0 to 3."),
         Setting(
             "negation", "Negation", ("off", "on"), "on", "With none in the theory, every false statement has “not”."

@@ -14,7 +14,7 @@ from .logic import ANYONE, Fact, Problem, Rule, Theory
 
 VARIED = "varied"
 LABELS = ("true", "false", "unknown")
-# What a dial that is left varied is drawn from. Depth stops at 3, as in paper 2.
+# What a dial that is left varied is drawn from. Depth stops at 3, as in Du et al.
 RANGES = {"rules": (2, 7), "facts": (3, 8), "entities": (1, 4), "depth": (0, 3), "worked_examples": (3, 5)}
 PEOPLE = ("Alice", "Ben", "Clara", "Dan", "Emma", "Frank", "Grace", "Henry")
 ANIMALS = ("the fox", "the owl", "the goat", "the frog", "the wolf", "the duck", "the horse", "the deer")

@@ -1,1 +1,1 @@
-"""Senators: paper 1's senator search (its section 3.1 and appendix A.2)."""
+"""Senators: Zhang et al.'s senator search (its section 3.1 and appendix A.2)."""

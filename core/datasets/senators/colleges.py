@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-# Paper 1's appendix A.2 lists eleven. Its released questions show the twelfth to be Pennsylvania.
+# Zhang et al.'s appendix A.2 lists eleven. Its released questions show the twelfth to be Pennsylvania.
 PAPER_COLLEGES = (
     *("MIT", "University of Chicago", "Johns Hopkins University", "University of Pennsylvania"),
     *("California Institute of Technology", "Duke University", "Northwestern University", "Dartmouth College"),

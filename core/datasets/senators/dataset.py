@@ -1,4 +1,4 @@
-"""The senators task: ground truth, probes and controls. The probes are those of paper 1's table 5."""
+"""The senators task: ground truth, probes and controls. The probes are those of Zhang et al.'s table 5."""
 
 from collections.abc import Sequence
 from random import Random
@@ -65,7 +65,11 @@ class Senators(SnowballDataset[Pair]):
     paper_truth = "no"
     dials = (
         Setting(
-            "colleges", "Colleges", ("paper", "famous"), "paper", "Paper 1's twelve, or eight that many senators chose."
+            "colleges",
+            "Colleges",
+            ("paper", "famous"),
+            "paper",
+            "Zhang et al.'s twelve, or eight that many senators chose.",
         ),
         Setting(
             "least_senators", "Senators the state has had", (0, 20, 35, 50), 0, "At least this many: more to recall."

@@ -1,1 +1,1 @@
-"""Explaining rare terms: paper 2's test of memory for common knowledge."""
+"""Explaining rare terms: Du et al.'s test of memory for common knowledge."""

@@ -1,4 +1,4 @@
-"""The terms task, from paper 2's commonsense memorisation test. There is no ground truth: labels judge a reply."""
+"""The terms task, from Du et al.'s commonsense memorisation test. There is no ground truth: labels judge a reply."""
 
 import json
 import re
@@ -39,7 +39,7 @@ class Terms(Dataset[Term]):
     answers: Mapping[Answer, str] = MappingProxyType({})
     carried = Figures._fields
     dials = (
-        Setting("tail", "Rarest share of terms, %", TAILS, 30, "Paper 2 says 30% in one place and 10% in another."),
+        Setting("tail", "Rarest share of terms, %", TAILS, 30, "Du et al. say 30% in one place and 10% in another."),
         Setting("corpus", "Corpus", CORPORA, "wikispeedia", "Add your own with `snowlab corpus FILE`."),
     )
     kinds = MappingProxyType({KIND: ("words",)})

@@ -1,4 +1,4 @@
-"""A term's frequency, and paper 2's three measures of its complexity."""
+"""A term's frequency, and Du et al.'s three measures of its complexity."""
 
 import re
 from collections import Counter

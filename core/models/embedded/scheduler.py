@@ -105,7 +105,7 @@ class Scheduler:
             growth = [] if work.abandoned else work.advance(logits[own])
             for rank, (parent, token) in enumerate(growth):
                 grown.append((own[parent], _Row(work, [*self._rows[own[parent]].tokens, token], rank)))
-            if not growth:  # a cure may go on from this reply
+            if not growth:  # a mitigation may go on from this reply
                 tokens = self._rows[own[0]].tokens
                 self._prefixes.offer(tokens, self._decoder.state(own[0], len(tokens)))
         self._arrange(grown)

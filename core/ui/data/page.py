@@ -17,7 +17,7 @@ from ..state import store
 from . import file_choices
 
 _SOURCE_NAMES = {
-    "snowball": "Paper 1",
+    "snowball": "Zhang et al.",
     "llmdrift": "LLMDrift",
     "sac3": "SAC3",
     "halogen": "HALoGEN",

@@ -120,7 +120,7 @@ def panel(stage: Stage, trial: Trial, choices: Choices) -> None:
     elif get_dataset(trial.task).paper_truth:
         st.button(
             "Have the model list the claims",
-            help="Paper 1's way, with the model in the sidebar. What it lists must be found in the reply.",
+            help="Zhang et al.'s way, with the model in the sidebar. What it lists must be found in the reply.",
             on_click=actions.extract,
             args=(stage, trial, choices),
         )

@@ -1,7 +1,7 @@
 """What each dataset adds to the shared stage: one module, named after its task.
 
 picture(example, claims)   draws the question, and the claims over it
-drawing(example, claims)   on paper 2's tasks: the same as HTML, for a trial's file
+drawing(example, claims)   on Du et al.'s tasks: the same as HTML, for a trial's file
 fields()                   the widgets of "Type your own"; returns what `examples.typed` takes
 below(stage, choices)      optional: panels of its own, under the stage
 """

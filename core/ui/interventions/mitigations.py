@@ -1,4 +1,4 @@
-"""The cures, on one question."""
+"""The mitigations, on one question."""
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ from .. import links, safe_text
 from . import cards
 from .experiment import Experiment
 
-CURES = [name for name, condition in CONDITIONS.items() if condition.mitigation]
+MITIGATIONS = [name for name, condition in CONDITIONS.items() if condition.mitigation]
 
 
 @st.fragment
@@ -28,8 +28,8 @@ def _beams(trial: Trial) -> None:
 
 
 def chosen() -> str:
-    if (cure := st.query_params.get("cure", "beam")) not in CURES:
-        raise SnowlabError(f"This link's cure cannot be {cure[:40]!r}. Choose from {', '.join(CURES)}.")
+    if (cure := st.query_params.get("cure", "beam")) not in MITIGATIONS:
+        raise SnowlabError(f"This link's mitigation cannot be {cure[:40]!r}. Choose from {', '.join(MITIGATIONS)}.")
     return cure
 
 
@@ -38,7 +38,7 @@ def _style(bench: Experiment) -> str:
         words = CONDITIONS[name].label.format("").rstrip(" ,").removesuffix(", width").removesuffix(" of")
         return words[0].upper() + words[1:]
 
-    name: str = st.selectbox("Cure", CURES, format_func=label, width=260, **links.kept("cure", chosen()))
+    name: str = st.selectbox("Mitigation", MITIGATIONS, format_func=label, width=260, **links.kept("cure", chosen()))
     if (setting := CONDITIONS[name].parameter) is None:
         return name
     tried = [

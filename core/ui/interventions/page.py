@@ -20,7 +20,7 @@ from .experiment import Experiment, current, put, recordings
 _VIEWS = {
     "commitment": "See the commitment",
     "force": "Force the opening",
-    "cures": "Try the cures",
+    "cures": "Try mitigations",
     "scoreboard": "Scoreboard",
 }
 

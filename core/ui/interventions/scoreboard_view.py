@@ -18,7 +18,9 @@ from ..showcase import recorded
 from ..site import access, sharing
 from ..state import store
 
-_COMMAND = "snowlab run flights -n 30 --balanced --name cures --condition beam --condition revise --condition vote:3"
+_COMMAND = (
+    "snowlab run flights -n 30 --balanced --name mitigations --condition beam --condition revise --condition vote:3"
+)
 
 
 def _runs() -> list[str]:
@@ -69,17 +71,18 @@ def show() -> None:
             truths = [direct.truth for direct, _ in scores[0].pairs]
             mix = f"{len(truths)} {task} questions, {truths.count('yes')} of them Yes"
             st.html(
-                cures.heading(short_name(model), mix) + scoreboard([s for s in scores if s.is_cure or s.is_baseline])
+                cures.heading(short_name(model), mix)
+                + scoreboard([s for s in scores if s.is_mitigation or s.is_baseline])
             )
             for summary in filter(None, map(beam_summary, scores)):
                 safe_text.note(f"Beam search. {summary}")
-            if openings := [score for score in scores if not (score.is_cure or score.is_baseline)]:
-                why = "These are experiments, and no cures: each is right on half of a balanced set if the model obeys."
+            if openings := [score for score in scores if not (score.is_mitigation or score.is_baseline)]:
+                why = "These are not mitigations: each is right on half of a balanced set if the model obeys."
                 st.html(cures.heading("Set openings", why) + scoreboard(openings))
         safe_text.quiet(
             "Under each figure stand its counts and 95% interval. Changes are paired, question by question, with "
-            "McNemar's test, and are not corrected for the number of cures. The snowball rate is over wrong answers; "
+            "McNemar's test, and are not corrected for the number of mitigations. The snowball rate is over wrong answers; "
             "its change is over all questions. Tokens are those written, every beam, sample and draft counted."
         )
-    safe_text.quiet("To score cures on many questions:")
+    safe_text.quiet("To score mitigations on many questions:")
     st.code(_COMMAND, None, wrap_lines=True)

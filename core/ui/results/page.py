@@ -30,7 +30,7 @@ _VIEWS = {
     "tables": "Tables 6 to 11",
     "compare": "Compare two",
 }
-_ALL_TASKS = ("hallucinated", "rates", "compare")  # the other views are paper 1's
+_ALL_TASKS = ("hallucinated", "rates", "compare")  # the other views are Zhang et al.'s
 _QUESTIONS = {"paper": "The papers' recipes", "all": "All questions"}
 _PLAIN = {"displayModeBar": False}
 
@@ -172,11 +172,12 @@ def _draw(view: str, chosen: list[Cell], as_paper: list[Cell]) -> dict[str, str]
     ours = [cell for cell in chosen if cell.in_paper_1]
     if sum(cell.count() for cell in ours) > sum(cell.count() for cell in as_paper if cell.in_paper_1):
         safe_text.note(
-            "Some of these questions do not follow paper 1's recipe, so its counts are not like for like.", "unknown"
+            "Some of these questions do not follow Zhang et al.'s recipe, so their counts are not like for like.",
+            "unknown",
         )
     _tables(ours) if view == "tables" else _figure(int(view[-1]), ours)
     if len(ours) < len(chosen) or not all(cell.series.style in PAPER_STYLES for cell in ours):
-        safe_text.quiet("These are paper 1's tasks and prompts. Hallucinations and All rates have the others too.")
+        safe_text.quiet("These are Zhang et al.'s tasks and prompts. Hallucinations and All rates have the others too.")
     return {}
 
 
@@ -196,7 +197,7 @@ def show() -> None:
         safe_text.note("Choose a run above. The Runs page makes one, and the Data page fetches real GPT-4 replies.")
     if left_out := {cell.series.run or "" for cell in found} - {cell.series.run for cell in chosen}:
         safe_text.note(
-            f"Not shown, since its questions are not paper 1's: {', '.join(sorted(left_out))}. Choose All questions."
+            f"Not shown, since its questions are not Zhang et al.'s: {', '.join(sorted(left_out))}. Choose All questions."
         )
     further = _draw(view, chosen, as_paper)
     with heading:

@@ -32,7 +32,7 @@ def shipped_runs() -> list[str]:
 
 
 def plain_labels(study: Study) -> list[str]:
-    """Cures and forced openings are fitted only when asked for, unless there is nothing else."""
+    """Mitigations and forced openings are fitted only when asked for, unless there is nothing else."""
     labels = sorted(study.tables, key=str.casefold)
     return [label for label in labels if not study.part(label).style] or labels
 
@@ -81,7 +81,7 @@ def _labels(link: Link, study: Study) -> list[str]:
     chosen = link.many("model", list(names), [study.part(label).name for label in plain_labels(study)])
     held = link.widget("model", chosen)
     if len(names) > 1 or not chosen:
-        about = "Each gets its own fit. A cure or a forced opening is never pooled with plain replies."
+        about = "Each gets its own fit. A mitigation or a forced opening is never pooled with plain replies."
         st.multiselect("Models", list(names), format_func=names.__getitem__, help=about, **held)
     if not chosen:
         raise SnowlabError("Choose a model in the sidebar.")

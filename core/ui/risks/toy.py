@@ -1,4 +1,4 @@
-"""Paper 2's central argument: a raw rate moves with the mix of questions, and one at equal difficulty does not."""
+"""Du et al.'s central argument: a raw rate moves with the mix of questions, and one at equal difficulty does not."""
 
 import streamlit as st
 

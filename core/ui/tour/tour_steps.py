@@ -115,7 +115,7 @@ def _first_word() -> Stop:
     return Stop(
         partial(_question, trial),
         "Zhang et al. blame the first word: after “Yes”, the model must justify it. "
-        "So we force the right word, “No”. Is that a cure?",
+        "So we force the right word, “No”. Does that fix it?",
         options,
         options[often],
         lambda: st.html(conditions.card(Scene(trial))),
@@ -151,7 +151,7 @@ def _controls() -> Stop:
 
 def _what_helps() -> Stop:
     scores = _scores()
-    tried = [score for score in scores.values() if score.is_cure and score.answers.pairs]
+    tried = [score for score in scores.values() if score.is_mitigation and score.answers.pairs]
     clear = [score for score in tried if score.answers.p_value < 0.05 and score.answers.change[0] < 0]
     best = min(clear, key=lambda score: score.answers.change[0], default=None)
     names = {id(score): (label := condition_label(score.sample))[0].upper() + label[1:] for score in tried}
@@ -160,11 +160,11 @@ def _what_helps() -> Stop:
     return Stop(
         lambda _: st.html(tour.cure_list([score.sample for score in tried])),
         f"Asked directly, it gets {direct.errors.fraction.replace('/', ' of ')} flight questions wrong. "
-        "Half have the answer Yes. Which cure cuts the errors?",
+        "Half have the answer Yes. Which mitigation cuts the errors?",
         (*names.values(), none),
         names[id(best)] if best else none,
         lambda: st.html(tour.changes(tried)),
-        "A cure must be judged on both kinds of question, since it can break right answers as it fixes wrong ones. "
+        "A mitigation must be judged on both kinds of question, since it can break right answers as it fixes wrong ones. "
         f"With {len(direct.pairs)} questions, only a large effect can show.",
         ("interventions", {"view": "scoreboard", "run": _CURES}),
     )

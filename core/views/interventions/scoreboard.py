@@ -1,4 +1,4 @@
-"""The scoreboard of cures."""
+"""The scoreboard of mitigations."""
 
 from collections.abc import Sequence
 
@@ -129,7 +129,7 @@ def scoreboard(scores: Sequence[Score]) -> Markup:
 
 
 def beam_summary(score: Score) -> str | None:
-    """Paper 1's open question, over a run."""
+    """Zhang et al.'s open question, over a run."""
     races = [race(trial.beams, trial.truth) for _, trial in score.pairs if trial.beams and trial.truth]
     behind = [one for one in races if not one.led_at_first]
     if not behind:

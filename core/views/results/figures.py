@@ -1,4 +1,4 @@
-"""Paper 1's figures 2 to 4 and tables 6 to 11, in Plotly, with our runs beside its counts."""
+"""Zhang et al.'s figures 2 to 4 and tables 6 to 11, in Plotly, with our runs beside its counts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -72,7 +72,7 @@ def plain_text(words: str) -> str:
 
 
 def _paper_label(row: Published) -> str:
-    return f"{Series(None, row.model, None, row.style, row.temperature).label} (paper 1)"
+    return f"{Series(None, row.model, None, row.style, row.temperature).label} (Zhang et al.)"
 
 
 @dataclass(frozen=True)

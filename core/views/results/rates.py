@@ -25,7 +25,7 @@ MEANINGS = {
 }
 KEY = (
     "Solid bars are wrong answers and hatched bars are snowballs, both as a share of all clearly answered "
-    "questions. Lines are 95% intervals. Grey is paper 1, which grades by the first word. "
+    "questions. Lines are 95% intervals. Grey is Zhang et al., which grades by the first word. "
     "Ours rest on ground truth."
 )
 CLEAN_KEY = (

@@ -1,4 +1,4 @@
-"""Paper 2's figures 3 to 5: fitted curves with their bands, over the observed rates. A panel for each factor.
+"""Du et al.'s figures 3 to 5: fitted curves with their bands, over the observed rates. A panel for each factor.
 
 These follow the sliders, so they are plain HTML and SVG: Plotly takes some 100 ms to redraw even one chart.
 Places are in percent, so that a panel stretches and its words do not.

@@ -1,4 +1,4 @@
-"""What stands around a fit: whose it is, what it rests on, its warnings, and paper 2's own figures."""
+"""What stands around a fit: whose it is, what it rests on, its warnings, and Du et al.'s own figures."""
 
 from collections.abc import Mapping, Sequence
 
@@ -65,8 +65,8 @@ def paper_table(findings: Sequence[Finding], paper: du.Table) -> Markup:
     if formula.outcome == "hallucinated" and paper.gpt4_rate is not None:
         theirs = {} if formula.standardise else paper.gpt4
         figures = (f"{theirs[name]:+.2f}" if name in theirs else "–" for name in names)
-        rows.append(["GPT-4, in paper 2", f"{100 * paper.gpt4_rate:.3g}%", *figures])
-    title = div("", tag("b", "", f"As paper 2's table {paper.number}"))
+        rows.append(["GPT-4, in Du et al.", f"{100 * paper.gpt4_rate:.3g}%", *figures])
+    title = div("", tag("b", "", f"As Du et al.'s table {paper.number}"))
     header: list[object] = ["Model", formula.outcome.capitalize(), *(f"β {name}" for name in names)]
     return title + table(header, rows) + quiet(paper.reported, " ", paper.unlike, " ", du.BLANK)
 

@@ -47,7 +47,7 @@ def sentence(coefficient: Coefficient) -> str:
 
 
 def coefficient_table(fits: Mapping[str, Fit]) -> Markup:
-    """As paper 2's tables 1 to 3, turned on their side so that many terms fit."""
+    """As Du et al.'s tables 1 to 3, turned on their side so that many terms fit."""
     by_name = [{one.name: one for one in fit.coefficients[1:]} for fit in fits.values()]
 
     def cell(one: Coefficient | None) -> object:

@@ -34,7 +34,7 @@ def _picture(trial: Trial) -> Markup:
 
 
 def trial_file(trial: Trial, picture: Markup | None = None, credit: object = None) -> str:
-    """`picture` is the dataset's own, where it is not one of paper 1's."""
+    """`picture` is the dataset's own, where it is not one of Zhang et al.'s."""
     scene, title = Scene(trial), f"Snowball Lab: {trial.task}"
     notes = [div("sl-comment sl-text", trial.note)] * bool(trial.note) + [*map(comment_html, trial.comments)]
     sent = [*trial.history, trial.prompt]
