@@ -15,7 +15,8 @@ from types import ModuleType
 class _Alias(MetaPathFinder, Loader):
     def find_spec(self, fullname: str, path: object = None, target: object = None) -> ModuleSpec | None:
         ours = fullname.startswith("core.") and not fullname.endswith(".__main__")
-        return ModuleSpec(fullname, self) if ours and find_spec(f"snowlab.{fullname}") else None
+        real = find_spec(f"snowlab.{fullname}") if ours else None
+        return real and ModuleSpec(fullname, self, is_package=real.submodule_search_locations is not None)
 
     def exec_module(self, module: ModuleType) -> None:
         sys.modules[module.__name__] = import_module(f"snowlab.{module.__name__}")
