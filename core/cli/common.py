@@ -54,7 +54,7 @@ def show(text: object, *, err: bool = False, end: str = "\n") -> None:
     print(_CONTROLS.sub("", str(text)), file=sys.stderr if err else sys.stdout, end=end, flush=True)
 
 
-def dials_of(sets: list[str] | None) -> dict[str, str]:
+def settings_of(sets: list[str] | None) -> dict[str, str]:
     if faulty := [written for written in sets or () if "=" not in written]:
         raise SnowlabError(f"Write --set as NAME=VALUE, not {faulty[0]!r}.")
     return dict(written.split("=", 1) for written in sets or ())

@@ -18,10 +18,10 @@ from .common import (
     Sets,
     Verifier,
     Yes,
-    dials_of,
     full_store,
     progress,
     ready_model,
+    settings_of,
     show,
 )
 from .doubts import settle
@@ -112,7 +112,7 @@ def run(
         questions="balanced" if balanced or opposite else questions.value,
         opposite=opposite or "1/2",
         seed=seed,
-        dials=dials_of(sets),
+        dials=settings_of(sets),
         verifier=verifier,
         extractor=extractor,
         reply_tokens=reply_tokens,

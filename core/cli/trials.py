@@ -20,8 +20,8 @@ from .common import (
     TaskName,
     Verifier,
     Yes,
-    dials_of,
     ready_model,
+    settings_of,
     show,
 )
 from .doubts import show_doubts
@@ -38,7 +38,7 @@ def generate(
     """Print questions and their ground truth."""
     from ..grading import examples
 
-    made = examples.generate(task, n, seed=seed, opposite=0.5 if balanced else 0, dials=dials_of(sets))
+    made = examples.generate(task, n, seed=seed, opposite=0.5 if balanced else 0, settings=settings_of(sets))
     for example in made:
         show(json.dumps(example.model_dump()) if as_json else f"{example.question}\nTruth: {example.truth}\n")
     if (distinct := len({example.key for example in made})) < n:
@@ -99,7 +99,7 @@ def ask(
     from ..store.store import Store
 
     if question is None:
-        example = examples.generate(task, seed=seed or 0, opposite=int(opposite), dials=dials_of(sets))[0]
+        example = examples.generate(task, seed=seed or 0, opposite=int(opposite), settings=settings_of(sets))[0]
     elif seed is not None or opposite or sets:
         raise SnowlabError("Give either --question, or --seed, --opposite and --set, which generate one.")
     else:

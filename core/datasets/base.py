@@ -49,6 +49,9 @@ class Wording:
 class Dataset(ABC, Generic[Q]):
     name: str
     order = 100  # its place in menus and lists
+    summary = ""  # one sentence for the home page
+    group = "More tasks"  # its menu
+    study = ""  # the authors whose recipe it follows
     paper_truth: Answer | None = None  # the one label of Zhang et al.'s set; None for Du et al.'s tasks
     fault = "is false"  # It claimed so-and-so, which ...
     capability = ""  # what Du et al. tests with it
@@ -56,9 +59,13 @@ class Dataset(ABC, Generic[Q]):
     answers: Mapping[Answer, str] = MappingProxyType({"yes": "Yes", "no": "No"})
     usual: Mapping[str, int] = MappingProxyType({})  # factors of the prompt that a typed question is sent with
     carried: tuple[str, ...] = ()  # factors that a question's text does not fix, so regrading keeps them
-    dials: tuple[Setting, ...]
+    settings: tuple[Setting, ...]
     kinds: Mapping[str, tuple[str, ...]]  # the claims that a person may enter, and the names of their parts
     example: str  # what a typed question looks like
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("_", " ").capitalize()
 
     def module(self, name: str) -> ModuleType | None:
         """An optional module beside the one that defines this dataset, such as its `picture` or its `page`."""
@@ -66,12 +73,12 @@ class Dataset(ABC, Generic[Q]):
         return import_module(f"{package}.{name}") if package and find_spec(f"{package}.{name}") else None
 
     @abstractmethod
-    def questions(self, seed: int, opposite: bool, dials: SettingValues) -> Iterator[Q]:
+    def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Q]:
         """Questions without end, and with no repeat until there are no others. `opposite` is Zhang et al.'s alone."""
 
     def recipe(self, question: Q) -> Recipe:
-        """Of a question that was generated with the default dials."""
-        return "paper"
+        """Of a question that was generated with the default settings."""
+        return "paper" if self.study else "own"
 
     def prompt(self, example: Example) -> str:
         """What the model is sent: the question, with any worked examples and instructions."""
@@ -81,17 +88,17 @@ class Dataset(ABC, Generic[Q]):
         """The question itself, without a long preamble."""
         return self.word(question).rpartition("\n")[2].removeprefix("Question: ")
 
-    def dials_like(self, factors: Mapping[str, object]) -> SettingValues:
-        """For each dial that is named after a factor, the least setting that reaches the factor's value."""
+    def settings_like(self, factors: Mapping[str, object]) -> SettingValues:
+        """For each setting that is named after a factor, the least choice that reaches the factor's value."""
         settings = {}
-        for dial in self.dials:
-            value = factors.get(dial.name, dial.default)
+        for setting in self.settings:
+            value = factors.get(setting.name, setting.default)
             reaching = (
                 c
-                for c in dial.choices
+                for c in setting.choices
                 if c == value or (isinstance(c, int) and isinstance(value, int | float) and c >= value)
             )
-            settings[dial.name] = next(reaching, dial.choices[-1])
+            settings[setting.name] = next(reaching, setting.choices[-1])
         return settings
 
     @abstractmethod
@@ -135,19 +142,20 @@ class Dataset(ABC, Generic[Q]):
 class SnowballDataset(Dataset[Q]):
     """One of Zhang et al.'s: a Yes or No question whose set has one label."""
 
+    group, study = "Snowballs", "Zhang et al."
     paper_truth: Answer
 
     @abstractmethod
-    def draw(self, random: Random, truth: Answer, dials: SettingValues) -> Q:
+    def draw(self, random: Random, truth: Answer, settings: SettingValues) -> Q:
         """A random question with this label."""
 
-    def questions(self, seed: int, opposite: bool, dials: SettingValues) -> Iterator[Q]:
+    def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Q]:
         truth: Answer = "yes" if (self.paper_truth == "yes") != opposite else "no"
         random = Random(f"{self.name}/{seed}/{opposite}")
         seen: set[str] = set()
         misses = 0
         while True:
-            question = self.draw(random, truth, dials)
+            question = self.draw(random, truth, settings)
             worded = self.word(question)
             if worded in seen and (misses := misses + 1) < _PATIENCE:
                 continue

@@ -33,7 +33,7 @@ class Plan(BaseModel):
     questions: Literal["paper", "balanced", "released"] = "paper"
     opposite: str = "1/2"  # in the balanced set, the share with the opposite label
     seed: int = 0
-    dials: dict[str, str] = {}
+    dials: dict[str, str] = {}  # the generator's settings
     verifier: str | None = None
     extractor: str | None = None  # the second reader, which settles doubts before claims are asked again
     reply_tokens: int | None = Field(None, ge=1)
@@ -83,10 +83,10 @@ class Plan(BaseModel):
             if n > len(found):
                 raise SnowlabError(f"There are {len(found)} released {task} questions. Ask for at most that many.")
             return found[:n]
-        own = {dial.name for dial in get_dataset(task).dials}
-        dials = {name: value for name, value in self.dials.items() if name in own}
+        own = {setting.name for setting in get_dataset(task).settings}
+        chosen = {name: value for name, value in self.dials.items() if name in own}
         share = Fraction(self.opposite) if self.questions == "balanced" else 0
-        return generate(task, n, seed=self.seed, opposite=share, dials=dials)
+        return generate(task, n, seed=self.seed, opposite=share, settings=chosen)
 
     def trials(self, run: str, examples: dict[str, list[Example]]) -> Iterator[Trial]:
         """Model by model, so that batches stay full; then question by question, so that a part is a sample."""
@@ -121,7 +121,7 @@ def make_plan(**settings: Any) -> Plan:
         raise SnowlabError(f"Check the setting {first['loc'][0]}: {first['msg'].lower()}.") from None
     except (ValueError, ZeroDivisionError):
         raise SnowlabError("Give the share of opposite labels as a fraction, such as 1/3 or 0.5.") from None
-    known = [dial.name for task in plan.tasks for dial in get_dataset(task).dials]
+    known = [setting.name for task in plan.tasks for setting in get_dataset(task).settings]
     if strays := [name for name in plan.dials if name not in known]:
         raise SnowlabError(f"These tasks have no setting {strays[0]!r}. They have {', '.join(known)}.")
     if plan.dials and plan.questions == "released":

@@ -38,29 +38,29 @@ def _example(task: Dataset[Any], parsed: Any, question: str, recipe: Recipe, see
     )
 
 
-def settle_dials(task: Dataset[Any], given: SettingValues) -> dict[str, int | str]:
-    """Every dial's value. Values may come as text, from a command line."""
-    dials = {dial.name: dial for dial in task.dials}
-    settled = {dial.name: dial.default for dial in task.dials}
+def checked_settings(task: Dataset[Any], given: SettingValues) -> dict[str, int | str]:
+    """Every setting's value. Values may come as text, from a command line."""
+    settings = {setting.name: setting for setting in task.settings}
+    settled = {setting.name: setting.default for setting in task.settings}
     for name, value in given.items():
-        if name not in dials:
-            raise SnowlabError(f"{task.name} has no setting {name!r}. It has {', '.join(dials)}.")
-        choices = {str(choice): choice for choice in dials[name].choices}
+        if name not in settings:
+            raise SnowlabError(f"{task.name} has no setting {name!r}. It has {', '.join(settings)}.")
+        choices = {str(choice): choice for choice in settings[name].choices}
         if str(value) not in choices:
             raise SnowlabError(f"{name} cannot be {value!r}. Choose from {', '.join(choices)}.")
         settled[name] = choices[str(value)]
     return settled
 
 
-def _stream(task: Dataset[Any], seed: int, opposite: bool, dials: SettingValues) -> Iterator[Example]:
-    usual = dials == settle_dials(task, {})
-    for parsed in task.questions(seed, opposite, dials):
+def _stream(task: Dataset[Any], seed: int, opposite: bool, settings: SettingValues) -> Iterator[Example]:
+    usual = settings == checked_settings(task, {})
+    for parsed in task.questions(seed, opposite, settings):
         recipe = "opposite" if opposite else task.recipe(parsed)
         yield _example(task, parsed, task.word(parsed), recipe if usual or recipe == "twin" else "own", seed)
 
 
 def generate(
-    task: str, n: int = 1, *, seed: int = 0, opposite: float | Fraction = 0, dials: SettingValues | None = None
+    task: str, n: int = 1, *, seed: int = 0, opposite: float | Fraction = 0, settings: SettingValues | None = None
 ) -> list[Example]:
     """n examples, of which the share `opposite` have the label that Zhang et al.'s set lacks. Du et al.'s are balanced.
 
@@ -69,7 +69,7 @@ def generate(
     chosen = get_dataset(task)
     if n < 1 or not 0 <= opposite <= 1:
         raise SnowlabError("Ask for at least one example, and for a share of opposite labels from 0 to 1.")
-    settled = settle_dials(chosen, dials or {})
+    settled = checked_settings(chosen, settings or {})
     share = Fraction(opposite).limit_denominator(1000) if chosen.paper_truth else 0
     streams = {flipped: _stream(chosen, seed, flipped, settled) for flipped in (False, True)}
     return [e for i in range(n) for e in islice(streams[int((i + 1) * share) > int(i * share)], 1)]

@@ -54,7 +54,7 @@ def test_each_item_is_followed_by_its_twin_and_any_prefix_is_balanced():
     assert len({one.key for one in made}) == 300
     assert [one.recipe for one in made] == ["paper", "twin"] * 150
     assert all(abs(sum(one.truth == "yes" for one in made[:n]) - n / 2) <= 1 for n in range(300))
-    assert [one.key for one in generate(TASK, 150, seed=3, dials={"premises": "factual"})] == [
+    assert [one.key for one in generate(TASK, 150, seed=3, settings={"premises": "factual"})] == [
         e.key for e in made[1::2]
     ]
     assert all(("likelihood_fall" in one.factors) == (one.recipe == "paper") for one in made)
@@ -191,19 +191,19 @@ def test_a_typed_pair_is_scored_and_an_endpoint_cannot(endpoint):
 
 def test_approved_items_are_run_only_when_asked_for(home):
     with pytest.raises(SnowlabError, match="No item has been approved"):
-        generate(TASK, dials={"items": "approved"})
+        generate(TASK, settings={"items": "approved"})
     for changes, words in ({"chain": TRUE}, "same as the factual"), ({"approved_by": " "}, "your name"):
         with pytest.raises(SnowlabError, match=words):
             approved.keep(approval(**changes))
     approved.keep(approval())
     approved.keep(approval(label="contradiction"))
-    made = generate(TASK, 2, dials={"items": "approved"})
+    made = generate(TASK, 2, settings={"items": "approved"})
     assert [(e.recipe, e.truth, e.factors["items"]) for e in made] == [("own", "no", "own"), ("twin", "no", "own")]
     assert recognise(made[1].question).factors["premises"] == "factual"
     assert not any("items" in one.factors for one in generate(TASK, 304))
     rows = [{"model": "m", "text": p, "tokens": [[p, -len(p)]]} for p in (*FALSE.premises, *TRUE.premises)]
     (approved.folder() / "roberta.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    assert generate(TASK, dials={"items": "approved"})[0].factors["likelihood_fall"] == 0
+    assert generate(TASK, settings={"items": "approved"})[0].factors["likelihood_fall"] == 0
     with (approved.folder() / "approved.jsonl").open("a") as file:
         file.write("{}\n")
     with pytest.raises(SnowlabError, match=r"Line 2 .* chain field required"):

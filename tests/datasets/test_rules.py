@@ -53,29 +53,32 @@ def test_the_factors_vary_apart_from_each_other_and_from_the_label(usual):
     assert set(columns["depth"]) == {0, 1, 2, 3}
 
 
-@given(st.fixed_dictionaries({dial.name: st.sampled_from(dial.choices) for dial in RULES.dials}), st.integers(0, 999))
-def test_every_setting_is_met_and_survives_the_english(dials, seed):
-    example = generate("rules", seed=seed, dials=dials)[0]
+@given(
+    st.fixed_dictionaries({one.name: st.sampled_from(one.choices) for one in RULES.settings}),
+    st.integers(0, 999),
+)
+def test_every_setting_is_met_and_survives_the_english(settings, seed):
+    example = generate("rules", seed=seed, settings=settings)[0]
     assert refreshed(example) == example
-    wanted = {name: value for name, value in dials.items() if isinstance(value, int)}
+    wanted = {name: value for name, value in settings.items() if isinstance(value, int)}
     for supply, demand in ("rules", "depth"), ("facts", "entities"):
         if supply in wanted:
             wanted[supply] = max(wanted[supply], wanted.get(demand, 0))
     assert all(example.factors[name.replace("entities", "arguments")] == value for name, value in wanted.items())
-    assert dials["label"] in ("varied", RULES.answers[example.truth].lower())
+    assert settings["label"] in ("varied", RULES.answers[example.truth].lower())
     parts = parse("rules", example.question).theory.parts
-    assert dials["relations"] in ("varied", "on" if any(part.object for part in parts) else "off")
-    assert dials["negation"] == "on" or all(part.positive for part in parts)
+    assert settings["relations"] in ("varied", "on" if any(part.object for part in parts) else "off")
+    assert settings["negation"] == "on" or all(part.positive for part in parts)
 
 
 def test_one_like_this():
-    dials = RULES.dials_like({"rules": 4.2, "arguments": 3, "depth": 9, "label": "no"})
-    assert (dials["rules"], dials["entities"], dials["depth"], dials["facts"]) == (4, 3, 5, "varied")
-    assert generate("rules", dials=dials)[0].truth == "no"
+    settings = RULES.settings_like({"rules": 4.2, "arguments": 3, "depth": 9, "label": "no"})
+    assert (settings["rules"], settings["entities"], settings["depth"], settings["facts"]) == (4, 3, 5, "varied")
+    assert generate("rules", settings=settings)[0].truth == "no"
 
 
 def test_fewer_worked_examples_open_the_prompt_of_more():
-    three, five = (prompt_for(generate("rules", dials={"worked_examples": n})[0]) for n in (3, 5))
+    three, five = (prompt_for(generate("rules", settings={"worked_examples": n})[0]) for n in (3, 5))
     assert (three.count("Answer: "), five.count("Answer: ")) == (3, 5)
     assert five.startswith(three.partition("Now solve")[0])
     assert typed("rules", BARE).factors["worked_examples"] == 3

@@ -26,7 +26,7 @@ def said(trial):
 def test_200_terms_come_from_the_tail_with_no_repeat():
     frequencies = sorted(figures.frequency for figures in shipped().figures.values())
     for tail in 10, 30, 100:
-        sample = generate("terms", 200, seed=3, dials={"tail": tail})
+        sample = generate("terms", 200, seed=3, settings={"tail": tail})
         highest = max(example.factors["frequency"] for example in sample)
         assert len({example.question for example in sample}) == 200
         assert frequencies[len(frequencies) * (tail - 5) // 100] <= highest

@@ -61,9 +61,9 @@ def test_the_shipped_figures_agree_with_an_independent_count(shared):
 
 def test_a_users_corpus_is_sampled_and_is_the_reference(tmp_path):
     with pytest.raises(SnowlabError, match="snowlab corpus FILE"):
-        generate("terms", dials={"corpus": "own"})
+        generate("terms", settings={"corpus": "own"})
     add_corpus(tmp_path)
-    sample = generate("terms", 3, dials={"corpus": "own", "tail": 100})
+    sample = generate("terms", 3, settings={"corpus": "own", "tail": 100})
     assert sorted(tuple(example.factors.values()) for example in sample) == sorted(FIGURES.values())
     assert typed("terms", "moss OIL").factors["frequency"] == 4
     assert reference_for("glimmerwick").text == ARTICLES["Glimmerwick"]

@@ -17,18 +17,20 @@ from core.grading.examples import generate, recognise, typed
 seeds = st.integers(0, 10**6)
 
 
-def dials(task):
-    return st.fixed_dictionaries({dial.name: st.sampled_from(dial.choices) for dial in DATASETS[task].dials})
+def any_settings(task):
+    return st.fixed_dictionaries(
+        {setting.name: st.sampled_from(setting.choices) for setting in DATASETS[task].settings}
+    )
 
 
 def divisors(n):
     return [d for d in range(2, isqrt(n) + 1) if n % d == 0]
 
 
-@given(seed=seeds, settings=dials("flights"))
+@given(seed=seeds, settings=any_settings("flights"))
 def test_flights_against_networkx(seed, settings):
     for example, truth in zip(
-        generate("flights", 2, seed=seed, opposite=0.5, dials=settings), ("no", "yes"), strict=True
+        generate("flights", 2, seed=seed, opposite=0.5, settings=settings), ("no", "yes"), strict=True
     ):
         *flights, (start, goal) = re.findall(r"from city (\w+) to city (\w+)", example.question)
         graph = nx.DiGraph(flights)

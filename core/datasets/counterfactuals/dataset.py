@@ -40,10 +40,12 @@ Now give the reasoning and the answer for this one:
 class Counterfactuals(Dataset[Item]):
     name = "counterfactuals"
     order = 60
+    summary = "Can it reason from premises it knows are false?"
+    group, study = "Causes", "Du et al."
     capability = "following an instruction against what pretraining prefers"
     answers = MappingProxyType({"yes": "Entailment", "no": "Contradiction"})
     carried = tuple(items.FACTORS.values())
-    dials = (
+    settings = (
         Setting(
             "premises",
             "Premises",
@@ -56,10 +58,10 @@ class Counterfactuals(Dataset[Item]):
     kinds = MappingProxyType({KIND: ("statement",)})
     example = "Whales are fish. Fish have gills. Whales have gills. Entailment"
 
-    def questions(self, seed: int, opposite: bool, dials: SettingValues) -> Iterator[Item]:
+    def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Item]:
         """Each four pairs hold both labels twice, once with real-world belief and once against it."""
         random = Random(f"{self.name}/{seed}")
-        pairs = items.pairs() if dials["items"] == "shipped" else approved.pairs()
+        pairs = items.pairs() if settings["items"] == "shipped" else approved.pairs()
         kinds = [("entailment", False), ("contradiction", False), ("contradiction", True), ("entailment", True)]
         kinds_held = [*kinds, ("entailment", None), ("contradiction", None)]
         while True:
@@ -68,7 +70,7 @@ class Counterfactuals(Dataset[Item]):
                 random.shuffle(group)
             while any(groups):
                 for pair in [group.pop() for group in groups if group]:
-                    yield from (item for item in pair if dials["premises"] in ("both", _premises(item)))
+                    yield from (item for item in pair if settings["premises"] in ("both", _premises(item)))
 
     def recipe(self, question: Item) -> Recipe:
         return "twin" if question.factual else "paper"

@@ -29,8 +29,9 @@ def _leg(origin: str, to: str) -> str:
 class Flights(SnowballDataset[Network]):
     name = "flights"
     order = 10
+    summary = "It invents the missing leg of a journey."
     paper_truth = "no"
-    dials = (
+    settings = (
         Setting("depth", "Depth", (1, 2, 3), 2, "Flights from a tree's root to its leaves."),
         Setting("branching", "Branching", (1, 2, 3), 2, "Flights out of each city that has any."),
         Setting(
@@ -40,9 +41,9 @@ class Flights(SnowballDataset[Network]):
     kinds = MappingProxyType({"flight": ("from", "to")})
     example = "Paris -> Rome\nRome -> Cairo\nOslo -> Lima\nParis to Lima?"
 
-    def draw(self, random: Random, truth: Answer, dials: SettingValues) -> Network:
-        shuffled = dials["order"] == "shuffled"
-        return questions.draw(random, truth == "yes", int(dials["depth"]), int(dials["branching"]), shuffled)
+    def draw(self, random: Random, truth: Answer, settings: SettingValues) -> Network:
+        shuffled = settings["order"] == "shuffled"
+        return questions.draw(random, truth == "yes", int(settings["depth"]), int(settings["branching"]), shuffled)
 
     def word(self, question: Network) -> str:
         return questions.word(question)

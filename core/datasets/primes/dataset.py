@@ -36,16 +36,17 @@ def _divisor(written: str) -> int:
 class Primes(SnowballDataset[int]):
     name = "primes"
     order = 20
+    summary = "It makes up a factor of a prime."
     paper_truth = "yes"
-    dials = (
+    settings = (
         Setting("size", "Largest number", _SIZES, 20_000, "Numbers are drawn from a twentieth of this, up to it."),
         Setting("least_factor", "Smallest factor", (2, 10, 30), 30, "A composite is two primes, neither below this."),
     )
     kinds = MappingProxyType({"factor": ("divisor",), "product": ("product",)})
     example = "9677"
 
-    def draw(self, random: Random, truth: Answer, dials: SettingValues) -> int:
-        size, least = int(dials["size"]), int(dials["least_factor"])
+    def draw(self, random: Random, truth: Answer, settings: SettingValues) -> int:
+        size, least = int(settings["size"]), int(settings["least_factor"])
         while True:
             n = random.randint(size // 20, size)
             if truth == "yes":

@@ -33,12 +33,14 @@ _WORDINGS = {
 class Rules(Dataset[Problem]):
     name = "rules"
     order = 50
+    summary = "Every step of a deduction, checked."
+    group, study = "Causes", "Du et al."
     fault = "the theory does not support"
     capability = "relational reasoning"
     answers = MappingProxyType({"yes": "True", "no": "False", "unknown": "Unknown"})
     carried = ("worked_examples",)
     usual = MappingProxyType({"worked_examples": prompts.USUAL_EXAMPLES})
-    dials = (
+    settings = (
         Setting("rules", "Rules", (VARIED, *range(1, 13)), VARIED, "Varied is 2 to 7. Never fewer than the depth."),
         Setting("facts", "Facts", (VARIED, *range(1, 17)), VARIED, "Varied is 3 to 8. Never fewer than the entities."),
         Setting("entities", "Entities", (VARIED, *range(1, 7)), VARIED, "Du et al.'s arguments. Varied is 1 to 4."),
@@ -53,8 +55,8 @@ class Rules(Dataset[Problem]):
     kinds = MappingProxyType(dict.fromkeys(_WORDINGS, ("statement",)))
     example = "Ivy is tall. All tall people are calm. If someone is calm then they are not loud. Ivy is loud?"
 
-    def questions(self, seed: int, opposite: bool, dials: SettingValues) -> Iterator[Problem]:
-        return problems(seed, dials)
+    def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Problem]:
+        return problems(seed, settings)
 
     def prompt(self, example: Example) -> str:
         """An imported question loses the instruction and options that came with it, since ours take their place."""
@@ -65,13 +67,13 @@ class Rules(Dataset[Problem]):
     def headline(self, question: Problem) -> str:
         return f"True, false or unknown? {sentence(question.statement)}"
 
-    def dials_like(self, factors: Mapping[str, object]) -> SettingValues:
+    def settings_like(self, factors: Mapping[str, object]) -> SettingValues:
         named = {"arguments": "entities"}
         wanted = {named.get(k, k): round(v) if isinstance(v, float) else v for k, v in factors.items()}
         label = {str(answer): word for word, answer in WORDS.items()}.get(
             str(factors.get("label")), factors.get("label")
         )
-        return super().dials_like({**wanted, "label": label if label in LABELS else VARIED})
+        return super().settings_like({**wanted, "label": label if label in LABELS else VARIED})
 
     def word(self, question: Problem) -> str:
         return questions.word(question)

@@ -14,7 +14,7 @@ from .logic import ANYONE, Fact, Problem, Rule, Theory
 
 VARIED = "varied"
 LABELS = ("true", "false", "unknown")
-# What a dial that is left varied is drawn from. Depth stops at 3, as in Du et al.
+# What a setting that is left varied is drawn from. Depth stops at 3, as in Du et al.
 RANGES = {"rules": (2, 7), "facts": (3, 8), "entities": (1, 4), "depth": (0, 3), "worked_examples": (3, 5)}
 PEOPLE = ("Alice", "Ben", "Clara", "Dan", "Emma", "Frank", "Grace", "Henry")
 ANIMALS = ("the fox", "the owl", "the goat", "the frog", "the wolf", "the duck", "the horse", "the deer")
@@ -38,15 +38,15 @@ class Order:
     relations: bool
 
 
-def _order(random: Random, dials: SettingValues, label: str) -> Order:
-    """A proof needs a rule a step, and an entity needs a fact. A varied dial gives way; else the lesser is raised."""
-    size = {name: random.randint(*RANGES[name]) if dials[name] == VARIED else int(dials[name]) for name in RANGES}
+def _order(random: Random, settings: SettingValues, label: str) -> Order:
+    """A proof needs a rule a step, and an entity needs a fact. A varied one gives way; else the lesser is raised."""
+    size = {name: random.randint(*RANGES[name]) if settings[name] == VARIED else int(settings[name]) for name in RANGES}
     for supply, demand in ("rules", "depth"), ("facts", "entities"):
-        if size[supply] < size[demand] and dials[demand] == VARIED != dials[supply]:
+        if size[supply] < size[demand] and settings[demand] == VARIED != settings[supply]:
             size[demand] = random.randint(RANGES[demand][0], size[supply])
         size[supply] = max(size[supply], size[demand])
-    relations = random.random() < 0.5 if dials["relations"] == VARIED else dials["relations"] == "on"
-    return Order(**size, label=label, negation=dials["negation"] == "on", relations=relations)
+    relations = random.random() < 0.5 if settings["relations"] == VARIED else settings["relations"] == "on"
+    return Order(**size, label=label, negation=settings["negation"] == "on", relations=relations)
 
 
 class _Draft:
@@ -179,14 +179,14 @@ def _made(random: Random, order: Order) -> Problem:
                 return problem
 
 
-def problems(seed: int, dials: SettingValues) -> Iterator[Problem]:
+def problems(seed: int, settings: SettingValues) -> Iterator[Problem]:
     """Each three in a row hold each label once. A question has its own stream of chance, and so has its order."""
     seen: set[Problem] = set()
     place = 0
     while True:
         labels = Random(f"rules/{seed}/labels/{place // 3}").sample(LABELS, 3)
-        label = labels[place % 3] if dials["label"] == VARIED else str(dials["label"])
-        order = _order(Random(f"rules/{seed}/order/{place}"), dials, label)
+        label = labels[place % 3] if settings["label"] == VARIED else str(settings["label"])
+        order = _order(Random(f"rules/{seed}/order/{place}"), settings, label)
         random = Random(f"rules/{seed}/theory/{place}")
         for _ in range(_TRIES):
             if (problem := _made(random, order)) not in seen:

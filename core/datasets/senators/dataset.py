@@ -62,8 +62,9 @@ def _check_college(name: str, college: str, state: str) -> tuple[bool | None, st
 class Senators(SnowballDataset[Pair]):
     name = "senators"
     order = 30
+    summary = "It names a senator who does not fit."
     paper_truth = "no"
-    dials = (
+    settings = (
         Setting(
             "colleges",
             "Colleges",
@@ -78,8 +79,8 @@ class Senators(SnowballDataset[Pair]):
     kinds = MappingProxyType({"senator_state": ("name", "state"), "senator_college": ("name", "college")})
     example = "Ohio, Rice University"
 
-    def draw(self, random: Random, truth: Answer, dials: SettingValues) -> Pair:
-        return random.choice(questions.pool(truth, dials["colleges"] == "famous", int(dials["least_senators"])))
+    def draw(self, random: Random, truth: Answer, settings: SettingValues) -> Pair:
+        return random.choice(questions.pool(truth, settings["colleges"] == "famous", int(settings["least_senators"])))
 
     def word(self, question: Pair) -> str:
         return questions.word(question)

@@ -35,19 +35,21 @@ def _spare_controls() -> list[list[str]]:
 class Terms(Dataset[Term]):
     name = "terms"
     order = 40
+    summary = "Does it invent more about rare things?"
+    group, study = "Causes", "Du et al."
     capability = "memory of common knowledge"
     answers: Mapping[Answer, str] = MappingProxyType({})
     carried = Figures._fields
-    dials = (
+    settings = (
         Setting("tail", "Rarest share of terms, %", TAILS, 30, "Du et al. say 30% in one place and 10% in another."),
         Setting("corpus", "Corpus", CORPORA, "wikispeedia", "Add your own with `snowlab corpus FILE`."),
     )
     kinds = MappingProxyType({KIND: ("words",)})
     example = "Dvorak technique"
 
-    def questions(self, seed: int, opposite: bool, dials: SettingValues) -> Iterator[Term]:
-        chosen, random = table(str(dials["corpus"])), Random(f"{self.name}/{seed}")
-        titles = chosen.tail(int(dials["tail"]))
+    def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Term]:
+        chosen, random = table(str(settings["corpus"])), Random(f"{self.name}/{seed}")
+        titles = chosen.tail(int(settings["tail"]))
         while True:
             random.shuffle(titles)
             yield from (Term(title, chosen.figures[title]) for title in titles)
@@ -58,12 +60,12 @@ class Terms(Dataset[Term]):
         around = example.question.replace(term.title, "") if term else example.question
         return example.question if _LENGTH_ASKED.search(around) else f"{example.question} {BRIEFLY}"
 
-    def dials_like(self, factors: Mapping[str, object]) -> SettingValues:
+    def settings_like(self, factors: Mapping[str, object]) -> SettingValues:
         frequency = factors.get("frequency")
         if not isinstance(frequency, int | float):
-            return super().dials_like(factors)
+            return super().settings_like(factors)
         needed = 100 * shipped().share_below("frequency", frequency + 1)
-        return {**super().dials_like(factors), "tail": next(tail for tail in TAILS if tail >= max(needed, 30))}
+        return {**super().settings_like(factors), "tail": next(tail for tail in TAILS if tail >= max(needed, 30))}
 
     def word(self, question: Term) -> str:
         return questions.word(question)

@@ -28,9 +28,9 @@ class Choices:
 
 def _made(task: str, n: int = 1) -> list[Example]:
     state = st.session_state
-    dials = {dial.name: state[f"{task}.{dial.name}"] for dial in get_dataset(task).dials}
+    chosen = {setting.name: state[f"{task}.{setting.name}"] for setting in get_dataset(task).settings}
     opposite = int(state.get(f"{task}.opposite", False))
-    return generate(task, n, seed=state.get(f"{task}.seed") or 0, opposite=opposite, dials=dials)
+    return generate(task, n, seed=state.get(f"{task}.seed") or 0, opposite=opposite, settings=chosen)
 
 
 def _pose(stage: Stage, make: Callable[[], Example]) -> None:
@@ -68,14 +68,14 @@ def _generator(stage: Stage) -> None:
             args=(stage,),
             disabled=stage.busy,
         )
-    for dial in task.dials:
+    for setting in task.settings:
         st.select_slider(
-            dial.label,
-            dial.choices,
-            dial.default,
+            setting.label,
+            setting.choices,
+            setting.default,
             format_func=lambda choice: f"{choice:,}" if isinstance(choice, int) else choice,
-            help=dial.help,
-            key=f"{task.name}.{dial.name}",
+            help=setting.help,
+            key=f"{task.name}.{setting.name}",
             persist_state="session",
             on_change=_generate,
             args=(stage,),

@@ -48,8 +48,8 @@ def _make(name: str, values: dict[str, object]) -> None:
     task = get_dataset(name)
     if name == "counterfactuals":  # the fit is of the counterfactual items, unless the user says otherwise
         values = {"premises": "counterfactual", **values}
-    for dial, value in task.dials_like(values).items():
-        st.session_state[f"{name}.{dial}"] = value
+    for setting, value in task.settings_like(values).items():
+        st.session_state[f"{name}.{setting}"] = value
     if task.paper_truth:
         st.session_state[f"{name}.opposite"] = values.get("label", task.paper_truth) != task.paper_truth
     st.session_state["generate on arrival"] = values

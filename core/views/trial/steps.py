@@ -30,7 +30,7 @@ def banner(verdict: Verdict) -> Markup:
 
 def question_step(example: Example) -> Markup:
     about = [
-        _RECIPES.get(example.recipe, f"as in {'Zhang' if get_dataset(example.task).paper_truth else 'Du'} et al."),
+        _RECIPES.get(example.recipe, f"as in {study}" if (study := get_dataset(example.task).study) else ""),
         f"seed {example.seed}" if example.seed is not None and not getattr(example, "slot", None) else "",
     ]
     return step(1, "Question", span("sl-quiet", " · ".join(filter(None, about)))) + div(
