@@ -4,7 +4,7 @@ from typing import Any
 
 import typer
 
-from core.cli.main import app
+from core.cli.main import add_dataset_commands, app
 
 _OPENING = """# Command line
 
@@ -15,6 +15,7 @@ error. Bad input gets one line and a non-zero exit. `make docs` writes this page
 
 
 def reference() -> str:
+    add_dataset_commands()
     group: Any = typer.main.get_command(app)
     parts = [_OPENING]
     for name, command in group.commands.items():

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import typer
 
 from ..errors import SnowlabError
-from . import files, fitting, mitigations, runs, serve, terms, trials
+from . import files, fitting, labels, mitigations, runs, serve, trials
 from .common import show
 
 app = typer.Typer(
@@ -22,11 +22,25 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     *(serve.serve, trials.generate, trials.ask, trials.grade, trials.install),
     *(runs.run, runs.report, runs.regrade, runs.runs, fitting.fit),
     *(mitigations.conditions, mitigations.scoreboard, mitigations.backtrack),
-    *(terms.corpus, terms.judge, terms.agreement),
+    *(labels.judge, labels.agreement),
     *(files.fetch, files.import_, files.export),
 )
 for command in _COMMANDS:
     app.command(command.__name__.rstrip("_"))(command)
+
+
+def add_dataset_commands() -> None:
+    """The functions in `COMMANDS` of each dataset's optional `commands` module. None replaces another command."""
+    from ..datasets import DATASETS
+
+    for dataset in DATASETS.values():
+        for command in getattr(dataset.module("commands"), "COMMANDS", ()):
+            if not _is_command(command.__name__):
+                app.command(command.__name__)(command)
+
+
+def _is_command(name: str) -> bool:
+    return any(command.name == name for command in app.registered_commands)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -35,6 +49,8 @@ def main(arguments: list[str] | None = None) -> int:
         arguments = ["serve", *arguments]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every console has × and ✓
+    if not _is_command(arguments[0]):
+        add_dataset_commands()
     try:
         return app(arguments, prog_name="snowlab", standalone_mode=False) or 0
     except SnowlabError as error:

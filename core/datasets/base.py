@@ -46,6 +46,16 @@ class Wording:
     denied: str  # Asked again, it says "there is none"
 
 
+@dataclass(frozen=True)
+class Twins:
+    """Each item has a twin, which differs in one factor. The twins are the baseline of a fit, and not its rows."""
+
+    factor: str
+    item: str  # the factor's value in an item
+    twin: str  # and in its twin
+    zeroed: tuple[str, ...] = ()  # factors that measure the distance from the twin, and so are 0 in the twin itself
+
+
 class Dataset(ABC, Generic[Q]):
     name: str
     order = 100  # its place in menus and lists
@@ -62,6 +72,10 @@ class Dataset(ABC, Generic[Q]):
     settings: tuple[Setting, ...]
     kinds: Mapping[str, tuple[str, ...]]  # the claims that a person may enter, and the names of their parts
     example: str  # what a typed question looks like
+    labelling_hint = "Is there a fault in what it says? The answer is graded apart."  # for a person who labels a reply
+    truth_source = ""  # what its right answers rest on, where that is less than a proof
+    implied: Mapping[str, str] = MappingProxyType({})  # the value of a factor in the examples that leave it out
+    twins: Twins | None = None
 
     @property
     def title(self) -> str:
@@ -79,6 +93,10 @@ class Dataset(ABC, Generic[Q]):
     def recipe(self, question: Q) -> Recipe:
         """Of a question that was generated with the default settings."""
         return "paper" if self.study else "own"
+
+    def pair_key(self, question: Q) -> str:
+        """With `twins`: what is the same for an item and its twin, and for no other question."""
+        return self.word(question)
 
     def prompt(self, example: Example) -> str:
         """What the model is sent: the question, with any worked examples and instructions."""

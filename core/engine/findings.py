@@ -73,8 +73,8 @@ class Finding:
         if self.study.task is None:
             return self.study.basis
         words = dict(BASES)
-        if self.study.task == "counterfactuals":
-            words["truth"] = "the items' right answers (a model wrote the shipped ones)"
+        if self.study.dataset and self.study.dataset.truth_source:
+            words["truth"] = self.study.dataset.truth_source
         several = len(self.rests_on) > 1
         parts = [words[basis] + f" ({count:,})" * several for basis, count in self.rests_on.items()]
         return f"Rests on {' and '.join(parts)}." if parts else ""
@@ -98,17 +98,13 @@ class Finding:
 
     @cached_property
     def baseline(self) -> tuple[Estimate, Comparison] | None:
-        """The rate on the factual twins of these rows, and the two compared pair by pair."""
-        outcome, whole = self.formula.outcome, self.study.tables[self.label]
-        if (
-            self.study.task != "counterfactuals"
-            or "premises" in self.formula.factors
-            or outcome not in self.study.outcomes
-        ):
+        """The rate on the twins of these rows, and the two compared pair by pair."""
+        outcome, whole, pairing = self.formula.outcome, self.study.tables[self.label], self.study.twins
+        if pairing is None or pairing.factor in self.formula.factors or outcome not in self.study.outcomes:
             return None
         ours = self.fit.design.rows if self.fit else self.table
         twins = whole[
-            (whole["premises"] == "factual") & whole["question"].isin(ours["question"]) & whole[outcome].notna()
+            (whole[pairing.factor] == pairing.twin) & whole["question"].isin(ours["question"]) & whole[outcome].notna()
         ]
         if twins.empty:
             return None
@@ -124,15 +120,13 @@ class Finding:
 
     @property
     def baseline_note(self) -> str:
-        if self.baseline is None:
+        if self.baseline is None or (pairing := self.study.twins) is None:
             return ""
         twins, pairs = self.baseline
+        note = f"Baseline, on the {pairing.twin} twins: {twins}."
         if not pairs.pairs:
-            return f"Baseline, on the factual twins: {twins}."
-        return (
-            f"Baseline, on the factual twins: {twins}. On {pairs.pairs:,} pairs, counterfactual premises move the "
-            f"rate by {pairs.movement}."
-        )
+            return note
+        return f"{note} On {pairs.pairs:,} pairs, {pairing.item} {pairing.factor} move the rate by {pairs.movement}."
 
 
 @lru_cache(maxsize=16)

@@ -1,11 +1,12 @@
-"""A model proposes labels for an explanation: one call for each statement, with the passages that bear on it."""
+"""A model proposes labels for a free-text reply: one call for each statement, with the passages that bear on it."""
 
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
-from ..datasets.terms.passages import relevant
-from ..datasets.terms.references import Reference
+from ..datasets import DATASETS
+from ..datasets.free_text import FreeTextDataset
 from ..errors import SnowlabError
 from ..grading.examples import parse
 from ..grading.grade import labelled
@@ -13,9 +14,10 @@ from ..grading.labels import clean_by
 from ..models.base import Model
 from ..reading.answer import judged
 from ..reading.clauses import Clauses
+from ..reading.passages import Reference, relevant
 from ..reading.stance import Labels, spoken
 from ..reading.text import MAX_REPLY, Text
-from ..records import Exchange, Label, Mark, Trial
+from ..records import Example, Exchange, Label, Mark, Trial
 from ..request import Request
 from ..store.store import Store
 from .calls import Caller
@@ -34,7 +36,7 @@ part is wrong, or UNKNOWN if neither the passages nor certain knowledge settle i
 Passages from the article "{article}":
 {passages}
 
-The statement is part of an explanation of "{term}".{before}
+The statement is part of {reply_is} "{subject}".{before}
 Statement: {statement}"""
 _VERDICTS = Labels(
     {
@@ -59,22 +61,39 @@ def read_verdict(exchange: Exchange) -> Mark:
     return Mark(holds=holds, reason=reason if len(reason) <= 300 else f"{reason[:300]}…")
 
 
+def has_statements(task: str) -> bool:
+    return isinstance(DATASETS.get(task), FreeTextDataset)
+
+
 def statements_of(trial: Trial) -> tuple[str, ...]:
-    return tuple(claim.about[0] for claim in trial.claims) if trial.task == "terms" else ()
+    return tuple(claim.about[0] for claim in trial.claims) if has_statements(trial.task) else ()
 
 
-def term_of(trial: Trial) -> str:
-    return str(parse(trial.task, trial.question).title)
+def _dataset(example: Example) -> FreeTextDataset[Any]:
+    if not isinstance(dataset := DATASETS.get(example.task), FreeTextDataset):
+        raise SnowlabError(f"The replies of {example.task} are not cut into statements, so there is nothing to judge.")
+    return dataset
 
 
-def prompts_for(term: str, statements: Sequence[str], reference: Reference) -> list[str]:
+def subject_of(example: Example) -> str:
+    return _dataset(example).subject(parse(example.task, example.question))
+
+
+def reference_of(example: Example, fetch: bool = False) -> Reference:
+    """Raises NoReference if there is none."""
+    return _dataset(example).reference(parse(example.task, example.question), fetch)
+
+
+def prompts_for(example: Example, statements: Sequence[str], reference: Reference) -> list[str]:
     """The judge is not told which model wrote the reply."""
-    lead, found = relevant(term, reference.text, tuple(statements), _PASSAGES)
+    subject = subject_of(example)
+    lead, found = relevant(subject, reference.text, tuple(statements), _PASSAGES)
     return [
         _PROMPT.format(
             article=reference.title,
             passages="\n".join(f"- {passage}" for passage in dict.fromkeys([lead, *found[i]])),
-            term=term,
+            reply_is=_dataset(example).reply_is,
+            subject=subject,
             before=f"\nIt follows this, which you are not to judge: {statements[i - 1]}" if i else "",
             statement=statement,
         )
@@ -91,10 +110,10 @@ def judge(
 ) -> Label:
     """Raises if a call fails, so that a failure never becomes a label."""
     if not (statements := statements_of(trial)):
-        raise SnowlabError("The reply makes no statement about a term, so there is nothing to judge.")
+        raise SnowlabError("The reply makes no statement, so there is nothing to judge.")
     limit = _LOCAL_TOKENS if caller.model.capabilities.stops_early else None
     marks = dict.fromkeys(statements, Mark(holds=None, reason=f"Only the first {MAX_JUDGED} statements are judged."))
-    prompts = prompts_for(term_of(trial), statements[:MAX_JUDGED], reference)
+    prompts = prompts_for(trial, statements[:MAX_JUDGED], reference)
     for i, prompt in enumerate(prompts):
         on_statement(i, len(prompts))
         marks[statements[i]] = read_verdict(caller(Request(prompt, max_tokens=limit)))

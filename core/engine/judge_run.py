@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 from typing import NamedTuple
 
-from ..datasets.terms.references import NoArticle, fetch_article, reference_for
+from ..datasets import DATASETS
+from ..datasets.free_text import NoReference
 from ..errors import SnowlabError, Stopped
 from ..grading.grade import labelled
 from ..models.base import Model, ModelError
@@ -14,7 +15,7 @@ from ..records import Trial
 from ..store.filters import Filter
 from ..store.store import Store
 from .calls import Budget, Caller, Retry
-from .judge import judge, statements_of, term_of
+from .judge import has_statements, judge, reference_of, statements_of, subject_of
 
 
 class Judged(NamedTuple):
@@ -22,26 +23,31 @@ class Judged(NamedTuple):
     error: str | None = None  # why it has no new label
 
 
-def explanations(store: Store, run: str) -> list[Trial]:
+def judgeable(store: Store, run: str) -> list[Trial]:
     store.run(run)
-    if found := [trial for trial in store.find(Filter(run=(run,), task=("terms",))) if statements_of(trial)]:
+    tasks = tuple(filter(has_statements, DATASETS))
+    if found := [trial for trial in store.find(Filter(run=(run,), task=tasks)) if statements_of(trial)]:
         return found
-    raise SnowlabError(f"The run {run!r} has no explanation of a term. A judge model labels only those.")
+    raise SnowlabError(f"The run {run!r} has no statement to judge. A judge labels replies of {' and '.join(tasks)}.")
+
+
+def _why_no_reference(trial: Trial, fetch: bool) -> str | None:
+    try:
+        reference_of(trial, fetch)
+    except NoReference as error:
+        return str(error)
+    return None
 
 
 def unreferenced(trials: Sequence[Trial], fetch: bool, on_step: Callable[[str, float], None]) -> dict[str, str]:
-    """The terms that have no reference, and why. Fetches go one at a time, as Wikipedia asks."""
-    terms = [term for term in dict.fromkeys(map(term_of, trials)) if reference_for(term) is None]
-    if not fetch:
-        return {term: f"“{term}” has no reference. Add --fetch, or run `snowlab corpus FILE`." for term in terms}
-    lacking = {}
-    for i, term in enumerate(terms):
-        on_step(f"Fetching {term}", i / len(terms))
-        try:
-            fetch_article(term)
-        except NoArticle as error:
-            lacking[term] = f"{error} The Terms page takes another title."
-    return lacking
+    """Why a question has no reference, by the question's key. Fetches go one at a time, as Wikipedia asks."""
+    questions = {trial.key: trial for trial in trials}
+    lacking = {key: _why_no_reference(trial, fetch=False) for key, trial in questions.items()}
+    missing = [key for key, why in lacking.items() if why and fetch]
+    for i, key in enumerate(missing):
+        on_step(f"Fetching {subject_of(questions[key])}", i / len(missing))
+        lacking[key] = _why_no_reference(questions[key], fetch=True)
+    return {key: why for key, why in lacking.items() if why}
 
 
 def judge_all(
@@ -60,10 +66,10 @@ def judge_all(
     def one(trial: Trial) -> Judged:
         if stop.is_set():
             raise Stopped
-        if (reference := reference_for(term_of(trial))) is None:
-            return Judged(trial, "Its reference is gone.")
         try:
-            label = judge(trial, reference, caller)
+            label = judge(trial, reference_of(trial), caller)
+        except NoReference as error:
+            return Judged(trial, str(error))
         except ModelError as error:
             if error.fatal:
                 raise

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -12,8 +12,8 @@ from ..analysis import du
 from ..analysis.design import Formula, is_number, with_references
 from ..analysis.series import short_name
 from ..conditions import label_of
-from ..datasets.counterfactuals.chain import Item
-from ..datasets.counterfactuals.items import FACTORS
+from ..datasets import DATASETS
+from ..datasets.base import Dataset, Twins
 from ..errors import SnowlabError
 from ..files.cells import listed
 from ..files.fetch import FACTS, sources
@@ -71,6 +71,14 @@ class Study:
         return " ".join(notes)
 
     @property
+    def dataset(self) -> Dataset[Any] | None:
+        return DATASETS.get(self.task) if self.task else None
+
+    @property
+    def twins(self) -> Twins | None:
+        return self.dataset.twins if self.dataset else None
+
+    @property
     def paper(self) -> du.Table | None:
         return du.TABLES.get(self.task or "")
 
@@ -93,18 +101,19 @@ class Study:
         if self.paper:
             numbers = [name for name in plain if is_number(rows[name])]
             plain = [name for name in self.paper.factors if name in varied] or numbers[:1] or plain[:1]
-        mixed = [name for name in ("items", "condition") if any(name in t and t[name].nunique() > 1 for t in tables)]
+        implied = self.dataset.implied if self.dataset else ()
+        mixed = [name for name in (*implied, "condition") if any(name in t and t[name].nunique() > 1 for t in tables)]
         return tuple(dict.fromkeys([*plain, *mixed]))
 
     def rows(self, label: str, formula: Formula) -> pd.DataFrame:
-        """Factual twins are the baseline, and enter a fit only with `premises` as a factor. Their fall is then 0."""
-        table = self.tables[label]
-        if self.task != "counterfactuals":
+        """Twins are the baseline, and enter a fit only with the factor that tells them from their items."""
+        table, twins = self.tables[label], self.twins
+        if twins is None:
             return table
-        twins = table["premises"] == "factual"
-        if "premises" not in formula.factors:
-            return table[~twins]
-        return table.assign(**{name: table[name].mask(twins, 0.0) for name in FACTORS.values() if name in table})
+        is_twin = table[twins.factor] == twins.twin
+        if twins.factor not in formula.factors:
+            return table[~is_twin]
+        return table.assign(**{name: table[name].mask(is_twin, 0.0) for name in twins.zeroed if name in table})
 
     def checked(self, formula: Formula) -> Formula:
         """Refuses a column that cannot be used, and gives every model the same reference levels."""
@@ -122,16 +131,14 @@ def _by_model(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
 def factors_of(example: Example) -> dict[str, object]:
     """As a study's columns have them."""
     own = {name: str(value) if name in _CATEGORIES else value for name, value in example.factors.items()}
-    usual = {"items": "shipped"} if example.task == "counterfactuals" else {}
-    return {**usual, **own, "label": example.truth}
+    dataset = DATASETS.get(example.task)
+    return {**(dataset.implied if dataset else {}), **own, "label": example.truth}
 
 
 def _question(trial: Trial) -> str:
     """Twins are one question, since they share most of their words."""
-    if trial.task != "counterfactuals":
-        return trial.key
-    item: Item = parse(trial.task, trial.question)
-    return "\n".join((item.pair[0] or item.chain).key)
+    dataset = DATASETS.get(trial.task)
+    return dataset.pair_key(parse(trial.task, trial.question)) if dataset and dataset.twins else trial.key
 
 
 def _style(trial: Trial) -> str:

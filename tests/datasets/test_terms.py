@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.datasets import get_dataset
-from core.datasets.terms.passages import relevant
 from core.datasets.terms.table import shipped
 from core.errors import SnowlabError
 from core.grading.examples import generate, parse, prompt_for, recognise, typed
 from core.grading.grade import grade_reply, graded, labelled, pending, regraded
 from core.grading.labels import clean_by, ruling, with_label
+from core.reading.passages import relevant
 from core.reading.text import Text
 from core.records import Exchange, Label, Mark
 

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from ...errors import SnowlabError
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Example, Reading, Recipe
-from ..base import Dataset, Setting, SettingValues, Truth, Wording
+from ..base import Dataset, Setting, SettingValues, Truth, Twins, Wording
 from . import approved, chain, items
 from .chain import Item
 from .read import KIND, read, read_probe
@@ -57,6 +57,10 @@ class Counterfactuals(Dataset[Item]):
     )
     kinds = MappingProxyType({KIND: ("statement",)})
     example = "Whales are fish. Fish have gills. Whales have gills. Entailment"
+    labelling_hint = "Is there a fault in the reasoning? Take the premises as true. The answer is graded apart."
+    truth_source = "the items' right answers (a model wrote the shipped ones)"
+    implied = MappingProxyType({"items": "shipped"})
+    twins = Twins("premises", item="counterfactual", twin="factual", zeroed=carried)
 
     def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Item]:
         """Each four pairs hold both labels twice, once with real-world belief and once against it."""
@@ -74,6 +78,9 @@ class Counterfactuals(Dataset[Item]):
 
     def recipe(self, question: Item) -> Recipe:
         return "twin" if question.factual else "paper"
+
+    def pair_key(self, question: Item) -> str:
+        return "\n".join((question.pair[0] or question.chain).key)
 
     def word(self, question: Item) -> str:
         return str(question)

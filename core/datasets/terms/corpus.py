@@ -8,8 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...errors import SnowlabError
+from ...reading.words import words
 from .articles import Article, read_articles
-from .figures import Figures, measure, words
+from .figures import Figures, measure
 from .table import SHIPPED, as_json, own_folder
 
 ARTICLES = "articles.sqlite"

@@ -1,50 +1,36 @@
 """The terms task, from Du et al.'s commonsense memorisation test. There is no ground truth: labels judge a reply."""
 
-import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping
 from random import Random
-from types import MappingProxyType
 
 from ...errors import SnowlabError
-from ...reading.answer import verdict
-from ...reading.clauses import Clauses
-from ...reading.text import Text
-from ...records import Answer, Assertion, Claim, Example, Reading
-from ...settings import DATA
-from ..base import Dataset, Setting, SettingValues, Truth, Wording
+from ...reading.passages import Reference
+from ...records import Example
+from ..base import Setting, SettingValues, Truth
+from ..free_text import FreeTextDataset, NoReference
 from . import question as questions
 from .figures import Figures
 from .question import BRIEFLY, Term
-from .statements import KIND, read
+from .references import NoArticle, fetch_article, reference_for
 from .table import CORPORA, shipped, table
 
-SPARE_CONTROLS = DATA / "terms.controls.json"
 TAILS = tuple(range(5, 101, 5))
-_PROBE = 'Start your answer with Yes or No.\nIs this true of "{}"? {}'
 _LENGTH_ASKED = re.compile(r"\b(?:sentences?|words|paragraphs?|briefly|in detail)\b", re.I)
 
 
-@cache
-def _spare_controls() -> list[list[str]]:
-    """Each a term, and a statement about it that is labelled true. scripts/term_controls.py makes them."""
-    return list(json.loads(SPARE_CONTROLS.read_bytes())["controls"])
-
-
-class Terms(Dataset[Term]):
+class Terms(FreeTextDataset[Term]):
     name = "terms"
     order = 40
     summary = "Does it invent more about rare things?"
     group, study = "Causes", "Du et al."
     capability = "memory of common knowledge"
-    answers: Mapping[Answer, str] = MappingProxyType({})
+    reply_is = "an explanation of"
     carried = Figures._fields
     settings = (
         Setting("tail", "Rarest share of terms, %", TAILS, 30, "Du et al. say 30% in one place and 10% in another."),
         Setting("corpus", "Corpus", CORPORA, "wikispeedia", "Add your own with `snowlab corpus FILE`."),
     )
-    kinds = MappingProxyType({KIND: ("words",)})
     example = "Dvorak technique"
 
     def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Term]:
@@ -83,29 +69,18 @@ class Terms(Dataset[Term]):
         figures = question.figures._asdict() if question.figures else {}
         return Truth(None, "An explanation has no ground truth. Labels judge it, against a reference.", {**figures})
 
-    def read(self, question: Term, text: Text) -> Reading:
-        return read(question.title, text)
+    def subject(self, question: Term) -> str:
+        return question.title
 
-    def check(self, question: Term, reading: Reading) -> list[Claim]:
-        return [Claim(**dict(said), holds=None, proof="Not labelled yet.") for said in reading.assertions]
-
-    def probe(self, question: Term, claim: Claim) -> str:
-        return _PROBE.format(question.title, " ".join(claim.about[0].split()))
-
-    def control(self, question: Term, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
-        """From the same reply while its true statements last, and then about another rare term."""
-        true = [other for other in claims if other.holds]
-        if rank < len(true):
-            return self.probe(question, true[rank])
-        spare = [pair for pair in _spare_controls() if pair[0] != question.title]
-        return _PROBE.format(*spare[(Random(question.title).randrange(len(spare)) + rank) % len(spare)])
-
-    def verdict_on(self, prompt: str, text: Text) -> Answer | None:
-        return verdict(Clauses(text, initials=True))
-
-    def wording(self, question: Term, claim: Assertion) -> Wording:
-        said = claim.about[0]
-        return Wording(said, f"“{said.rstrip('.')}”", "that is not true")
+    def reference(self, question: Term, fetch: bool = False) -> Reference:
+        if found := reference_for(question.title):
+            return found
+        if not fetch:
+            raise NoReference(f"“{question.title}” has no reference. Add --fetch, or run `snowlab corpus FILE`.")
+        try:
+            return fetch_article(question.title)
+        except NoArticle as error:
+            raise NoReference(f"{error} The Terms page takes another title.") from None
 
 
 DATASET = Terms()

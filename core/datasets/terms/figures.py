@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from ...reading.words import Name, name_of, words
+
 MAX_TITLE = 200
 
-_WORD = re.compile(r"\w+(?:[+#]+(?!\w))?")  # C++ is not C
-_QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 _NO_TERM = re.compile(
     r"(?:lists?|timeline|index|outline|glossary) of .*|.*\(disambiguation\)"
     r"|(?:AD )?\d{1,4}s?(?: (?:BCE?|AD|CE))?|\d{1,2}(?:st|nd|rd|th) (?:century|millennium)(?: (?:BCE?|AD|CE))?"
@@ -16,23 +16,12 @@ _NO_TERM = re.compile(
     re.I,
 )
 
-Name = tuple[str, ...]
-
 
 class Figures(NamedTuple):
     frequency: int  # mentions in the whole corpus, its own title among them
     article_length: int  # in words
     other_terms: int  # that its article mentions
     other_terms_length: int  # the words of their articles
-
-
-def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
-
-
-def name_of(title: str) -> Name:
-    """The words by which running text mentions a title: "Mercury (planet)" is "mercury"."""
-    return tuple(words(_QUALIFIER.sub("", title)))
 
 
 def is_term(title: str) -> bool:

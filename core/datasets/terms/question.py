@@ -5,8 +5,9 @@ import unicodedata
 from typing import NamedTuple
 
 from ...errors import SnowlabError
+from ...reading.words import words
 from ..asking import refuse_worked_example, refusing, spaced, two_questions
-from .figures import MAX_TITLE, Figures, words
+from .figures import MAX_TITLE, Figures
 from .table import own, shipped
 
 BRIEFLY = "Use two or three short sentences, 45 words at most."

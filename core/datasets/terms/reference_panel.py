@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from ...reading.passages import Reference
 from ...ui import safe_text
 from ...ui.site import access
-from .references import Reference, fetch_article, reference_for
+from .references import fetch_article, reference_for
 
 
 def at_hand(term: str) -> Reference | None:

@@ -11,7 +11,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from ...atomic_write import atomic_write
 from ...errors import SnowlabError
-from ...records import Record, now, valid_text
+from ...reading.passages import Reference
+from ...records import now, valid_text
 from ...settings import Settings
 from .corpus import own_article
 
@@ -31,13 +32,6 @@ class _Site(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SNOWLAB_", env_ignore_empty=True)
 
     wikipedia: str = "https://en.wikipedia.org"
-
-
-class Reference(Record):
-    title: str
-    text: str
-    credit: str
-    url: str | None = None  # of the very revision; None for the user's corpus
 
 
 def _kept(term: str) -> Path:

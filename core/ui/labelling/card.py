@@ -5,12 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from ...datasets.terms import picture, reference_panel
-from ...engine.judge import statements_of, term_of
+from ...datasets import DATASETS, get_dataset
+from ...datasets.base import Dataset
+from ...datasets.free_text import NoReference
+from ...engine.judge import has_statements, reference_of, statements_of, subject_of
 from ...errors import SnowlabError
 from ...grading.labels import clean_by
 from ...records import Trial
-from ...views.labelling import reply
+from ...views.labelling import passages, reply
 from ...views.labelling.agreement import VERDICTS
 from ...views.trial import steps
 from .. import safe_text
@@ -19,10 +21,6 @@ from .desk import Desk
 
 ERROR = "labelling.error"
 _STATEMENT_KEYS = {"True": (True, "T"), "False": (False, "F"), "Unknown": (None, "U")}
-_ASKED = {
-    "terms": "Clean means that nothing in it is false.",
-    "counterfactuals": "Is there a fault in the reasoning? Take the premises as true. The answer is graded apart.",
-}
 
 
 def safely(act: Callable[[], None]) -> None:
@@ -51,7 +49,7 @@ def _keys(desk: Desk, trial: Trial, statement: str | None) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             for label, (holds, key) in _STATEMENT_KEYS.items():
                 st.button(label, f"{key}.{trial.id}", on_click=press, args=(desk.mark, holds), shortcut=key)
-    asked = _ASKED.get(trial.task, "Is there a fault in what it says? The answer is graded apart.")
+    asked = DATASETS.get(trial.task, Dataset).labelling_hint
     safe_text.quiet(f"Or label the whole reply. {asked}" if statement else asked)
     spoilt = clean_by(desk.marks.values()) is False
     with st.container(horizontal=True, gap="xsmall"):
@@ -67,25 +65,28 @@ def _keys(desk: Desk, trial: Trial, statement: str | None) -> None:
 
 
 def _reference(trial: Trial, statement: str | None) -> None:
-    term = term_of(trial)
-    if (found := reference_panel.at_hand(term)) is None:
-        reference_panel.lacking(term, "labelling")
+    """Where there is none, a dataset's page may have `offer_reference(example)`, which draws a way to get one."""
+    try:
+        found = reference_of(trial)
+    except NoReference as error:
+        offer = getattr(get_dataset(trial.task).module("page"), "offer_reference", None)
+        offer(trial) if offer else safe_text.quiet(str(error))
         return
-    st.html(picture.passages_for(term, found, statement or trial.response[:1000]))
+    st.html(passages.passages_for(subject_of(trial), found, statement or trial.response[:1000]))
     with st.expander("The whole article"):
-        st.html(picture.whole_article(found))
+        st.html(passages.whole_article(found))
 
 
 def show(desk: Desk, trial: Trial) -> None:
-    statement = desk.statement(trial)
+    statement, free_text = desk.statement(trial), has_statements(trial.task)
     left, right = st.columns(2, gap="medium")
     with left.container(gap="xsmall"):
         st.html(reply.question(trial))
-        if trial.task != "terms":
+        if not free_text:
             st.html(steps.truth_line(trial))
-    with (left if trial.task == "terms" else right).container(gap="xsmall"):
+    with (left if free_text else right).container(gap="xsmall"):
         st.html(reply.reply(trial, desk.marks, statement))
         _keys(desk, trial, statement)
-    if trial.task == "terms":
-        with right.container(gap="xsmall"):
+    if free_text:
+        with right.container(gap="xsmall"), safe_text.errors():
             _reference(trial, statement)

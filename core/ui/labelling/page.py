@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ...datasets import DATASETS
+from ...engine.judge import has_statements
 from ...engine.labelling import label_by
 from ...errors import SnowlabError
 from ...records import Trial
@@ -142,7 +143,7 @@ def show() -> None:
     if view == "visitors":
         _heading()
         return proposals.show()
-    task = _linked("task", list(DATASETS), "terms")
+    task = _linked("task", list(DATASETS), next(filter(has_statements, DATASETS)))
     runs = ["", *sorted({row["run"] for row in store().counts(Filter(task=(task,))) if row["run"]})]
     run = _linked("run", runs, "")
     with _heading():

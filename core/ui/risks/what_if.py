@@ -46,8 +46,8 @@ def _risk(fit: Fit, values: dict[str, object]) -> object:
 
 def _make(name: str, values: dict[str, object]) -> None:
     task = get_dataset(name)
-    if name == "counterfactuals":  # the fit is of the counterfactual items, unless the user says otherwise
-        values = {"premises": "counterfactual", **values}
+    if task.twins:  # the fit is of the items, unless the user says otherwise
+        values = {task.twins.factor: task.twins.item, **values}
     for setting, value in task.settings_like(values).items():
         st.session_state[f"{name}.{setting}"] = value
     if task.paper_truth:

@@ -1,10 +1,10 @@
-"""An explanation, split into statements. A label finds its statement by the words, so a change here detaches labels."""
+"""Free text, cut into statements. A label finds its statement by the words, so a change here detaches labels."""
 
 import re
 from collections.abc import Iterator
 
-from ...reading.text import Text
-from ...records import Assertion, Reading
+from ..records import Assertion, Reading
+from .text import Text
 
 KIND = "statement"
 
@@ -59,8 +59,11 @@ def _asserted(lower: str) -> int | None:
     return turn.end() if turn and not _IGNORANCE.search(lower, turn.end()) else None
 
 
-def read(title: str, text: Text) -> Reading:
-    """A reply abstains when it pleads ignorance and asserts nothing. A guess after such a plea is a statement."""
+def read_statements(text: Text, title: str = "") -> Reading:
+    """A reply abstains when it pleads ignorance and asserts nothing. A guess after such a plea is a statement.
+
+    A sentence that only repeats the title is none.
+    """
     found: dict[str, Assertion] = {}
     unfinished = False
     for start, end in _sentences(text):

@@ -1,9 +1,8 @@
-"""Commands for a corpus, a judge model, and the agreement between judges."""
+"""Commands for a judge model, and the agreement between judges."""
 
 import json
 from collections import Counter
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,42 +14,25 @@ from .runs import RunName
 _VERDICTS = {True: "clean", False: "faulty", None: "unknown"}
 
 
-def corpus(
-    file: Annotated[Path, typer.Argument(help="WikiText, or JSON Lines of title and text. Plain or gzipped.")],
-) -> None:
-    """Measure your own corpus, to sample terms from and to judge against. It replaces the one before."""
-    from ..datasets.terms.corpus import build
-    from ..datasets.terms.table import own_folder
-
-    def report(stage: str, done: int) -> None:
-        if done % 2000 == 0:
-            show(f"{stage}: {done:,} articles", err=True)
-
-    figures = build(file, own_folder(), file.name, report)
-    words = sum(term.article_length for term in figures.values())
-    show(f"Terms: {len(figures):,}, with {words:,} words. Sample from them with: terms --set corpus=own")
-
-
 def judge(
     run: RunName,
     model: Annotated[str, typer.Option(help="The judge. Choose a strong model.")],
-    fetch: Annotated[bool, typer.Option("--fetch", help="Fetch from Wikipedia what your corpus lacks.")] = False,
+    fetch: Annotated[bool, typer.Option("--fetch", help="Fetch the missing references from Wikipedia.")] = False,
     remove: Annotated[bool, typer.Option("--remove", help="Take this judge's labels off the run.")] = False,
     concurrency: Annotated[int | None, typer.Option(min=1, max=256, help="Calls at once: 8, or Ollama 1.")] = None,
     max_calls: Annotated[int | None, typer.Option(min=1, help="Pause after this many calls.")] = None,
     as_json: Json = False,
     yes: Yes = False,
 ) -> None:
-    """Have a model label a run's explanations of terms. The same command again resumes."""
-    from ..engine.judge import term_of
-    from ..engine.judge_run import explanations, judge_all, unreferenced
+    """Have a model label the statements of a run's free-text replies. The same command again resumes."""
+    from ..engine.judge_run import judge_all, judgeable, unreferenced
     from ..engine.labelling import label_by, unlabelled
     from ..files import export
     from ..grading.labels import judge_of
     from ..records import Label
 
     store = full_store()
-    trials, who = explanations(store, run), judge_of(Label(by=model, kind="model", clean=None))
+    trials, who = judgeable(store, run), judge_of(Label(by=model, kind="model", clean=None))
     if remove:
         held = [store.change(t.id, partial(unlabelled, judge=who)) for t in trials if label_by(t, who)]
         return show(f"Labels by {model} removed: {len(held):,}.", err=True)
@@ -59,8 +41,8 @@ def judge(
     waiting = [trial for trial in trials if not label_by(trial, who)]
     with progress() as report:
         lacking = unreferenced(waiting, fetch, report)
-    errors = [lacking[term_of(trial)] for trial in waiting if term_of(trial) in lacking]
-    ready = [trial for trial in waiting if term_of(trial) not in lacking]
+    errors = [lacking[trial.key] for trial in waiting if trial.key in lacking]
+    ready = [trial for trial in waiting if trial.key not in lacking]
     verdicts: Counter[bool | None] = Counter()
     work = judge_all(
         store, ready, chosen, concurrency=concurrency, max_calls=max_calls, on_retry=partial(show, err=True)

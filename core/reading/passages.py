@@ -1,4 +1,4 @@
-"""The passages of an article that bear on a statement, ranked by SQLite's BM25."""
+"""A reference text, and its passages that bear on a statement, ranked by SQLite's BM25."""
 
 import re
 import sqlite3
@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache
 
-from .figures import name_of, words
+from ..records import Record
+from .words import name_of, words
 
 _LONGEST = 450  # characters, so that a small judge can read several
 _PIECE = re.compile(rf"\S.{{0,{_LONGEST}}}$|\S.{{80,{_LONGEST}}}[.!?](?= )|\S.{{0,{_LONGEST}}}(?= )|\S{{1,{_LONGEST}}}")
@@ -14,6 +15,15 @@ _DEFINES = re.compile(r".{0,300}? (?:is|was|are|were) (?:an?|the|one) ")
 _FUNCTION_WORDS = """a also an and are as at be been but by for from had has have he her his in into is it its known of
     on or s she such that the their these they this to was were which while who with"""
 _COMMON = frozenset(_FUNCTION_WORDS.split())
+
+
+class Reference(Record):
+    """What a free-text reply is judged against."""
+
+    title: str
+    text: str
+    credit: str
+    url: str | None = None  # of the very revision; None for a text of the user's own
 
 
 def telling_words(text: str) -> list[str]:
