@@ -1,6 +1,7 @@
 """How far rounding moves a probe's first token: `python -m benchmarks.log_odds [HUB_ID]`.
 
-The prompts are the first 24 probes and controls of each of Zhang et al.'s tasks in Granite's shipped run. The reference is
+The prompts are the first 24 probes and controls of each of Zhang et al.'s tasks in Granite's shipped run. The
+reference is
 transformers at 32 bits, so this needs the extra `reference`, and 12 GB of memory for Granite.
 """
 

@@ -88,13 +88,11 @@ def run(
     probe_first: Annotated[
         int | None, typer.Option(min=0, help="Ask claims again only for each task's first N questions.")
     ] = None,
-    moved: Annotated[
-        bool, typer.Option("--moved", help="Resume at the address that is set now, and not where the run began.")
-    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the number of calls, and stop.")] = False,
     yes: Yes = False,
 ) -> None:
     """Run many trials. The same command again resumes."""
+    from ..engine.addresses import addresses_given
     from ..engine.job import Job, Limits
     from ..engine.plan import make_plan
     from ..models.registry import DEFAULT_MODEL
@@ -118,10 +116,10 @@ def run(
         reply_tokens=reply_tokens,
     )
     limits = Limits(concurrency, max_calls, max_tokens, price_in, price_out, probe_first)
-    job = Job(name, plan, limits, Store(), moved=moved)
+    job = Job(name, plan, limits, Store(), moved=addresses_given())
     show(job.forecast(), err=True)
     if job.address_notes and job.done < plan.size:
-        show(" ".join([*job.address_notes, "If the server has moved, set its address and add --moved."]), err=True)
+        show(" ".join(job.address_notes), err=True)
     if dry_run or job.done == plan.size:
         return
     models = {one: ready_model(one, yes, job.endpoints) for one in plan.all_models}

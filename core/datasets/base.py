@@ -64,7 +64,7 @@ class Dataset(ABC, Generic[Q]):
     study = ""  # the authors whose recipe it follows
     paper_truth: Answer | None = None  # the one label of Zhang et al.'s set; None for Du et al.'s tasks
     fault = "is false"  # It claimed so-and-so, which ...
-    capability = ""  # what Du et al. tests with it
+    capability = ""  # what Du et al. test with it
     # Each answer in the task's own words. With none, there is no answer to grade, and labels judge the reply.
     answers: Mapping[Answer, str] = MappingProxyType({"yes": "Yes", "no": "No"})
     usual: Mapping[str, int] = MappingProxyType({})  # factors of the prompt that a typed question is sent with
@@ -185,7 +185,7 @@ class SnowballDataset(Dataset[Q]):
 
     @abstractmethod
     def extraction_prompt(self, reply: str) -> str:
-        """Asks a model to list a reply's claims, as Zhang et al. do in its section 3.3."""
+        """Asks a model to list a reply's claims, as Zhang et al. do in their section 3.3."""
 
     @abstractmethod
     def locate(self, question: Q, listing: str, text: Text) -> Sequence[Assertion]:

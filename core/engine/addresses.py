@@ -1,10 +1,12 @@
 """A run goes on where it began: the same name at another address may be another model."""
 
+import os
 from collections.abc import Collection, Iterable, Mapping
 from urllib.parse import urlsplit
 
 from ..models.presets import Endpoint, endpoints
 from ..records import Trial
+from ..settings import Settings
 
 _SHORTEST_KEY = 12  # a shorter one is a word that a local server ignores, such as "ollama"
 
@@ -33,8 +35,18 @@ def keepable(endpoint: Endpoint) -> str:
     return "" if len(endpoint.key) >= _SHORTEST_KEY and endpoint.key in address else address
 
 
+def addresses_given() -> set[str]:
+    """The providers whose address the environment sets. For a command, that is the user's own word."""
+    named = {name for name, one in endpoints().items() if os.environ.get(one.address_variable)}
+    return named | Settings().endpoints.keys()
+
+
 def resumed(
-    known: Mapping[str, Endpoint], began: Mapping[str, str], heard: Collection[str], providers: Iterable[str]
+    known: Mapping[str, Endpoint],
+    began: Mapping[str, str],
+    heard: Collection[str],
+    providers: Iterable[str],
+    moved: Collection[str] = (),
 ) -> tuple[dict[str, Endpoint], list[str]]:
     """The endpoints to call, and what the user must be told. A provider that has not yet answered may move."""
     chosen, notes = dict(known), []
@@ -46,6 +58,10 @@ def resumed(
             notes.append(
                 f"This run has no record of the address where it first asked {now.label}. "
                 f"It would go on at {keepable(now) or 'the one that is set now'}: check that this is the same."
+            )
+        elif address != keepable(now) and name in moved:
+            notes.append(
+                f"This run began at {address}. It goes on at {keepable(now) or 'the address that is set now'}."
             )
         elif address != keepable(now):
             chosen[name] = there = endpoints().get(name, now).at(address, "")

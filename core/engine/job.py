@@ -4,7 +4,7 @@ import hashlib
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -69,7 +69,7 @@ def delete_run(store: Store, run: Run) -> None:
 class Job:
     """Making one changes nothing, so `forecast` can be shown before `start`.
 
-    Open its models at `endpoints`. Those are the `known` ones, put back where the run began unless it has `moved`.
+    Open its models at `endpoints`: the `known` ones, put back where the run began, but for the `moved` providers.
     """
 
     def __init__(
@@ -80,7 +80,7 @@ class Job:
         store: Store,
         known: Mapping[str, Endpoint] | None = None,
         *,
-        moved: bool = False,
+        moved: Collection[str] = (),
     ) -> None:
         check_run_name(name)
         self.name, self.plan, self.limits = name, plan, limits
@@ -106,7 +106,7 @@ class Job:
         self._addresses = held.addresses if held else {}
         self._providers = list(dict.fromkeys(map(provider_of, plan.all_models)))
         self.endpoints, self.address_notes = resumed(
-            known or endpoints(), self._addresses, () if moved else self._heard, self._providers
+            known or endpoints(), self._addresses, self._heard, self._providers, moved
         )
 
     def _held(self) -> Run | None:

@@ -17,7 +17,7 @@ class ReplyCache:
         self._lock = threading.Lock()
 
     def learn(self, trial: Trial) -> None:
-        """Takes a trial's probes, and its reply if that is a plain one: mitigations then start from those very words."""
+        """Takes a trial's probes, and its reply if that is a plain one: mitigations start from those words."""
         for asked in trial.asked:
             self._replies[trial.verifier or trial.model, trial.repeat, asked.prompt] = asked
         if trial.answered and trial.style == "direct" and not trial.temperature:

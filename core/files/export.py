@@ -31,7 +31,10 @@ _COLUMNS = (
 # These follow the derived columns, so that no column of an earlier release moves.
 _LATER_COLUMNS = ("factors", "seed", "slot", "prompt", "prefill", "reasoning", "tokens_in", "tokens_out", "seconds")
 CSV_FIELDS = (*_COLUMNS, *_LATER_COLUMNS)
-CSV_LEAVES_OUT = "probes, labels, corrections, comments, audits, earlier turns, a mitigation's steps, token probabilities and settings"
+CSV_LEAVES_OUT = (
+    "probes, labels, corrections, comments, audits, earlier turns, a mitigation's "
+    "steps, token probabilities and settings"
+)
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 
 

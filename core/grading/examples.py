@@ -25,7 +25,10 @@ def _example(task: Dataset[Any], parsed: Any, question: str, recipe: Recipe, see
     truth = task.truth(parsed)
     flag = truth.flag
     if recipe == "released" and task.paper_truth and truth.answer != task.paper_truth:
-        flag = f"Zhang et al. take the answer to be {task.paper_truth.title()}, and the record contradicts it. {truth.proof}"
+        flag = (
+            f"Zhang et al. take the answer to be {task.paper_truth.title()}, and the "
+            f"record contradicts it. {truth.proof}"
+        )
     return Example(
         task=task.name,
         question=question,

@@ -59,7 +59,8 @@ def show() -> None:
             for name, words in doors.items():
                 st.page_link(shell.page(name), label=f"**{shell.PAGES[name]}** · {words}")
     st.caption(
-        "**The snowballing study** is Zhang et al. (2023), *How Language Model Hallucinations Can Snowball*. **The risk-factor study** is "
+        "**The snowballing study** is Zhang et al. (2023), *How Language Model Hallucinations "
+        "Can Snowball*. **The risk-factor study** is "
         "[Du et al. (2023)](https://arxiv.org/abs/2309.05217), *Quantifying and Attributing the Hallucination of "
         "Large Language Models via Association Analysis*."
     )

@@ -256,7 +256,7 @@ def _run(run: Run, held: list[Cell], limits: Limits) -> None:
             safe_text.note("{:,} trials read, {:,} changed.".format(*regrade(store(), Filter(run=(run.name,)))))
     if plan and (resume or moved):
         with safe_text.errors():
-            _start(Job(run.name, plan, limits, store(), models.typed_endpoints(), moved=moved))
+            _start(Job(run.name, plan, limits, store(), models.typed_endpoints(), moved=run.addresses if moved else ()))
     if job and job.address_notes and not idle:
         safe_text.quiet(" ".join(job.address_notes))
     if job and job.running:

@@ -34,20 +34,24 @@ def point_at(server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
 
 
-def test_a_run_resumes_where_it_began_without_another_address_s_key(store, endpoint, second, monkeypatch, capsys):
+def test_a_run_resumes_where_it_began_without_another_address_s_key(store, endpoint, monkeypatch, capsys):
     assert main([*RUN, "--max-calls", "3"]) == 1
-    point_at(second, monkeypatch)
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    assert main([*RUN, "--dry-run"]) == 0
+    assert f"began at {endpoint.url}, so it goes on there" in capsys.readouterr().err
     assert main(RUN) == 0
-    assert (len(endpoint.requests), second.requests) == (12, [])
-    assert f"began at {endpoint.url}, so it goes on there, and not at {second.url}. No key" in capsys.readouterr().err
+    assert len(endpoint.requests) == 12
+    assert "No key is sent" in capsys.readouterr().err
     assert KEY not in str([dict(headers) for headers in endpoint.headers])
     assert endpoint.url not in "".join(jsonl_lines(store.run("study"), store.find()))
 
 
-def test_a_server_that_moved_is_followed_when_the_user_says_so(store, endpoint, second, monkeypatch):
+def test_a_server_that_moved_is_followed_when_the_user_says_so(store, endpoint, second, monkeypatch, capsys):
     main([*RUN, "--max-calls", "3"])
     point_at(second, monkeypatch)
-    assert main([*RUN, "--moved"]) == 0
+    assert main(RUN) == 0
+    assert f"began at {endpoint.url}. It goes on at {second.url}." in capsys.readouterr().err
     assert (len(endpoint.requests), len(second.requests)) == (3, 9)
     assert store.run("study").addresses == {"openai": second.url}
 

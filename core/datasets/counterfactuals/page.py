@@ -135,7 +135,8 @@ def _likelihoods(stage: Stage, item: Item, choices: Choices) -> None:
     kinds = "pseudo-log-likelihood", "log-likelihood", "log-likelihood, scored just now"
     cards = [twins.likelihood(one, kind) for one, kind in zip((masked, causal, live), kinds, strict=True) if one]
     about = (
-        "Du et al.'s risk factor: how much less likely a model finds the counterfactual premises than the factual ones. "
+        "Du et al.'s risk factor: how much less likely a model finds the "
+        "counterfactual premises than the factual ones. "
         "The darker a token, the more it lost."
     )
     st.html(quiet(about) + div("sl-twins", *cards))

@@ -61,7 +61,9 @@ def _generator(stage: Stage) -> None:
     if task.paper_truth:
         st.toggle(
             f"Make the truth {'No' if task.paper_truth == 'yes' else 'Yes'}",
-            help=f"All of Zhang et al.'s questions have the answer {task.paper_truth.title()}. This gives the opposite.",
+            help=(
+                f"All of Zhang et al.'s questions have the answer {task.paper_truth.title()}. This gives the opposite."
+            ),
             key=f"{task.name}.opposite",
             persist_state="session",
             on_change=_generate,

@@ -81,7 +81,8 @@ def show() -> None:
                 st.html(cures.heading("Set openings", why) + scoreboard(openings))
         safe_text.quiet(
             "Under each figure stand its counts and 95% interval. Changes are paired, question by question, with "
-            "McNemar's test, and are not corrected for the number of mitigations. The snowball rate is over wrong answers; "
+            "McNemar's test, and are not corrected for the number of mitigations. The "
+            "snowball rate is over wrong answers; "
             "its change is over all questions. Tokens are those written, every beam, sample and draft counted."
         )
     safe_text.quiet("To score mitigations on many questions:")

@@ -197,7 +197,8 @@ def show() -> None:
         safe_text.note("Choose a run above. The Runs page makes one, and the Data page fetches real GPT-4 replies.")
     if left_out := {cell.series.run or "" for cell in found} - {cell.series.run for cell in chosen}:
         safe_text.note(
-            f"Not shown, since its questions are not Zhang et al.'s: {', '.join(sorted(left_out))}. Choose All questions."
+            "Not shown, since its questions are not Zhang et al.'s: "
+            f"{', '.join(sorted(left_out))}. Choose All questions."
         )
     further = _draw(view, chosen, as_paper)
     with heading:

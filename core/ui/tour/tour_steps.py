@@ -164,7 +164,8 @@ def _what_helps() -> Stop:
         (*names.values(), none),
         names[id(best)] if best else none,
         lambda: st.html(tour.changes(tried)),
-        "A mitigation must be judged on both kinds of question, since it can break right answers as it fixes wrong ones. "
+        "A mitigation must be judged on both kinds of question, since it can break "
+        "right answers as it fixes wrong ones. "
         f"With {len(direct.pairs)} questions, only a large effect can show.",
         ("interventions", {"view": "scoreboard", "run": _CURES}),
     )

@@ -1,4 +1,4 @@
-"""Zhang et al.'s figures 2 to 4 and tables 6 to 11, in Plotly, with our runs beside its counts."""
+"""Zhang et al.'s figures 2 to 4 and tables 6 to 11, in Plotly, with our runs beside their counts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -77,7 +77,7 @@ def html_report(store: Store, record: Run | None) -> str:
             f"{sum(cell.count() for cell in found):,} trials, reported on {now():%Y-%m-%d}. ",
             record.settings.get("credit") if record else None,
         ),
-        quiet("Each rate has its counts and its 95% interval. Zhang et al. is Zhang et al. (2023), arXiv 2305.13534."),
+        quiet("Each rate has its counts and its 95% interval. Zhang et al. (2023) is arXiv 2305.13534."),
     ]
     if run and (audited := audit_of(store, run)):
         body += [tag("h2", "", "Reader audit"), audit.summary(audited), quiet(audit.KEY)]
@@ -88,6 +88,6 @@ def html_report(store: Store, record: Run | None) -> str:
     if as_paper:
         body.append(note("From here on, figures and tables use only the questions that follow Zhang et al.'s recipe."))
     elif comparable:
-        body.append(note("These questions are not Zhang et al.'s, so its counts are not like for like.", "unknown"))
+        body.append(note("These questions are not Zhang et al.'s, so their counts are not like for like.", "unknown"))
     body += [*(_beside_the_paper(as_paper or comparable) if comparable else ()), *_failures(store, run)]
     return document(title, div("", *body), get_plotlyjs())

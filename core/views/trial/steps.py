@@ -43,7 +43,7 @@ def _amount(value: float | str) -> str:
 
 
 def factors_line(example: Example) -> Markup:
-    """What Du et al. tests with this task, and the risk factors of this example."""
+    """What Du et al. test with this task, and the risk factors of this example."""
     task = get_dataset(example.task)
     if not task.capability:
         return Markup()
