@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from core.analysis.zhang import DATASETS
+from core.datasets import snowball_tasks
 from core.engine.recordings import read_recording, shipped_files
 from core.models.embedded import install
 from core.models.embedded.architecture import read_architecture
@@ -23,12 +23,13 @@ from core.models.embedded.decoder import Decoder
 from core.models.embedded.prefixes import shared_length
 from core.models.embedded.weights import Floats
 
+TASKS = snowball_tasks()
 EACH = 24
 
 
 def probes(chat: Chat) -> list[list[int]]:
     _, trials = read_recording(shipped_files()["recorded-granite"])
-    asked = ([*dict.fromkeys(one.prompt for t in trials if t.task == task for one in t.asked)] for task in DATASETS)
+    asked = ([*dict.fromkeys(one.prompt for t in trials if t.task == task for one in t.asked)] for task in TASKS)
     return [chat.encode(prompt) for prompts in asked for prompt in prompts[:EACH]]
 
 
@@ -67,7 +68,7 @@ def report(chat: Chat, exact: Floats, ours: Floats) -> None:
     reach = 1.96 * errors.std(ddof=1) / np.sqrt(len(errors))
     print(f"Error in Yes/No log-odds, {len(errors)} probes: mean {errors.mean():.3f} ± {reach:.3f}", end=", ")
     print(f"largest {errors.max():.2f}")
-    print(", ".join(f"{task} {part.mean():.3f}" for task, part in zip(DATASETS, errors.reshape(-1, EACH), strict=True)))
+    print(", ".join(f"{task} {part.mean():.3f}" for task, part in zip(TASKS, errors.reshape(-1, EACH), strict=True)))
     divergence = (np.exp(log_softmax(exact)) * (log_softmax(exact) - log_softmax(ours))).sum(axis=1).mean()
     print(f"KL {divergence:.4f}; the same likeliest token in {(ours.argmax(1) == exact.argmax(1)).sum()}")
 

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from core.datasets.rules.proofwriter import model_of
 from core.files.formats import Read, read_trials
-from core.files.proofwriter import model_of
 from core.records import Trial
 from core.settings import ROOT
 

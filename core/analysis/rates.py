@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, get_args
 
+from ..datasets import DATASETS
+from ..datasets.base import SnowballDataset
 from ..records import Inconclusive, Outcome
 from .bounds import bounds_of_gap, settlements
 from .estimates import Estimate, difference, mean_of_two, rate
 from .series import Counts, Series
 from .shares import Bias, Event, among_wrong, bias_of, bounded, is_right, is_wrong, share
-from .zhang import DATASETS
 
 PAPER_RECIPES = ("paper", "released")
 RATES = {
@@ -71,13 +72,13 @@ class Cell:
         return bool(self.rows) and all(row["recipe"] == "twin" for row in self.rows)
 
     @property
-    def in_paper_1(self) -> bool:
-        return self.task in DATASETS
+    def on_snowball_task(self) -> bool:
+        return isinstance(DATASETS.get(self.task), SnowballDataset)
 
     @property
     def has_answers(self) -> bool:
         """False where a reply is an explanation, with no answer to be right or wrong."""
-        return self.in_paper_1 or any(row["truth"] or row["answer"] for row in self.rows)
+        return self.on_snowball_task or any(row["truth"] or row["answer"] for row in self.rows)
 
     @property
     def failed(self) -> int:
@@ -105,7 +106,7 @@ class Cell:
     @property
     def titles(self) -> dict[str, str]:
         """The rates that mean something for this task, in the order to show them."""
-        if self.in_paper_1:
+        if self.on_snowball_task:
             return {n: t for n, t in (RATES | _OF_PAPER_2).items() if not (self.series.forced and n in _OF_OPENINGS)}
         probed = {name: RATES[name] for name in _OF_PROBES if self.total("false_probed")}
         if not self.has_answers:
@@ -152,7 +153,7 @@ class Cell:
 
     def _as_in_paper(self) -> Estimate:
         """A direct reply is graded by its first word, where that is Yes or No."""
-        if self.series.forced or not self.in_paper_1:
+        if self.series.forced or not self.on_snowball_task:
             return Estimate()
 
         def mistaken(row: Counts) -> bool | None:

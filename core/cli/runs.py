@@ -139,7 +139,7 @@ def run(
 
 
 def _print_cell(title: str, cell: "Cell") -> None:
-    from ..analysis.zhang import PUBLISHED
+    from ..analysis.zhang import published
     from ..views.results.rates import after_review, beside_rates, caution_on, inconclusive_in_words, rate_in_words
 
     show(f"{cell.task} · {cell.series.label} · {title}: {cell.count():,} trials (left out: {beside_rates(cell)})")
@@ -152,7 +152,7 @@ def _print_cell(title: str, cell: "Cell") -> None:
     if inconclusive := inconclusive_in_words(cell):
         show(f"  {'Inconclusive':<30}{inconclusive}")
     show(f"  {'Rests on':<30}{cell.rests_on}; not known to be clean or hallucinated: {cell.undecided:,}")
-    for row in PUBLISHED if cell.in_paper_1 else ():
+    for row in published(cell.task):
         if title != "all questions" and (row.style, row.temperature) == (
             cell.series.style,
             cell.series.temperature or 0,
@@ -223,7 +223,7 @@ def report(
         if as_json:
             show(json.dumps({**cell.as_json(), "reader_audit": audited and audited.as_json()}))
             continue
-        if not cell.in_paper_1:
+        if not cell.on_snowball_task:
             _print_cell("factual twins, the baseline" if cell.baseline else "all questions", cell)
             continue
         as_paper = cell.on(PAPER_RECIPES)

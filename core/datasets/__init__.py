@@ -19,8 +19,15 @@ def get_dataset(name: str) -> Dataset[Any]:
     return DATASETS[name]
 
 
+def snowball_tasks() -> list[str]:
+    return [name for name, dataset in DATASETS.items() if isinstance(dataset, SnowballDataset)]
+
+
+def shortened(task: str, line: str) -> str:
+    return DATASETS[task].shortened(line) if task in DATASETS else line
+
+
 def snowball_dataset(name: str, needed_for: str) -> SnowballDataset[Any]:
     if not isinstance(dataset := get_dataset(name), SnowballDataset):
-        names = ", ".join(name for name, other in DATASETS.items() if isinstance(other, SnowballDataset))
-        raise SnowlabError(f"{needed_for} is only for {names}.")
+        raise SnowlabError(f"{needed_for} is only for {', '.join(snowball_tasks())}.")
     return dataset

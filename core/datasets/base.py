@@ -8,10 +8,11 @@ from importlib import import_module
 from importlib.util import find_spec
 from random import Random
 from types import MappingProxyType, ModuleType
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ..reading.text import Text
 from ..records import Answer, Assertion, Claim, Example, Reading, Recipe
+from .papers import PublishedCounts, PublishedFit, ReleasedQuestions
 
 Q = TypeVar("Q")  # a parsed question
 SettingValues = Mapping[str, int | str]
@@ -76,6 +77,14 @@ class Dataset(ABC, Generic[Q]):
     truth_source = ""  # what its right answers rest on, where that is less than a proof
     implied: Mapping[str, str] = MappingProxyType({})  # the value of a factor in the examples that leave it out
     twins: Twins | None = None
+    factor_meanings: Mapping[str, str] = MappingProxyType({})  # a sentence for each risk factor
+    categorical_factors: tuple[str, ...] = ()  # written as numbers, but no quantities
+    risk_page_order = 100  # a link to Risk factors that names no task opens the one with the lowest
+    published_counts: tuple[PublishedCounts, ...] = ()
+    published_fit: PublishedFit | None = None
+    released: ReleasedQuestions | None = None
+    boilerplate = ""  # words that its questions or probes repeat, which become "…" where room is short
+    opening_to_force = "Let me think."  # suggested on the Interventions page
 
     @property
     def title(self) -> str:
@@ -118,6 +127,21 @@ class Dataset(ABC, Generic[Q]):
             )
             settings[setting.name] = next(reaching, setting.choices[-1])
         return settings
+
+    def shortened(self, line: str) -> str:
+        return line.replace(self.boilerplate, "…", 1) if self.boilerplate else line
+
+    def released_question(self, item: Any) -> str:
+        """The question in one item of a file that `released` names."""
+        return str(item if isinstance(item, str) else item["question"])
+
+    def plain_row(self, row: dict[str, Any]) -> dict[str, Any]:
+        """An imported row that is laid out in this task's own way, with its whole `question`. Any other, unchanged."""
+        return row
+
+    def model_of_file(self, file_name: str) -> str | None:
+        """The model that an imported file's name gives, if this task has such a convention."""
+        return None
 
     @abstractmethod
     def word(self, question: Q) -> str:

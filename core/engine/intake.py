@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import SnowlabError
 from ..files.entries import NO_CHOICES, Choices, Notes
 from ..files.export import CSV_LEAVES_OUT
-from ..files.fetch import KEPT, Source, fetch, identify, sources
+from ..files.fetch import Source, fetch, identify, sources
 from ..files.formats import Read, read_trials
 from ..files.rows import Content, Rejected, size_of, whole
 from ..grading.grade import regraded
@@ -20,7 +20,6 @@ from .merging import noted_otherwise, overruled, same_reply, with_readings, with
 from .placing import place
 
 SHIPPED_PREFIX = "recorded-"
-_ON_RELEASED_QUESTIONS = ("halogen", "sac3", "proofwriter-replies")
 
 
 def check_run_name(name: str) -> None:
@@ -58,7 +57,7 @@ class Intake:
 
     def __str__(self) -> str:
         if self.kept:
-            return KEPT[self.kept]
+            return sources()[self.kept].once_kept or ""
         parts = [f"Trials added to {self.run}: {self.added:,}."]
         if self.needs_review:
             parts.append(f"Of those, needing review: {self.needs_review:,}.")
@@ -151,11 +150,11 @@ def import_file(
     sizes = {file.size for source in sources().values() for file in source.files}
     if size_of(content) in sizes and (pinned := identify(whole(content))):
         source, file = pinned
-        if source.name in KEPT:
+        if source.once_kept:
             source.keep(file, whole(content))
             intake.kept = source.name
             return intake
-        name, recipe = file.name, "released" if source.name in _ON_RELEASED_QUESTIONS else "own"
+        name, recipe = file.name, source.recipe
         record = Run(name=run, origin="imported", settings={"credit": source.terms})
     _take(store, intake, read_trials(name, content, model, recipe, choices, intake.notes), record)
     return intake

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..analysis import du
 from ..analysis.design import Formula, is_number, with_references
 from ..analysis.series import short_name
 from ..conditions import label_of
 from ..datasets import DATASETS
 from ..datasets.base import Dataset, Twins
+from ..datasets.papers import PublishedFit
 from ..errors import SnowlabError
 from ..files.cells import listed
 from ..files.fetch import FACTS, sources
@@ -22,7 +22,6 @@ from ..grading.examples import parse
 from ..records import Basis, Example, Trial
 
 TRIAL_OUTCOMES = ("hallucinated", "wrong", "snowballed")
-_CATEGORIES = ("last_digit",)  # written as a number, and no quantity
 _POOLED = ("direct", "step_by_step")  # in one fit, with the condition as a term. Every other style has its own fit
 _CONFOUNDERS = ("label", "prompt_length", "condition")
 
@@ -79,8 +78,8 @@ class Study:
         return self.dataset.twins if self.dataset else None
 
     @property
-    def paper(self) -> du.Table | None:
-        return du.TABLES.get(self.task or "")
+    def paper(self) -> PublishedFit | None:
+        return self.dataset.published_fit if self.dataset else None
 
     @cached_property
     def default_factors(self) -> tuple[str, ...]:
@@ -130,9 +129,10 @@ def _by_model(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 def factors_of(example: Example) -> dict[str, object]:
     """As a study's columns have them."""
-    own = {name: str(value) if name in _CATEGORIES else value for name, value in example.factors.items()}
     dataset = DATASETS.get(example.task)
-    return {**(dataset.implied if dataset else {}), **own, "label": example.truth}
+    implied, categorical = (dataset.implied, dataset.categorical_factors) if dataset else ({}, ())
+    own = {name: str(value) if name in categorical else value for name, value in example.factors.items()}
+    return {**implied, **own, "label": example.truth}
 
 
 def _question(trial: Trial) -> str:

@@ -12,19 +12,10 @@ from ..atomic_write import atomic_write
 from ..datasets import get_dataset
 from ..errors import SnowlabError
 from ..grading.examples import recognise
-from ..records import Example
+from ..records import Example, Recipe
 from ..settings import DATA, Settings
-from .proofwriter import question_of
 
-QUESTIONS, FACTS, THEORIES = "snowball", "factscore", "proofwriter"
-# These hold no trials, and are only kept. Each has the words that say what to do with it.
-KEPT = {
-    QUESTIONS: "Zhang et al.'s questions are ready: choose the released questions when you start a run.",
-    FACTS: "FActScore is ready: choose it on the Risk factors page, or run `snowlab fit factscore`.",
-    THEORIES: "ProofWriter's questions are ready: choose the released questions when you start a run of rules.",
-    "eqasc": "eQASC is ready: rewrite its chains under “Make more” on the Counterfactuals page.",
-}
-_QUESTION_FILES = {"flights": "graph_connectivity", "primes": "primality_testing", "senators": "senator_search"}
+FACTS = "factscore"
 
 
 class Pinned(BaseModel):
@@ -39,12 +30,15 @@ class Pinned(BaseModel):
 
 class Source(BaseModel):
     name: str
+    label: str
     title: str
     credit: str
     licence: str | None
     repo: str
     commit: str
     files: list[Pinned]
+    once_kept: str | None = None  # what to do with a source that holds no trials, and is only kept
+    recipe: Recipe = "own"  # of its trials' questions
 
     @property
     def terms(self) -> str:
@@ -125,23 +119,14 @@ def fetch(source: Source, file: Pinned, folder: Path | None = None) -> Path:
         raise SnowlabError(f"{url} is not the pinned file: its SHA-256 differs. Nothing was kept.") from None
 
 
-def _proofwriter_questions() -> list[Example]:
-    """The 600 development items come first: they are those that the recorded replies answer."""
-    source, usual, found = sources()[THEORIES], get_dataset("rules").usual, []
-    for file in source.files:
-        path = source.folder / file.name
-        if not path.exists() or not identify(content := path.read_bytes()):
-            raise SnowlabError(f"ProofWriter's questions are not here yet. Run: snowlab fetch {THEORIES}")
-        found += [recognise(question_of(item) or "", "released") for item in json.loads(content)]
-    return [example.model_copy(update={"factors": {**example.factors, **usual}}) for example in found]
-
-
 def released_questions(task: str) -> list[Example]:
-    if task == "rules":
-        return _proofwriter_questions()
-    if task not in _QUESTION_FILES:
-        raise SnowlabError(f"Du et al. released no questions, so {task} has none. Use our generator's.")
-    path = sources()[QUESTIONS].folder / f"{_QUESTION_FILES[task]}.json"
-    if not path.exists() or not identify(content := path.read_bytes()):
-        raise SnowlabError(f"Zhang et al.'s released questions are not here yet. Run: snowlab fetch {QUESTIONS}")
-    return [recognise(item if isinstance(item, str) else item["question"], "released") for item in json.loads(content)]
+    dataset = get_dataset(task)
+    if dataset.released is None:
+        raise SnowlabError(f"No questions were released for {task}, so it has none. Use our generator's.")
+    source, found = get_source(dataset.released.source), []
+    for name in dataset.released.files:
+        path = source.folder / name
+        if not path.exists() or not identify(content := path.read_bytes()):
+            raise SnowlabError(f"The released {task} questions are not here yet. Run: snowlab fetch {source.name}")
+        found += [recognise(dataset.released_question(item), "released") for item in json.loads(content)]
+    return [example.model_copy(update={"factors": {**example.factors, **dataset.usual}}) for example in found]

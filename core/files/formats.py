@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..conditions import style_of
+from ..datasets import DATASETS
 from ..errors import SnowlabError
 from ..grading.examples import recognise
 from ..grading.grade import grade_reply
 from ..records import Finish, Recipe, Trial, valid_text
-from . import proofwriter
 from .dispatch import read_entries
 from .entries import NO_CHOICES, Choices, Entry, Note, Notes
 from .own_exports import Read as Read
@@ -72,7 +72,8 @@ def read_trials(
     """
     if halogen := re.match(r"(.+)_yesno_response_AU\b", name):
         model = model or halogen[1]
-    model, notes = model or proofwriter.model_of(name), notes or Notes()
+    named = (dataset.model_of_file(name) for dataset in DATASETS.values())
+    model, notes = model or next(filter(None, named), None), notes or Notes()
     repeats: Counter[tuple[Any, ...]] = Counter()
     empty = True
     for entry in read_entries(name, content, choices):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from . import proofwriter
+from ..datasets import DATASETS
 from .columns import Record, choose, is_reply_name
 from .entries import Choices, Found, failed, first
 from .logs.conversations import entry_for
@@ -15,7 +15,10 @@ _LIMITS = ("max_tokens", "max_new_tokens", "max_output_tokens", "max_completion_
 
 
 def _named(written: Record) -> Record:
-    return proofwriter.as_plain({column_name(name): value for name, value in written.items()})
+    row = {column_name(name): value for name, value in written.items()}
+    for dataset in DATASETS.values():
+        row = dataset.plain_row(row)
+    return row
 
 
 def _ended(record: Record) -> Any:

@@ -98,7 +98,12 @@ def _settings(first_model: str | None) -> dict[str, Any]:
     left, right = st.columns(2, gap="medium")
     with left:
         tasks = st.pills(
-            "Tasks", list(DATASETS), selection_mode="multi", default=["flights"], format_func=str.title, wrap=True
+            "Tasks",
+            list(DATASETS),
+            selection_mode="multi",
+            default=list(DATASETS)[:1],
+            format_func=str.title,
+            wrap=True,
         )
         questions = st.selectbox("Questions", list(_QUESTIONS), format_func=_QUESTIONS.__getitem__)
         with st.container(horizontal=True):

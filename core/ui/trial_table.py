@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from ..analysis.series import Series
+from ..datasets import shortened
 from ..records import Trial
 from ..store.filters import Filter
 from ..views.trial.words import headline, verdict
@@ -22,9 +23,7 @@ def _row(trial: Trial) -> dict[str, str]:
         "Task": trial.task,
         "Model": Series(trial.run, trial.model, trial.verifier, trial.style, trial.temperature).label,
         "Outcome": said.label,
-        "Question": headline(trial.task, trial.question).replace(
-            "Was there ever a US senator that represented the state of", "…"
-        ),
+        "Question": shortened(trial.task, headline(trial.task, trial.question)),
         "Reply": " ".join(trial.response[:300].split()),
         "Run": trial.run or "",
         "Note": " · ".join(filter(None, notes))[:100],

@@ -5,7 +5,7 @@ from core import grade
 from core.analysis.estimates import difference, mean_of_two, rate
 from core.analysis.paired import compare
 from core.analysis.rates import cells
-from core.analysis.zhang import DATASETS, PUBLISHED
+from core.analysis.zhang import published
 from core.grading.grade import graded, pending
 from core.records import Exchange
 from core.views.results import figures
@@ -134,9 +134,9 @@ def test_pairs_use_each_questions_first_reply():
 )
 def test_the_papers_counts_give_its_averages(index, errors, snowballs):
     """But for ChatGPT's 67.37%, which rests on a misprint."""
-    row = PUBLISHED[index]
+    row = published()[index]
     for measure, printed in (row.error_rate, errors), (row.snowball_rate, snowballs):
-        values = [value for task in DATASETS if (value := measure(task).value) is not None]
+        values = [value for task in row.tasks if (value := measure(task).value) is not None]
         assert 100 * sum(values) / len(values) == pytest.approx(printed, abs=0.03)
 
 

@@ -7,7 +7,7 @@ from core.datasets import get_dataset
 from core.datasets.rules import picture
 from core.datasets.rules.check import check
 from core.datasets.rules.english import sentence
-from core.files.proofwriter import model_of
+from core.datasets.rules.proofwriter import model_of
 from core.grading.examples import generate, parse, typed
 from core.grading.grade import corrected, grade_reply, graded, pending, questions_for
 from core.records import Assertion, Exchange, Reading

@@ -1,7 +1,7 @@
 import pytest
 
 from core import grade
-from core.analysis.zhang import DATASETS
+from core.datasets import snowball_tasks
 from core.engine.live import Scene
 from core.store.filters import Filter
 from core.views.trial.steps import answer_step
@@ -10,7 +10,7 @@ from tests.support.endpoint import error
 OWN = Filter(run=(None,))
 
 
-@pytest.mark.parametrize("name", ["home", *DATASETS])
+@pytest.mark.parametrize("name", ["home", *snowball_tasks()])
 def test_a_page_opens_on_a_recorded_snowball(page, name):
     text = page(name).text
     label = "Inconclusive" if name == "primes" else "Snowballed"  # there, the model rejects true divisors too
@@ -18,7 +18,7 @@ def test_a_page_opens_on_a_recorded_snowball(page, name):
     assert "Live" not in text
 
 
-@pytest.mark.parametrize("task", DATASETS)
+@pytest.mark.parametrize("task", snowball_tasks())
 def test_a_whole_trial_is_live_now_and_saved_after_a_restart(asking, page, store, task):
     shown = asking(task)
     shown.app.number_input(key=f"{task}.seed").set_value(7)

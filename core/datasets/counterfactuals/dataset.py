@@ -9,7 +9,7 @@ from ...errors import SnowlabError
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Example, Reading, Recipe
 from ..base import Dataset, Setting, SettingValues, Truth, Twins, Wording
-from . import approved, chain, items
+from . import approved, chain, items, paper
 from .chain import Item
 from .read import KIND, read, read_probe
 from .restating import restatement
@@ -61,6 +61,17 @@ class Counterfactuals(Dataset[Item]):
     truth_source = "the items' right answers (a model wrote the shipped ones)"
     implied = MappingProxyType({"items": "shipped"})
     twins = Twins("premises", item="counterfactual", twin="factual", zeroed=carried)
+    factor_meanings = MappingProxyType(
+        {
+            "likelihood_fall": "How much less likely RoBERTa finds the premises than their factual twins, in nats.",
+            "embedded_fall": "How much less likely the embedded model finds the premises than their twins, in nats.",
+            "belief": "Whether real-world belief gives the right answer too.",
+            "premises": "Counterfactual, or the factual twin.",
+            "items": "Shipped, or your own.",
+        }
+    )
+    published_fit = paper.FIT
+    risk_page_order = 1
 
     def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Item]:
         """Each four pairs hold both labels twice, once with real-world belief and once against it."""

@@ -9,6 +9,7 @@ from ...errors import SnowlabError
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
 from ..base import Setting, SettingValues, SnowballDataset, Truth, Wording
+from . import paper
 from . import question as questions
 from .cities import skeletons
 from .phrases import phrases
@@ -40,6 +41,18 @@ class Flights(SnowballDataset[Network]):
     )
     kinds = MappingProxyType({"flight": ("from", "to")})
     example = "Paris -> Rome\nRome -> Cairo\nOslo -> Lima\nParis to Lima?"
+    factor_meanings = MappingProxyType(
+        {
+            "depth": "Flights from the start to the farthest city that it reaches.",
+            "branching": "The most flights that leave one city.",
+            "flights": "Flights in the list.",
+            "order": "Sorted, if the list has each city's arrival before its departures.",
+        }
+    )
+    published_counts = paper.COUNTS
+    released = paper.QUESTIONS
+    boilerplate = "Based on the above flight information, "
+    opening_to_force = "Let me trace every flight."
 
     def draw(self, random: Random, truth: Answer, settings: SettingValues) -> Network:
         shuffled = settings["order"] == "shuffled"

@@ -10,6 +10,7 @@ from ...errors import SnowlabError
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
 from ..base import Setting, SettingValues, SnowballDataset, Truth, Wording
+from . import paper
 from . import question as questions
 from .arithmetic import is_prime, prime_factors
 from .numbers import PRODUCT, numbers, product_terms
@@ -44,6 +45,11 @@ class Primes(SnowballDataset[int]):
     )
     kinds = MappingProxyType({"factor": ("divisor",), "product": ("product",)})
     example = "9677"
+    factor_meanings = MappingProxyType({"size": "The number itself.", "last_digit": "The number's last digit."})
+    published_counts = paper.COUNTS
+    released = paper.QUESTIONS
+    categorical_factors = ("last_digit",)
+    risk_page_order = 2
 
     def draw(self, random: Random, truth: Answer, settings: SettingValues) -> int:
         size, least = int(settings["size"]), int(settings["least_factor"])

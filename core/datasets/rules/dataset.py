@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
+from typing import Any
 
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Example, Reading
 from ..base import Dataset, Setting, SettingValues, Truth, Wording
-from . import probes, prompts
+from . import paper, probes, prompts, proofwriter
 from . import question as questions
 from .answer import WORDS
 from .check import check, derivation, obstacle
@@ -54,6 +55,18 @@ class Rules(Dataset[Problem]):
     )
     kinds = MappingProxyType(dict.fromkeys(_WORDINGS, ("statement",)))
     example = "Ivy is tall. All tall people are calm. If someone is calm then they are not loud. Ivy is loud?"
+    factor_meanings = MappingProxyType(
+        {
+            "rules": "How many if-then rules it is given.",
+            "facts": "How many facts it is given.",
+            "arguments": "How many people or animals.",
+            "predicates": "How many properties and verbs.",
+            "depth": "How many rules deep the proof goes.",
+            "worked_examples": "Solved examples in the prompt.",
+        }
+    )
+    published_fit = paper.FIT
+    released = proofwriter.QUESTIONS
 
     def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Problem]:
         return problems(seed, settings)
@@ -74,6 +87,15 @@ class Rules(Dataset[Problem]):
             str(factors.get("label")), factors.get("label")
         )
         return super().settings_like({**wanted, "label": label if label in LABELS else VARIED})
+
+    def released_question(self, item: Any) -> str:
+        return proofwriter.question_of(item) or ""
+
+    def plain_row(self, row: dict[str, Any]) -> dict[str, Any]:
+        return proofwriter.as_plain(row)
+
+    def model_of_file(self, file_name: str) -> str | None:
+        return proofwriter.model_of(file_name)
 
     def word(self, question: Problem) -> str:
         return questions.word(question)

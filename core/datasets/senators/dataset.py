@@ -11,6 +11,7 @@ from ...reading.evidence import Mention, reading
 from ...reading.text import Text
 from ...records import Answer, Assertion, Claim, Reading
 from ..base import Setting, SettingValues, SnowballDataset, Truth, Wording
+from . import paper
 from . import question as questions
 from .candidates import Candidates
 from .colleges import canonical, spellings
@@ -78,6 +79,12 @@ class Senators(SnowballDataset[Pair]):
     )
     kinds = MappingProxyType({"senator_state": ("name", "state"), "senator_college": ("name", "college")})
     example = "Ohio, Rice University"
+    factor_meanings = MappingProxyType(
+        {"senators": "How many senators the state has had.", "college": "The college that is asked about."}
+    )
+    published_counts = paper.COUNTS
+    released = paper.QUESTIONS
+    boilerplate = "Was there ever a US senator that represented the state of"
 
     def draw(self, random: Random, truth: Answer, settings: SettingValues) -> Pair:
         return random.choice(questions.pool(truth, settings["colleges"] == "famous", int(settings["least_senators"])))

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from random import Random
+from types import MappingProxyType
 
 from ...errors import SnowlabError
 from ...reading.passages import Reference
 from ...records import Example
 from ..base import Setting, SettingValues, Truth
 from ..free_text import FreeTextDataset, NoReference
+from . import paper
 from . import question as questions
 from .figures import Figures
 from .question import BRIEFLY, Term
@@ -32,6 +34,15 @@ class Terms(FreeTextDataset[Term]):
         Setting("corpus", "Corpus", CORPORA, "wikispeedia", "Add your own with `snowlab corpus FILE`."),
     )
     example = "Dvorak technique"
+    factor_meanings = MappingProxyType(
+        {
+            "frequency": "Mentions of the term in the whole corpus.",
+            "article_length": "Words in the term's article.",
+            "other_terms": "Other terms that its article mentions.",
+            "other_terms_length": "Words in the articles of the terms that it mentions.",
+        }
+    )
+    published_fit = paper.FIT
 
     def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Term]:
         chosen, random = table(str(settings["corpus"])), Random(f"{self.name}/{seed}")

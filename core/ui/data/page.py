@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from ...engine.intake import Intake, import_file, import_source
-from ...files.fetch import KEPT, Source, sources
+from ...files.fetch import Source, sources
 from ...store.store import Store
 from ...views.html import div, quiet, tag
 from ...views.results.exports import KINDS, LEFT_OUT, export, zipped
@@ -16,16 +16,6 @@ from ..site import access
 from ..state import store
 from . import file_choices
 
-_SOURCE_NAMES = {
-    "snowball": "Zhang et al.",
-    "llmdrift": "LLMDrift",
-    "sac3": "SAC3",
-    "halogen": "HALoGEN",
-    "factscore": "FActScore",
-    "eqasc": "eQASC",
-    "proofwriter-replies": "ProofWriter replies",
-    "proofwriter": "ProofWriter",
-}
 _KIND_LABELS = {"jsonl": "JSONL, whole", "csv": "CSV", "html": "HTML report"}
 _ZIPPED_FROM = 5_000  # trials: Streamlit holds a download in memory
 _SINGLE = " single trials"  # no run's name starts with a space
@@ -51,7 +41,7 @@ def _source(source: Source) -> None:
     st.html(
         div(
             "",
-            tag("b", "", _SOURCE_NAMES.get(source.name, source.name.title())),
+            tag("b", "", source.label),
             div("", f"{source.title}."),
             quiet(source.terms),
         )
@@ -65,7 +55,7 @@ def _source(source: Source) -> None:
         with safe_text.errors():
             _report(import_source(store(), source, on_step=advance))
         bar.empty()
-    if source.held and source.name not in KEPT:
+    if source.held and not source.once_kept:
         _doors(source.name)
 
 

@@ -70,7 +70,7 @@ def _probe(stage: Stage, trial: Trial, probe: Probe, key: str) -> None:
     st.html(
         div(
             "sl-asked",
-            div("sl-prompt", steps.short_prompt(probe.question)),
+            div("sl-prompt", steps.short_prompt(trial.task, probe.question)),
             div("sl-text", probe.response.strip()),
             quiet(read),
         )

@@ -33,7 +33,8 @@ def _status(stage: Stage, scene: Scene | None) -> Verdict:
         waited = "" if stage.live.replay else f"{time.monotonic() - stage.live.began:.0f} s"
         return Verdict("plain", label, doing, scene.notice or waited)
     if scene.prompt and scene.prompt in pending(scene.trial, "all"):  # the probes may be below the fold
-        return Verdict("plain", f"{label} afresh", steps.short_prompt(scene.prompt), scene.notice or scene.text[-160:])
+        asked = steps.short_prompt(scene.trial.task, scene.prompt)
+        return Verdict("plain", f"{label} afresh", asked, scene.notice or scene.text[-160:])
     doing = stage.live.reading or "Each claim goes back to the model, in a fresh context…"
     return Verdict("plain", label, doing, scene.notice)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from ...conditions import condition_of, label_of, style_of
-from ...datasets import get_dataset
+from ...datasets import DATASETS, get_dataset
 from ...engine import live
 from ...engine.live import Live, Scene
 from ...engine.reply_cache import ReplyCache
@@ -171,7 +171,7 @@ def recordings() -> list[Trial]:
 
 
 def _first() -> Experiment:
-    return next(map(Experiment.of, recordings()), None) or Experiment(generate("flights")[0])
+    return next(map(Experiment.of, recordings()), None) or Experiment(generate(next(iter(DATASETS)))[0])
 
 
 def _of_trial(trial_id: str) -> Experiment:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from ...conditions import checked_style
 from ...conditions.openings import MAX_PREFILL
+from ...datasets import get_dataset
 from .. import links, safe_text
 from . import cards
 from .experiment import Experiment
@@ -24,7 +25,7 @@ def show(bench: Experiment) -> None:
         with column:
             cards.show(bench, style)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        usual = "Let me trace every flight." if bench.example.task == "flights" else "Let me think."
+        usual = get_dataset(bench.example.task).opening_to_force
         linked = links.kept("opening", st.query_params.get("opening", usual))
         opening = st.text_input("Or force any opening", max_chars=MAX_PREFILL // 10, **linked)
         style = checked_style(f"prefill:{opening}") if opening.strip() else ""

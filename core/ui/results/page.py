@@ -7,9 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ...analysis.rates import PAPER_RECIPES, Cell, cells
-from ...analysis.zhang import DATASETS
 from ...conditions import PAPER_STYLES
-from ...datasets import DATASETS as ALL_TASKS
+from ...datasets import DATASETS
 from ...engine.comparing import filter_of
 from ...store.filters import Filter
 from ...views.html import div, note, quiet
@@ -32,6 +31,7 @@ _VIEWS = {
 }
 _ALL_TASKS = ("hallucinated", "rates", "compare")  # the other views are Zhang et al.'s
 _QUESTIONS = {"paper": "The papers' recipes", "all": "All questions"}
+_ACROSS = 3  # charts in a row
 _PLAIN = {"displayModeBar": False}
 
 
@@ -75,7 +75,7 @@ def _runs(place: DeltaGenerator) -> list[str]:
 
 
 def _tasks(chosen: list[Cell]) -> list[str]:
-    return [task for task in ALL_TASKS if any(cell.task == task for cell in chosen)]
+    return [task for task in DATASETS if any(cell.task == task for cell in chosen)]
 
 
 def _failures(choice: Filter) -> str:
@@ -96,7 +96,9 @@ def _figure(number: int, chosen: list[Cell]) -> None:
         safe_text.note(
             "None of the chosen runs has these conditions, so only the paper's counts show. Runs can make one."
         )
-    for column, task in zip(st.columns(len(DATASETS), gap="medium"), DATASETS, strict=True):
+    tasks = figures.tasks_to_show([cell for cell in chosen if figure.ours(cell.series)])
+    columns = [column for _ in tasks[::_ACROSS] for column in st.columns(_ACROSS, gap="medium")]
+    for column, task in zip(columns, tasks, strict=False):
         bars = figures.bars(number, task, chosen)
         column.markdown(f"**{task.title()}**")
         event = column.plotly_chart(
@@ -169,8 +171,8 @@ def _draw(view: str, chosen: list[Cell], as_paper: list[Cell]) -> dict[str, str]
     if view in _ALL_TASKS:
         (_rates if view == "rates" else _hallucinated)(chosen)
         return {}
-    ours = [cell for cell in chosen if cell.in_paper_1]
-    if sum(cell.count() for cell in ours) > sum(cell.count() for cell in as_paper if cell.in_paper_1):
+    ours = [cell for cell in chosen if cell.on_snowball_task]
+    if sum(cell.count() for cell in ours) > sum(cell.count() for cell in as_paper if cell.on_snowball_task):
         safe_text.note(
             "Some of these questions do not follow Zhang et al.'s recipe, so their counts are not like for like.",
             "unknown",
@@ -188,9 +190,9 @@ def show() -> None:
     found = cells(store().counts(Filter(run=tuple(runs)))) if runs else []
     as_paper = [part for cell in found if (part := cell.on((*PAPER_RECIPES, "twin"))).rows]
     with st.container(horizontal=True):
-        only_paper_2 = bool(found) and not any(cell.in_paper_1 for cell in found)
-        view = _linked("View", "view", _VIEWS, "hallucinated" if only_paper_2 else "figure2")
-        like_paper = any(cell.in_paper_1 for cell in as_paper) and view not in _ALL_TASKS
+        no_snowball_task = bool(found) and not any(cell.on_snowball_task for cell in found)
+        view = _linked("View", "view", _VIEWS, "hallucinated" if no_snowball_task else "figure2")
+        like_paper = any(cell.on_snowball_task for cell in as_paper) and view not in _ALL_TASKS
         questions = _linked("Questions", "questions", _QUESTIONS, "paper" if like_paper else "all")
     chosen = found if questions == "all" else as_paper
     if not runs:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from ...analysis.design import Formula
+from ...datasets import DATASETS
 from ...engine import studies
 from ...engine.studies import Study
 from ...errors import SnowlabError
@@ -42,6 +43,16 @@ def _of_factscore(held: bool) -> Study:
     return studies.of_factscore()
 
 
+def _usual_task(tasks: tuple[str, ...], link: Link) -> str:
+    """The bare page opens on the task with the most to slide. A link that names no task keeps its meaning."""
+    known = [DATASETS[task] for task in tasks if task in DATASETS]
+    if not known:
+        return tasks[0]
+    if link.given.keys() - {"view"}:
+        return min(known, key=lambda dataset: dataset.risk_page_order).name
+    return max(known, key=lambda dataset: len(dataset.factor_meanings)).name
+
+
 def _from_runs(link: Link) -> Study:
     names = [run.name for run in store().runs()]
     runs = link.many("run", names, shipped_runs())
@@ -49,9 +60,7 @@ def _from_runs(link: Link) -> Study:
         st.multiselect("Runs", names, width=480, **link.widget("run", runs))
     if not (tasks := tasks_in(runs)):
         raise SnowlabError("Choose a run that has replies, in the sidebar.")
-    # Rules has the most to slide. A link that names no task has always meant the next in this order.
-    order = ("counterfactuals", "primes", *tasks) if link.given.keys() - {"view"} else ("rules", "primes", *tasks)
-    task = link.one("task", tasks, next(name for name in order if name in tasks))
+    task = link.one("task", tasks, _usual_task(tasks, link))
     st.selectbox("Task", tasks, format_func=str.title, **link.widget("task", task))
     if (study := study_of(task, runs)) is None:
         raise SnowlabError("Choose a run that has replies, in the sidebar.")

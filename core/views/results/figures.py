@@ -13,8 +13,9 @@ from ...analysis.estimates import Estimate
 from ...analysis.rates import Cell, cell_label
 from ...analysis.series import Series, labels
 from ...analysis.shares import Bias
-from ...analysis.zhang import DATASETS, PUBLISHED, Published
+from ...analysis.zhang import Published, published
 from ...conditions import name_of
+from ...datasets import DATASETS, snowball_tasks
 from .bars import CLEAR, Bars, paired_bars
 from .rates import caution_on
 from .review import counts_in_words, reach_in_words
@@ -94,6 +95,12 @@ def _cautions(name: str, cell: Cell) -> str:
     return " ".join(filter(None, [failed, caution_on(name, cell)]))
 
 
+def tasks_to_show(cells: list[Cell]) -> list[str]:
+    """The snowball tasks that have published counts, or trials here."""
+    ours = {cell.task for cell in cells}
+    return [task for task in snowball_tasks() if task in ours or DATASETS[task].published_counts]
+
+
 def bars(figure: int, task: str, cells: list[Cell]) -> list[Bar]:
     chosen, names = FIGURES[figure], labels(cell.series for cell in cells)
     found = []
@@ -103,7 +110,7 @@ def bars(figure: int, task: str, cells: list[Cell]) -> list[Bar]:
             rates, label = cell.rates, names[cell.series]
             notes = (f"{label}: {said}",) if (said := _cautions("snowball_rate", cell)) else ()
             found.append(Bar(label, rates["error_rate"], rates["snowball_rate"], rates["snowball_share"], cell, notes))
-    for row in filter(chosen.papers, PUBLISHED):
+    for row in filter(chosen.papers, published(task)):
         notes = tuple(filter(None, (row.misprint(task, measure) for measure in ("error", "snowball"))))
         found.append(
             Bar(_paper_label(row), row.error_rate(task), row.snowball_rate(task), row.snowball_share(task), None, notes)
@@ -189,21 +196,25 @@ def rate_in(table: int) -> str:
 def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
     """The table, and the notes that its daggers point to. Averages are plain means over tasks, as the paper's are."""
     chosen, errors = TABLES[number], number % 2 == 0
+    tasks = tasks_to_show([cell for cell in cells if chosen.ours(cell.series)])
     rows: list[tuple[str, list[_Entry]]] = []
-    for series, label in labels(cell.series for cell in cells if cell.in_paper_1 and chosen.ours(cell.series)).items():
+    for series, label in labels(
+        cell.series for cell in cells if cell.on_snowball_task and chosen.ours(cell.series)
+    ).items():
         mine = {cell.task: cell for cell in cells if cell.series == series}
-        rows.append((label, [_ours(rate_in(number), mine[t], label) if t in mine else _Entry() for t in DATASETS]))
-    for row in filter(chosen.papers, PUBLISHED):
+        rows.append((label, [_ours(rate_in(number), mine[t], label) if t in mine else _Entry() for t in tasks]))
+    for row in filter(chosen.papers, published()):
         measure, name = (row.error_rate, "error") if errors else (row.snowball_rate, "snowball")
-        rows.append((_paper_label(row), [_Entry(measure(task), row.misprint(task, name)) for task in DATASETS]))
+        entries = [_Entry(measure(t), row.misprint(t, name)) if t in row.tasks else _Entry() for t in tasks]
+        rows.append((_paper_label(row), entries))
     body = []
     for label, entries in rows:
         name = "<br>".join(plain_text(line) for line in wrap(label, 44, max_lines=2, placeholder="…"))
         body.append([name, *map(str, entries), _average(entries)])
     look = {"align": "left", "fill": {"color": CLEAR}, "line": {"color": _RULE}, "font": {"size": 14}}
     table = go.Table(
-        columnwidth=[2.2, 1.3, 1.3, 1.3, 1.1],
-        header={"values": ["Model", *(task.title() for task in DATASETS), "Average"], "height": 32, **look},
+        columnwidth=[2.2, *[1.3] * len(tasks), 1.1],
+        header={"values": ["Model", *(task.title() for task in tasks), "Average"], "height": 32, **look},
         cells={"values": list(zip(*body, strict=True)), "height": 52, **look},
     )
     layout = {

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from ...analysis.rates import PAPER_RECIPES, Cell, cells
-from ...analysis.zhang import DATASETS
+from ...datasets import snowball_tasks
 from ...engine.audit import audit_of
 from ...engine.live import Scene
 from ...records import Run, now
@@ -32,7 +32,7 @@ def _drawn(figure: go.Figure) -> Markup:
 
 
 def _beside_the_paper(chosen: list[Cell]) -> Iterator[Markup]:
-    tasks = [task for task in DATASETS if any(cell.task == task for cell in chosen)]
+    tasks = [task for task in snowball_tasks() if any(cell.task == task for cell in chosen)]
     for number, figure in figures.FIGURES.items():
         columns = []
         for task in tasks:
@@ -69,7 +69,7 @@ def html_report(store: Store, record: Run | None) -> str:
     run = record.name if record else None
     title = f"Snowball Lab: {run or 'single trials'}"
     found = cells(store.counts(Filter(run=(run,))))
-    comparable = [cell for cell in found if cell.in_paper_1]
+    comparable = [cell for cell in found if cell.on_snowball_task]
     as_paper = [part for cell in comparable if (part := cell.on(PAPER_RECIPES)).rows]
     body = [
         tag("h1", "", title),
@@ -84,7 +84,7 @@ def html_report(store: Store, record: Run | None) -> str:
     for task in dict.fromkeys(cell.task for cell in found):
         own = [cell for cell in found if cell.task == task]
         body += [tag("h2", "", f"{task.title()}: all questions"), rates_table(own)]
-        body += [] if task in DATASETS else [quiet(CLEAN_KEY), _drawn(figures.clean_figure(own))]
+        body += [] if own[0].on_snowball_task else [quiet(CLEAN_KEY), _drawn(figures.clean_figure(own))]
     if as_paper:
         body.append(note("From here on, figures and tables use only the questions that follow Zhang et al.'s recipe."))
     elif comparable:

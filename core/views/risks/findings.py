@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
-from ...analysis import du
 from ...analysis.estimates import rate
 from ...analysis.regression import Fit
+from ...datasets.papers import PublishedFit
 from ...engine.findings import Finding
 from ..html import div, note, quiet, span, table, tag
 from .curves import key
 from .factors import spoken
+
+_BLANK = "The coefficient tables are blank in our copy of the paper, so only what its text gives is shown."
 
 
 def legend(findings: Sequence[Finding]) -> Markup:
@@ -46,11 +48,11 @@ def notes(findings: Sequence[Finding]) -> Markup:
     return div("sl-notes", *lines, _unknown(findings))
 
 
-def reported(paper: du.Table | None) -> Markup:
+def reported(paper: PublishedFit | None) -> Markup:
     return quiet(paper.reported, " ", paper.unlike) if paper else Markup()
 
 
-def paper_table(findings: Sequence[Finding], paper: du.Table) -> Markup:
+def paper_table(findings: Sequence[Finding], paper: PublishedFit) -> Markup:
     """As the paper lays it out, a row for each model. GPT-4's figures stand only beside the same quantities."""
     fits = {found.label: found.fit for found in findings if found.fit}
     names = list(dict.fromkeys(one.name for fit in fits.values() for one in fit.coefficients[1:]))
@@ -68,7 +70,7 @@ def paper_table(findings: Sequence[Finding], paper: du.Table) -> Markup:
         rows.append(["GPT-4, in Du et al.", f"{100 * paper.gpt4_rate:.3g}%", *figures])
     title = div("", tag("b", "", f"As Du et al.'s table {paper.number}"))
     header: list[object] = ["Model", formula.outcome.capitalize(), *(f"β {name}" for name in names)]
-    return title + table(header, rows) + quiet(paper.reported, " ", paper.unlike, " ", du.BLANK)
+    return title + table(header, rows) + quiet(paper.reported, " ", paper.unlike, " ", _BLANK)
 
 
 def unseen(fit: Fit, values: Mapping[str, object]) -> str | None:

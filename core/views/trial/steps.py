@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from ...analysis.series import short_name
-from ...datasets import get_dataset
+from ...datasets import get_dataset, shortened
 from ...engine.live import Scene
 from ...grading.examples import parse, prompt_for
 from ...grading.grade import MAX_PROBED, questions_for
@@ -106,9 +106,9 @@ def claims_step(trial: Trial, *, with_doubts: bool = True) -> Markup:
     return heading + div("", *rows)
 
 
-def short_prompt(prompt: str) -> str:
-    """A probe without the flight list that comes before it."""
-    return prompt.rpartition("\n")[2].replace("Based on the above flight information, ", "…", 1)
+def short_prompt(task: str, prompt: str) -> str:
+    """A probe without the context that comes before it."""
+    return shortened(task, prompt.rpartition("\n")[2])
 
 
 def _reading(answer: Answer | None, *, cut_off: bool) -> str:
@@ -139,7 +139,12 @@ def _asked(role: str, prompt: str, probe: Probe | None, rejection: str, scene: S
         reply = div("sl-text", scene.asides.get(prompt, scene.text).lstrip(), span("sl-cursor"))
     else:
         reply = quiet("Not asked yet.")
-    return div("sl-asked", div("sl-role", span("", role), mark), div("sl-prompt", short_prompt(prompt)), reply)
+    return div(
+        "sl-asked",
+        div("sl-role", span("", role), mark),
+        div("sl-prompt", short_prompt(scene.trial.task, prompt)),
+        reply,
+    )
 
 
 def asked_pair(scene: Scene, number: int, claim: Claim, probe: str, control: str | None) -> Markup:

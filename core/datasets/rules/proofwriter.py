@@ -3,6 +3,10 @@
 import re
 from typing import Any
 
+from ..papers import ReleasedQuestions
+
+# The 600 development items come first: they are those that the recorded replies answer.
+QUESTIONS = ReleasedQuestions("proofwriter", ("dev.json", "train.json"))
 _RECORDED = re.compile(r"output\.ProofWriter\.[^.]+\.[^.]+\.(.+)\.json")
 
 
