@@ -5,7 +5,6 @@ import pytest
 
 from core.datasets import DATASETS
 from core.engine import recordings
-from core.engine.asking import first_prompt
 from core.engine.intake import regrade
 from core.engine.plan import Plan, question_number
 from core.engine.recordings import load_recordings, read_recording, shipped_files
@@ -22,7 +21,7 @@ def test_recordings_are_whole_and_are_what_their_command_asks(name):
     run, trials = read_recording(shipped_files()[name])
     plan = Plan.model_validate(run.settings)
     planned = plan.trials(name, {task: plan.examples(task) for task in plan.tasks})
-    assert {t.slot: (t.history or [t.prompt])[0] for t in trials} == {t.slot: first_prompt(t) for t in planned}
+    assert {t.slot: (t.history or [t.prompt])[0] for t in trials} == {t.slot: t.prompt for t in planned}
     sample = re.search(r"--probe-first (\d+)", run.settings["command"])
     for trial in trials:
         assert (trial.origin, trial.answered, trial.listed) == ("recorded", True, True)

@@ -98,7 +98,7 @@ def test_an_article_is_fetched_only_on_request_and_is_credited(monkeypatch):
         for title, cause in ("Mercury", "several meanings"), ("A&b=c", "no article “A&b=c”"), ("A|B", "cannot be"):
             with pytest.raises(SnowlabError, match=cause):
                 fetch_article("Firecrest", title)
-        for site.broken, cause in ((b"<html>",), "did not answer as"), ((b"", 429), "status 429"):
+        for site.broken, cause in ((b"<html>",), "did not answer as"), ((b"", 403), "status 403"):
             with pytest.raises(SnowlabError, match=cause):
                 fetch_article("Firecrest")
         assert reference_for("Firecrest") == fetched
