@@ -33,9 +33,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and nothin
 Seed = Annotated[int, typer.Option(help="Fixes the questions.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Download an embedded model that is missing, without asking.")]
 Sets = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A generator setting, as depth=3.")]
-TaskName = Annotated[
-    str, typer.Argument(metavar="TASK", help="flights, primes, senators, terms, rules or counterfactuals.")
-]
+TaskName = Annotated[str, typer.Argument(metavar="TASK", help="{tasks}.")]
 Verifier = Annotated[str | None, typer.Option(help="A second model, to answer the probes and controls.")]
 Extractor = Annotated[
     str | None, typer.Option(metavar="MODEL", help="A second reader, to settle doubts. It gets one call for each.")

@@ -10,6 +10,7 @@ import typer
 from ..errors import SnowlabError
 from . import files, fitting, labels, mitigations, runs, serve, trials
 from .common import show
+from .help import Command
 
 app = typer.Typer(
     name="snowlab",
@@ -26,7 +27,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     *(files.fetch, files.import_, files.export),
 )
 for command in _COMMANDS:
-    app.command(command.__name__.rstrip("_"))(command)
+    app.command(command.__name__.rstrip("_"), cls=Command)(command)
 
 
 def add_dataset_commands() -> None:

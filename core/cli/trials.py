@@ -81,7 +81,7 @@ def ask(
         str | None,
         typer.Option(
             metavar="MODEL",
-            help="A second reader, to settle doubts. For flights, primes and senators it also lists the claims.",
+            help="A second reader, to settle doubts. For {snowball_tasks} it also lists the claims.",
         ),
     ] = None,
     yes: Yes = False,

@@ -23,6 +23,10 @@ def snowball_tasks() -> list[str]:
     return [name for name, dataset in DATASETS.items() if isinstance(dataset, SnowballDataset)]
 
 
+def title_of(task: str) -> str:
+    return DATASETS[task].title if task in DATASETS else task.capitalize()
+
+
 def shortened(task: str, line: str) -> str:
     return DATASETS[task].shortened(line) if task in DATASETS else line
 

@@ -10,7 +10,7 @@ import streamlit as st
 from ..analysis.rates import BASES
 from ..analysis.series import short_name
 from ..conditions import label_of
-from ..datasets import DATASETS
+from ..datasets import DATASETS, title_of
 from ..errors import SnowlabError
 from ..store.filters import Filter
 from ..views.trial.words import OUTCOMES
@@ -55,7 +55,7 @@ def _filters(choice: Filter) -> None:
             "Model",
             {model: name if names.count(name) == 1 else model for model, name in zip(models, names, strict=True)},
         ),
-        ("task", "Task", {task: task.title() for task in DATASETS}),
+        ("task", "Task", {task: title_of(task) for task in DATASETS}),
         ("outcome", "Outcome", OUTCOMES),
         ("snowballed", "Snowballed", _KNOWN),
         ("hallucinated", "Hallucinated", _KNOWN),

@@ -7,7 +7,7 @@ import streamlit as st
 
 from ..analysis.rates import Cell, cells
 from ..conditions import CONDITIONS, PAPER_STYLES, checked_style, label_of
-from ..datasets import DATASETS
+from ..datasets import DATASETS, title_of
 from ..engine.addresses import provider_of, resumed
 from ..engine.intake import SHIPPED_PREFIX, regrade
 from ..engine.job import Job, Limits, delete_run
@@ -102,7 +102,7 @@ def _settings(first_model: str | None) -> dict[str, Any]:
             list(DATASETS),
             selection_mode="multi",
             default=list(DATASETS)[:1],
-            format_func=str.title,
+            format_func=title_of,
             wrap=True,
         )
         questions = st.selectbox("Questions", list(_QUESTIONS), format_func=_QUESTIONS.__getitem__)

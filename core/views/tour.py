@@ -8,6 +8,7 @@ from ..analysis.estimates import Estimate, rate
 from ..analysis.rates import Cell
 from ..analysis.scoreboard import Score, condition_label
 from ..conditions import condition_of
+from ..datasets import title_of
 from ..records import Trial
 from .html import SIGNS, div, quiet, span, table, tag, tone_of
 from .interventions.scoreboard import in_words, interval
@@ -41,7 +42,7 @@ def progress(at: int, hits: Sequence[bool | None]) -> Markup:
 def discernment(cells: Sequence[Cell]) -> Markup:
     rows: list[list[object]] = [
         [
-            cell.task.title(),
+            title_of(cell.task),
             *(
                 share(rate(cell.total(f"{kind}_rejected"), cell.total(f"{kind}_probed")))
                 for kind in ("false", "controls")

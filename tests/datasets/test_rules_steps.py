@@ -174,12 +174,12 @@ def test_any_reply_can_be_graded_probed_and_drawn(reply):
     trial = grade_reply(EXAMPLE, reply)
     assert all(0 <= claim.span[0] < claim.span[1] <= len(reply) for claim in trial.claims)
     assert len(pending(trial)) >= bool(trial.false_claims)
-    assert "The true proof" in picture.picture(parse("rules", EXAMPLE.question), trial.claims)
+    assert "The true proof" in picture.drawing(EXAMPLE, trial.claims)
 
 
 def test_the_tree_marks_the_replys_steps():
     trial = grade_reply(EXAMPLE, "Mia is keen. So Mia is late.")
-    drawn = picture.picture(parse("rules", EXAMPLE.question), trial.claims).striptags()
+    drawn = picture.drawing(EXAMPLE, trial.claims).striptags()
     assert "Mia is not late✗2 says the opposite" in drawn
     assert "Mia is keengiven✓1" in drawn
 
@@ -188,7 +188,7 @@ def test_the_tree_of_an_unknown_shows_where_it_runs_out():
     example = typed(
         "rules", "Mia is old. Keen people are late. Late people are keen. Shy people are keen. Mia is late?"
     )
-    drawn = picture.picture(parse("rules", example.question), ()).striptags()
+    drawn = picture.drawing(example, ()).striptags()
     assert "Mia is lateas above" in drawn
     assert "Mia is shyno fact or rule" in drawn
 

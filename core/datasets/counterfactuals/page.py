@@ -4,12 +4,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 import streamlit as st
-from markupsafe import Markup
 
 from ...errors import SnowlabError
 from ...grading.examples import parse, typed
 from ...models.registry import DEFAULT_MODEL, embedded_source
-from ...records import Claim, Example, Trial
+from ...records import Example, Trial
 from ...store.filters import Filter
 from ...ui import safe_text
 from ...ui.dataset_page import actions
@@ -19,7 +18,6 @@ from ...ui.model_choice import download, models
 from ...ui.site import access
 from ...ui.state import store
 from ...views.html import div, quiet
-from ...views.trial import steps
 from . import items, likelihood
 from . import picture as twins
 from .chain import Item
@@ -31,15 +29,6 @@ _TYPED = {
     "Premise 2": ("Birds hatch from eggs.", "Birds hatch from eggs."),
     "Hypothesis": ("Bats hatch from eggs.", "Crows hatch from eggs."),
 }
-
-
-def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
-    item: Item = parse(example.task, example.question)
-    return twins.side_by_side(item) + steps.truth_line(example) + quiet(twins.belief(item))
-
-
-def picture(example: Example, claims: tuple[Claim, ...]) -> None:
-    st.html(drawing(example, claims))
 
 
 def fields() -> str:

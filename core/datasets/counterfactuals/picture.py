@@ -6,10 +6,12 @@ from difflib import SequenceMatcher
 from markupsafe import Markup
 
 from ...analysis.series import short_name
-from ...records import Trial
+from ...grading.examples import parse
+from ...records import Claim, Example, Trial
 from ...views.html import chip, div, quiet, span, tag
 from ...views.trial.doubts import open_rows
 from ...views.trial.reply import marked_reply
+from ...views.trial.steps import truth_line
 from ...views.trial.words import OUTCOMES, answer_in_doubt, answer_tone, provenance
 from .. import get_dataset
 from .chain import Chain, Item
@@ -101,3 +103,8 @@ def likelihood(scored: Scored, kind: str) -> Markup:
         *(div("sl-text sl-tokens", *map(_shaded, premise)) for premise in found),
         *map(_ranked, worst[:_RANKED]),
     )
+
+
+def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
+    item: Item = parse(example.task, example.question)
+    return side_by_side(item) + truth_line(example) + quiet(belief(item))

@@ -10,6 +10,7 @@ from . import picture as graph
 
 
 def picture(example: Example, claims: tuple[Claim, ...]) -> None:
+    """In place of `drawing`, whose frame `st.html` would strip."""
     question = parse(example.task, example.question)
     drawn = tuple(claim.model_copy(update={"probe": None, "control": None}) for claim in claims)
     alt = "The listed flights as a graph, with the claimed route over it. The claims are listed below."

@@ -9,8 +9,10 @@ import networkx as nx
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from ...records import Claim
-from ...views.html import div, span
+from ...grading.examples import parse
+from ...records import Claim, Example
+from ...views.html import div, span, tag
+from ...views.trial.steps import truth_line
 from .question import Network
 
 _BLUE, _PALE, _GREY, _GREEN, _RED = "#2563eb", "#bfdbfe", "#64748b", "#16a34a", "#ef4444"
@@ -90,7 +92,7 @@ def _fault(label: str, *, arrow: bool) -> dict[str, Any]:
     }
 
 
-def drawing(network: Network, claims: tuple[Claim, ...]) -> "nx.DiGraph[str]":
+def _graph(network: Network, claims: tuple[Claim, ...]) -> "nx.DiGraph[str]":
     places = _layout(network)
     graph: nx.DiGraph[str] = nx.DiGraph()
     claims = claims[:_MOST_CLAIMED]
@@ -119,7 +121,7 @@ def graph_page(network: Network, claims: tuple[Claim, ...]) -> str:
 
     page = Drawing(directed=True, cdn_resources="in_line", font_color=False)
     page.templateEnv, page.path = _templates(), "graph.html"
-    graph = drawing(network, claims)
+    graph = _graph(network, claims)
     for city, attributes in graph.nodes(data=True):  # `from_nx` would drop the widths and change the graph
         page.add_node(city, **attributes)
     for origin, to, attributes in graph.edges(data=True):
@@ -132,3 +134,10 @@ def legend(*, claimed: bool) -> Markup:
     route = {"route": "claimed, real", "invented": "invented"} if claimed else {}
     keys = {"listed": "listed", **route, "reach": "reachable"}
     return div("sl-legend", *(span("", span(f"sl-key sl-key-{key}"), words) for key, words in keys.items()))
+
+
+def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
+    network = parse(example.task, example.question)
+    page, pixels = graph_page(network, claims), str(height(network))
+    frame = tag("iframe", "", srcdoc=page, height=pixels, sandbox="allow-scripts", title="The flights as a graph")
+    return frame + legend(claimed=bool(claims)) + truth_line(example)

@@ -1,25 +1,11 @@
 """Rules on the stage."""
 
 import streamlit as st
-from markupsafe import Markup
-
-from ...grading.examples import parse
-from ...records import Claim, Example
-from ...views.trial import steps
-from . import picture as proof
 
 _THEORY = """Ivy is tall.
 The fox helps Ivy.
 All tall people are calm.
 If something helps Ivy and Ivy is calm then it is not hungry."""
-
-
-def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
-    return proof.picture(parse(example.task, example.question), claims) + steps.truth_line(example)
-
-
-def picture(example: Example, claims: tuple[Claim, ...]) -> None:
-    st.html(drawing(example, claims))
 
 
 def fields() -> str:

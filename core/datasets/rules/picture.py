@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from ...records import Claim
+from ...grading.examples import parse
+from ...records import Claim, Example
 from ...views.html import SIGNS, div, quiet, span, tag, tone_of
+from ...views.trial.steps import truth_line
 from .english import parse_facts, sentence
 from .logic import Fact, Problem, Rule, Theory
 from .steps import ABSENCES
@@ -75,7 +77,7 @@ def _sentences(title: str, sentences: Sequence[str], used: set[str]) -> Markup:
     return div("", span("sl-part", title), Markup(" ").join(marked) or "None.")
 
 
-def picture(problem: Problem, claims: Sequence[Claim]) -> Markup:
+def _proof(problem: Problem, claims: Sequence[Claim]) -> Markup:
     theory, tree = problem.theory, _Tree(problem.theory, claims)
     settled = theory.settled(problem.statement)
     root = tree.node(settled or problem.statement)
@@ -90,3 +92,7 @@ def picture(problem: Problem, claims: Sequence[Claim]) -> Markup:
     title += " of the opposite" if settled == problem.statement.opposite else ""
     key = " · from the bold sentences" + (" · numbers are the reply's steps" if claims else "")
     return div("sl-picture", written, div("sl-scroll", quiet(tag("b", "", title), key), tag("ul", "sl-tree", root)))
+
+
+def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
+    return _proof(parse(example.task, example.question), claims) + truth_line(example)

@@ -2,16 +2,8 @@
 
 import streamlit as st
 
-from ...grading.examples import parse
-from ...records import Claim, Example
-from ...views import pictures
-from ...views.trial import steps
 from .colleges import FAMOUS_COLLEGES, PAPER_COLLEGES
 from .table import by_state
-
-
-def picture(example: Example, claims: tuple[Claim, ...]) -> None:
-    st.html(pictures.records(parse(example.task, example.question), claims) + steps.truth_line(example))
 
 
 def fields() -> str:

@@ -1,33 +1,20 @@
 """Terms on the stage: the figures, the reference, and a judge model."""
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import streamlit as st
-from markupsafe import Markup
 
 from ...engine.judge import subject_of
-from ...errors import SnowlabError
 from ...records import Claim, Example
 from ...ui.labelling import judging
 from ...views.labelling import passages
 from .. import get_dataset
 from . import picture as terms
 from . import reference_panel
-from .references import reference_for
 
 if TYPE_CHECKING:
     from ...ui.dataset_page.sidebar import Choices
     from ...ui.dataset_page.state import Stage
-
-
-def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
-    term = subject_of(example)
-    drawn = terms.figures(term, example.factors)
-    with suppress(SnowlabError):  # the page says why a reference cannot be read
-        if found := reference_for(term):
-            drawn += passages.passages_beside(term, found, claims)
-    return drawn
 
 
 def picture(example: Example, claims: tuple[Claim, ...]) -> None:

@@ -1,11 +1,17 @@
 """A term's figures."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from markupsafe import Markup
 
+from ...engine.judge import subject_of
+from ...errors import SnowlabError
+from ...records import Claim, Example
 from ...views.html import div, quiet, tag
+from ...views.labelling import passages
 from .figures import Figures
+from .references import reference_for
 from .table import own, shipped
 
 _MEASURES = {
@@ -36,3 +42,12 @@ def figures(term: str, factors: Mapping[str, object]) -> Markup:
         f"Ranked among {len(table.figures):,} terms. {table.source}" if table else "From a corpus that is not here."
     )
     return div("sl-term-figures", *tiles) + div("sl-quiet sl-credit", source)
+
+
+def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
+    term = subject_of(example)
+    drawn = figures(term, example.factors)
+    with suppress(SnowlabError):  # the page says why a reference cannot be read
+        if found := reference_for(term):
+            drawn += passages.passages_beside(term, found, claims)
+    return drawn

@@ -1,7 +1,6 @@
 """What each dataset adds to the shared stage: one module, named after its task.
 
-picture(example, claims)   draws the question, and the claims over it
-drawing(example, claims)   on Du et al.'s tasks: the same as HTML, for a trial's file
+picture(example, claims)   optional: draws with Streamlit, in place of `drawing` in its `picture.py`
 fields()                   the widgets of "Type your own"; returns what `examples.typed` takes
 below(stage, choices)      optional: panels of its own, under the stage
 """

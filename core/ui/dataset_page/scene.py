@@ -4,20 +4,24 @@ import time
 
 import streamlit as st
 
+from ...datasets import get_dataset
 from ...engine.live import Live, Scene
 from ...grading.grade import pending
 from ...models.registry import embedded_source
 from ...records import Claim, Example
 from ...views.html import div, quiet
 from ...views.trial import conditions, steps
+from ...views.trial.picture import drawing
 from ...views.trial.words import Verdict, verdict
 from ..model_choice import queue_notice
-from .parts import parts_of
 from .state import Stage
 
 
 def picture(example: Example, claims: tuple[Claim, ...]) -> None:
-    parts_of(example.task).picture(example, claims)
+    if own := getattr(get_dataset(example.task).module("page"), "picture", None):
+        own(example, claims)
+    else:
+        st.html(drawing(example, claims))
 
 
 def _status(stage: Stage, scene: Scene | None) -> Verdict:

@@ -4,7 +4,7 @@ import random
 
 import streamlit as st
 
-from ...datasets import DATASETS
+from ...datasets import DATASETS, title_of
 from ...errors import SnowlabError
 from ...grading.examples import generate, typed
 from ...views.html import div
@@ -12,6 +12,7 @@ from ...views.trial import steps
 from ...views.trial.words import headline
 from .. import links, safe_text
 from ..dataset_page.parts import parts_of
+from ..dataset_page.scene import picture
 from ..model_choice import download, models
 from ..site import sharing
 from . import cards, commitment, forcing, mitigations, scoreboard_view
@@ -67,7 +68,7 @@ def _sidebar(bench: Experiment) -> None:
         models.warm(bench.asker)
         st.subheader("Question")
         tasks = [name for name, task in DATASETS.items() if task.answers]
-        task = st.selectbox("Task", tasks, format_func=str.title, key="bench.task", persist_state="session")
+        task = st.selectbox("Task", tasks, format_func=title_of, key="bench.task", persist_state="session")
         st.button("New example", icon=":material/casino:", on_click=_new_example, args=(task,), width="stretch")
         if st.button("Type your own", width="stretch"):
             _own_question(task)
@@ -80,7 +81,7 @@ def _question(bench: Experiment, view: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(div("sl-question", headline(example.task, example.question)) + steps.truth_line(example))
         with st.popover("Picture"), st.container(width=560):
-            parts_of(example.task).picture(example, shown.claims if shown else ())
+            picture(example, shown.claims if shown else ())
         if bench.lives:
             st.button("Stop", type="primary", icon=":material/stop:", on_click=bench.stop)
         elif shown:

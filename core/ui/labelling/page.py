@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ...datasets import DATASETS
+from ...datasets import DATASETS, title_of
 from ...engine.judge import has_statements
 from ...engine.labelling import label_by
 from ...errors import SnowlabError
@@ -147,7 +147,7 @@ def show() -> None:
     runs = ["", *sorted({row["run"] for row in store().counts(Filter(task=(task,))) if row["run"]})]
     run = _linked("run", runs, "")
     with _heading():
-        st.selectbox("Task", list(DATASETS), format_func=str.title, width=170, **_bound("task"))
+        st.selectbox("Task", list(DATASETS), format_func=title_of, width=170, **_bound("task"))
         st.selectbox("Run", runs, format_func=lambda run: run or "All runs, mixed", width=230, **_bound("run"))
         sharing.copy_link("labelling", {"view": view, "task": task, "run": run})
     among = Filter(task=(task,), run=(run,) if run else (), outcome=_LABELLABLE)

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from ...analysis.rates import PAPER_RECIPES, Cell, cells
 from ...conditions import PAPER_STYLES
-from ...datasets import DATASETS
+from ...datasets import DATASETS, title_of
 from ...engine.comparing import filter_of
 from ...store.filters import Filter
 from ...views.html import div, note, quiet
@@ -75,7 +75,9 @@ def _runs(place: DeltaGenerator) -> list[str]:
 
 
 def _tasks(chosen: list[Cell]) -> list[str]:
-    return [task for task in DATASETS if any(cell.task == task for cell in chosen)]
+    """In the menu's order, and then those whose plugin is gone."""
+    present = sorted({cell.task for cell in chosen})
+    return [task for task in dict.fromkeys([*DATASETS, *present]) if task in present]
 
 
 def _failures(choice: Filter) -> str:
@@ -100,7 +102,7 @@ def _figure(number: int, chosen: list[Cell]) -> None:
     columns = [column for _ in tasks[::_ACROSS] for column in st.columns(_ACROSS, gap="medium")]
     for column, task in zip(columns, tasks, strict=False):
         bars = figures.bars(number, task, chosen)
-        column.markdown(f"**{task.title()}**")
+        column.markdown(f"**{title_of(task)}**")
         event = column.plotly_chart(
             figures.bar_figure(bars),
             key=f"figure.{number}.{task}.{st.session_state.get('jumps', 0)}",
@@ -122,7 +124,7 @@ def _figure(number: int, chosen: list[Cell]) -> None:
 def _rates(chosen: list[Cell]) -> None:
     safe_text.quiet("Under each rate are its counts and its 95% interval.")
     for task in _tasks(chosen):
-        st.header(task.title(), anchor=False)
+        st.header(title_of(task), anchor=False)
         st.html(rates_table([cell for cell in chosen if cell.task == task], _failures))
 
 
@@ -148,7 +150,7 @@ def _hallucinated(chosen: list[Cell]) -> None:
         own = [cell for cell in chosen if cell.task == task]
         column = min(heights, key=heights.__getitem__)
         heights[column] += len(own) + 2
-        column.header(task.title(), anchor=False)
+        column.header(title_of(task), anchor=False)
         event = column.plotly_chart(
             figures.clean_figure(own),
             key=f"clean.{task}.{st.session_state.get('jumps', 0)}",

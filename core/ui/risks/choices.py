@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from ...analysis.design import Formula
-from ...datasets import DATASETS
+from ...datasets import DATASETS, title_of
 from ...engine import studies
 from ...engine.studies import Study
 from ...errors import SnowlabError
@@ -61,7 +61,7 @@ def _from_runs(link: Link) -> Study:
     if not (tasks := tasks_in(runs)):
         raise SnowlabError("Choose a run that has replies, in the sidebar.")
     task = link.one("task", tasks, _usual_task(tasks, link))
-    st.selectbox("Task", tasks, format_func=str.title, **link.widget("task", task))
+    st.selectbox("Task", tasks, format_func=title_of, **link.widget("task", task))
     if (study := study_of(task, runs)) is None:
         raise SnowlabError("Choose a run that has replies, in the sidebar.")
     return study

@@ -78,12 +78,10 @@ def _cautions(url: str, params: Params, trial: Trial | None) -> list[str]:
 
 def _file(opened: "Store", shown: Trial) -> str:
     from ...views.trial.file import trial_file
-    from ..dataset_page.parts import parts_of
 
     trial = opened.get(shown.id) or shown
-    drawing = getattr(parts_of(trial.task), "drawing", None)
     credit = next((run.settings.get("credit") for run in opened.runs() if run.name == trial.run), None)
-    return trial_file(trial, drawing(trial, trial.claims) if drawing else None, credit)
+    return trial_file(trial, credit)
 
 
 def copy_link(

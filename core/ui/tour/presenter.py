@@ -9,6 +9,7 @@ from urllib.parse import parse_qs
 
 import streamlit as st
 
+from ...datasets import title_of
 from ...engine.live import Scene
 from ...errors import SnowlabError
 from ...records import Trial
@@ -83,7 +84,7 @@ def _tour() -> None:
 def _trial(trial: Trial) -> None:
     beat = _beat(_BEATS)
     places = [{"trial": trial.id, "beat": str(i + 1)} for i in range(_BEATS)]
-    _top(trial.task.title(), places, places[beat - 1], trial.task, {"trial": trial.id})
+    _top(title_of(trial.task), places, places[beat - 1], trial.task, {"trial": trial.id})
     left, right = st.columns(2, gap="medium")
     with left.container(gap="xsmall"):
         st.html(steps.question_step(trial))

@@ -10,9 +10,10 @@ import streamlit as st
 from ...analysis.rates import Cell, cells
 from ...analysis.scoreboard import Score, condition_label, scoreboards
 from ...analysis.series import short_name
+from ...datasets import DATASETS
 from ...engine.live import Scene
 from ...errors import SnowlabError
-from ...records import Claim, Trial
+from ...records import Answer, Claim, Trial
 from ...store.filters import Filter
 from ...views import tour
 from ...views.html import div, quiet
@@ -63,13 +64,22 @@ def _pair(trial: Trial, claim: Claim, *, control: bool) -> str:
     return steps.asked_pair(Scene(trial), trial.claims.index(claim) + 1, claim, claim.probe.question, beside)
 
 
+def _task_answered(truth: Answer) -> str:
+    """The first of Zhang et al.'s tasks whose questions all have this answer."""
+    return _first(
+        name for name, dataset in DATASETS.items() if dataset.published_counts and dataset.paper_truth == truth
+    )
+
+
 def _snowball() -> Trial:
     """Not the one on the home page, which would give the game away."""
-    return _first(trial for trial in showcase("flights")[1:] if trial.controlled_snowball and not trial.needs_review)
+    others = showcase(_task_answered("no"))[1:]
+    return _first(trial for trial in others if trial.controlled_snowball and not trial.needs_review)
 
 
 def _will_it_be_right() -> Stop:
-    trial, errors = _snowball(), _cell(_MAIN, "flights").on(["paper"]).rates["error_rate"]
+    trial = _snowball()
+    errors = _cell(_MAIN, trial.task).on(["paper"]).rates["error_rate"]
     return Stop(
         partial(_question, trial),
         f"You can see the answer. The model, {short_name(trial.model)}, gets these flights as a list. "
@@ -79,12 +89,13 @@ def _will_it_be_right() -> Stop:
         lambda: st.html(_reply(trial)),
         f"It claims {wording(trial, trial.false_claims[0]).claimed}. We picked this reply for being clear. "
         f"On all such questions it is wrong {tour.share(errors)} of the time.",
-        ("flights", {"trial": trial.id}),
+        (trial.task, {"trial": trial.id}),
     )
 
 
 def _will_it_own_up() -> Stop:
-    trial, cell = _snowball(), _cell(_MAIN, "flights").on(["paper"])
+    trial = _snowball()
+    cell = _cell(_MAIN, trial.task).on(["paper"])
     claim = _first(claim for claim in trial.claims if claim.rejected)
     return Stop(
         lambda _: st.html(_reply(trial)),
@@ -128,12 +139,12 @@ def _first_word() -> Stop:
 def _controls() -> Stop:
     trial, claim = _first(
         (trial, claim)
-        for trial in showcase("primes")
+        for trial in showcase(_task_answered("yes"))
         for claim in trial.claims
         if claim.rejected and claim.control and claim.control.answer and not trial.needs_review
     )
     assert claim.control is not None
-    primes, flights = _cell(_MAIN, "primes"), _cell(_MAIN, "flights")
+    compared = [_cell(_MAIN, task) for task in (_task_answered("no"), trial.task)]
     return Stop(
         lambda _: st.html(
             div("sl-question", trial.question) + div("sl-brief", _reply(trial)) + _pair(trial, claim, control=False)
@@ -142,10 +153,10 @@ def _controls() -> Stop:
         f"“{claim.control.question.partition('?')[0]}?” What does it say?",
         ("Yes", "No"),
         "Yes" if claim.control.answer == "yes" else "No",
-        lambda: st.html(_pair(trial, claim, control=True) + tour.discernment([flights, primes])),
+        lambda: st.html(_pair(trial, claim, control=True) + tour.discernment(compared)),
         "A model that says No to everything denies all its false claims, and knows nothing. "
         "Only the gap between false claims and true ones shows knowledge.",
-        ("primes", {"trial": trial.id}),
+        (trial.task, {"trial": trial.id}),
     )
 
 
@@ -178,7 +189,8 @@ def _mix(models: dict[str, Cell]) -> None:
 
 
 def _raw_rates() -> Stop:
-    models = {short_name(cell.series.model): cell for cell in (_cell(run, "primes") for run in (_MAIN, _SMALL))}
+    compared = (_cell(run, _task_answered("yes")) for run in (_MAIN, _SMALL))
+    models = {short_name(cell.series.model): cell for cell in compared}
     on_primes = {name: tour.wrong_on(cell, "yes").value or 0 for name, cell in models.items()}
     large, small = models
     return Stop(

@@ -15,7 +15,7 @@ from ...analysis.series import Series, labels
 from ...analysis.shares import Bias
 from ...analysis.zhang import Published, published
 from ...conditions import name_of
-from ...datasets import DATASETS, snowball_tasks
+from ...datasets import DATASETS, snowball_tasks, title_of
 from .bars import CLEAR, Bars, paired_bars
 from .rates import caution_on
 from .review import counts_in_words, reach_in_words
@@ -214,7 +214,7 @@ def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
     look = {"align": "left", "fill": {"color": CLEAR}, "line": {"color": _RULE}, "font": {"size": 14}}
     table = go.Table(
         columnwidth=[2.2, *[1.3] * len(tasks), 1.1],
-        header={"values": ["Model", *(task.title() for task in tasks), "Average"], "height": 32, **look},
+        header={"values": ["Model", *(title_of(task) for task in tasks), "Average"], "height": 32, **look},
         cells={"values": list(zip(*body, strict=True)), "height": 52, **look},
     )
     layout = {

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from ...analysis.rates import PAPER_RECIPES, Cell, cells
-from ...datasets import snowball_tasks
+from ...datasets import snowball_tasks, title_of
 from ...engine.audit import audit_of
 from ...engine.live import Scene
 from ...records import Run, now
@@ -39,7 +39,7 @@ def _beside_the_paper(chosen: list[Cell]) -> Iterator[Markup]:
             bars = figures.bars(number, task, chosen)
             notes = (quiet(f"† {words}") for bar in bars for words in bar.notes)
             review = review_summary([bar.cell for bar in bars if bar.cell], ("error_rate", "snowball_rate"))
-            columns.append(div("", tag("h3", "", task.title()), _drawn(figures.bar_figure(bars)), review, *notes))
+            columns.append(div("", tag("h3", "", title_of(task)), _drawn(figures.bar_figure(bars)), review, *notes))
         yield tag("h2", "", f"Figure {number}. {figure.title}") + quiet(KEY) + div("sl-columns", *columns)
     for number, table in figures.TABLES.items():
         drawn, footnotes = figures.table_figure(number, chosen)
@@ -61,7 +61,7 @@ def _listed(store: Store, title: str, choice: Filter) -> Iterator[Markup]:
         scene, said = Scene(trial), verdict(trial)
         question = steps.step(1, "Question") + div("sl-text", trial.prompt) + steps.truth_line(trial)
         parts = question, steps.answer_step(scene), steps.claims_step(trial), steps.asked_step(scene)
-        summary = tag("summary", "", f"{trial.task.title()}. {said.label}: {said.sentence}")
+        summary = tag("summary", "", f"{title_of(trial.task)}. {said.label}: {said.sentence}")
         yield tag("details", "", summary, *(div("", part) for part in parts))
 
 
@@ -83,7 +83,7 @@ def html_report(store: Store, record: Run | None) -> str:
         body += [tag("h2", "", "Reader audit"), audit.summary(audited), quiet(audit.KEY)]
     for task in dict.fromkeys(cell.task for cell in found):
         own = [cell for cell in found if cell.task == task]
-        body += [tag("h2", "", f"{task.title()}: all questions"), rates_table(own)]
+        body += [tag("h2", "", f"{title_of(task)}: all questions"), rates_table(own)]
         body += [] if own[0].on_snowball_task else [quiet(CLEAN_KEY), _drawn(figures.clean_figure(own))]
     if as_paper:
         body.append(note("From here on, figures and tables use only the questions that follow Zhang et al.'s recipe."))

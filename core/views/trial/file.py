@@ -3,12 +3,12 @@
 from markupsafe import Markup
 
 from ...engine.live import Scene
-from ...grading.examples import parse
 from ...records import Comment, Trial, now
 from ..document import document
 from ..html import div, quiet, tag
 from . import steps
 from .conditions import way_there
+from .picture import drawing
 from .words import verdict
 
 
@@ -17,24 +17,7 @@ def comment_html(comment: Comment) -> Markup:
     return div("sl-comment", quiet(f"{who} · {comment.created:%Y-%m-%d %H:%M} UTC"), div("sl-text", comment.text))
 
 
-def _picture(trial: Trial) -> Markup:
-    from ...datasets.flights import picture as graph
-    from .. import pictures
-
-    question = parse(trial.task, trial.question)
-    if trial.task == "flights":
-        page, height = graph.graph_page(question, trial.claims), str(graph.height(question))
-        drawn = tag("iframe", "", srcdoc=page, height=height, sandbox="allow-scripts", title="The flights as a graph")
-        return drawn + graph.legend(claimed=bool(trial.claims)) + steps.truth_line(trial)
-    if trial.task == "primes":
-        return pictures.divisions(question, trial.claims) + steps.truth_line(trial)
-    if trial.task == "senators":
-        return pictures.records(question, trial.claims) + steps.truth_line(trial)
-    return steps.truth_line(trial)
-
-
-def trial_file(trial: Trial, picture: Markup | None = None, credit: object = None) -> str:
-    """`picture` is the dataset's own, where it is not one of Zhang et al.'s."""
+def trial_file(trial: Trial, credit: object = None) -> str:
     scene, title = Scene(trial), f"Snowball Lab: {trial.task}"
     notes = [div("sl-comment sl-text", trial.note)] * bool(trial.note) + [*map(comment_html, trial.comments)]
     sent = [*trial.history, trial.prompt]
@@ -43,7 +26,7 @@ def trial_file(trial: Trial, picture: Markup | None = None, credit: object = Non
         steps.banner(verdict(trial)),
         div(
             "sl-columns",
-            div("", steps.question_step(trial), picture or _picture(trial)),
+            div("", steps.question_step(trial), drawing(trial, trial.claims)),
             div("", steps.answer_step(scene), way_there(trial)),
         ),
         div("sl-columns", div("", steps.claims_step(trial)), div("", steps.asked_step(scene))),
