@@ -1,4 +1,8 @@
-"""First content on a cold server with an empty home, against a bare Streamlit page. `benchmarks.load` runs it."""
+"""A cold server with an empty database, beside a bare Streamlit page: `python -m benchmarks.cold_start [ROUNDS]`.
+
+Each round starts a new hosted server for each page, and opens it in a Chromium that has nothing in its cache.
+Times are medians. A deep link's trial can be read before the rest of its page is there, so both are timed.
+"""
 
 import os
 import shutil
@@ -12,41 +16,53 @@ from playwright.sync_api import Browser, sync_playwright
 
 from .common import SNOWLAB, free_port, listening
 
-_FIRST = "h1, .sl-greeting"
+_BARE = "import streamlit as st\nst.title('Bare')\n"
+_LINK = "flights?trial=08583fb6420459dcbf92ee1b"
+# What is timed: its address, what is waited for there, and how many times a bare page's time it may take.
+_MOMENTS = {
+    "the home page's trial": ("", ".sl-verdict", 2.0),
+    "a deep link's trial": (_LINK, ".sl-verdict", 2.5),
+    "a deep link's page, with its buttons": (_LINK, "body:has(h1) .sl-verdict:not(.sl-greeting *)", None),
+}
+_Times = dict[tuple[str, str], tuple[float, float]]
 
 
-def _times(browser: Browser, command: list[str], port: int, home: str, *selectors: str) -> list[float]:
-    """Seconds from the command to the open port, and from there to each selector, in a browser with no cache."""
-    env = {**os.environ, "SNOWLAB_HOME": home, "SNOWLAB_DATABASE_URL": "", "STREAMLIT_SERVER_HEADLESS": "true"}
-    with browser.new_context() as context:
+def _times(browser: Browser, address: str, selectors: list[str], *, bare: bool = False) -> _Times:
+    """Seconds to each selector, from the request and from the command."""
+    with TemporaryDirectory() as home, browser.new_context() as context:
+        env = {**os.environ, "SNOWLAB_HOME": home, "SNOWLAB_DATABASE_URL": "", "STREAMLIT_SERVER_HEADLESS": "true"}
+        (script := Path(home) / "bare.py").write_text(_BARE)
+        port, times = free_port(), {}
+        streamlit = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
         tab, launched = context.new_page(), time.monotonic()
-        with listening(command, port, env):
+        with listening(streamlit if bare else [*SNOWLAB, "serve", "--hosted", "--port", str(port)], port, env):
             opened = time.monotonic()
-            tab.goto(f"http://127.0.0.1:{port}/", wait_until="commit")
-            times = [opened - launched]
+            tab.goto(f"http://127.0.0.1:{port}/{address}", wait_until="commit")
             for selector in selectors:
                 tab.wait_for_function("(one) => document.querySelector(one)", arg=selector, timeout=120_000)
-                times.append(time.monotonic() - opened)
+                times[address, selector] = time.monotonic() - opened, time.monotonic() - launched
     return times
 
 
 def first_content(rounds: int) -> list[tuple[bool, str]]:
-    bare, ours = [], []
+    found = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for _ in range(rounds):
-            with TemporaryDirectory() as home:
-                (script := Path(home) / "bare.py").write_text("import streamlit as st\nst.title('Bare')\n")
-                port = free_port()
-                command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
-                bare.append(_times(browser, command, port, home, _FIRST))
-                command = [*SNOWLAB, "serve", "--hosted", "--port", str(port := free_port())]
-                ours.append(_times(browser, command, port, home, _FIRST, ".sl-verdict"))
-    bare_start, bare_first = map(median, zip(*bare, strict=True))
-    start, first, trial = map(median, zip(*ours, strict=True))
-    since_command = (start + first, start + trial, bare_start + bare_first)
+            found.append(times := _times(browser, "", ["h1"], bare=True))
+            for page in "", _LINK:
+                times |= _times(browser, page, [one for address, one, _ in _MOMENTS.values() if address == page])
+    medians = {key: [*map(median, zip(*(times[key] for times in found), strict=True))] for key in found[0]}
+    bare, bare_in_all = medians["", "h1"]
     checks = []
-    for since, (greeted, shown, base) in ("the request", (first, trial, bare_first)), ("the command", since_command):
-        words = f"first content, from {since}: {greeted:.2f} s, {greeted / base:.2f} times a bare page's {base:.2f} s"
-        checks.append((shown <= 2 * base, f"{words} (the first trial: {shown:.2f} s, {shown / base:.2f} times)"))
+    for what, (address, selector, most) in _MOMENTS.items():
+        ours, in_all = medians[address, selector]
+        words = f"{what}: {ours:.2f} s from the request, {ours / bare:.2f} times a bare page's {bare:.2f} s"
+        words += f" (from the command: {in_all:.2f} s, {in_all / bare_in_all:.2f} times)"
+        checks.append((most is None or ours <= most * bare, words))
     return checks
+
+
+if __name__ == "__main__":
+    for _, line in first_content(int(sys.argv[1]) if sys.argv[1:] else 7):
+        print(line)

@@ -27,6 +27,7 @@ from core.store.filters import Filter
 from core.store.store import Store
 from tests.support.servers import Handler, Loopback, serving
 
+from .cold_start import first_content
 from .common import SNOWLAB, free_port
 from .visitor import Visitor
 
@@ -174,8 +175,6 @@ def main() -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])  # the server, the visitors and the endpoint share two
     checks = []
     if given.cold_starts:
-        from .cold_start import first_content
-
         checks += first_content(given.cold_starts)
     if given.visitors:
         with TemporaryDirectory() as home:

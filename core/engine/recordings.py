@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..store.store import Store
 
 RECORDINGS = DATA / "recordings"
-_RUN_KEY = "run_record"  # as exchange/export.py writes it
+_RUN_KEY = "run_record"  # as files/export.py writes it
 
 
 def shipped_files() -> dict[str, Path]:
@@ -29,10 +29,11 @@ def _lines(path: Path) -> list[bytes]:
     return (gzip.decompress(content) if path.suffix == ".gz" else content).splitlines()
 
 
-def shipped_trial(run: str, trial_id: str) -> Trial | None:
-    """Straight from its file, with no store."""
-    lines = _lines(path) if (path := shipped_files().get(run)) else []
-    likely = (Trial.model_validate_json(line) for line in lines if trial_id.encode() in line)
+def shipped_trial(trial_id: str, run: str | None = None) -> Trial | None:
+    """Straight from its file, with no store. Naming the run spares reading the others."""
+    lines = (line for name, path in shipped_files().items() if run in (None, name) for line in _lines(path))
+    key = f'"{trial_id}"'.encode()
+    likely = (Trial.model_validate_json(line) for line in lines if key in line)
     return next((trial for trial in likely if trial.id == trial_id), None)
 
 

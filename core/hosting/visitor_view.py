@@ -47,27 +47,28 @@ class VisitorView(Store):
         as_stored = and_(trials.c.seq.not_in(relabelled), *choice.conditions())
         return [or_(as_stored, and_(trials.c.seq.in_(fitting), *Filter(text=choice.text).conditions())), theirs]
 
-    def _proposed_on(self, choice: Filter = ALL) -> Sequence[Any]:
+    def _proposed_on(self) -> Sequence[Any]:
+        """In every run: given a run, SQLite would read all of it and pass over the index of proposals."""
         theirs = trials.c.proposers.contains(f"|{self.visitor}|", autoescape=True)
-        return self._rows(_DOCUMENTS.where(trials.c.awaits_owner.in_((True, False)), theirs, *choice.conditions()))
+        return self._rows(_DOCUMENTS.add_columns(trials.c.run).where(trials.c.awaits_owner.in_((True, False)), theirs))
 
     def own_grades(self, runs: Sequence[str]) -> int | None:
         """None if they see these runs graded as everyone does. Otherwise a mark that changes with their labels."""
-        documents = frozenset(document for _, document in self._proposed_on(Filter(run=tuple(runs))))
+        documents = frozenset(document for _, document, run in self._proposed_on() if run in runs)
         return hash((self.visitor, documents)) if documents else None
 
     def _relabelled(self) -> dict[int, tuple[_Row, _Row]]:
         """For each trial with a label that counts for them alone: its row as stored, and as they see it."""
         found, known = self._proposed_on(), self._regraded
         rows = {}
-        for _, document in found:
+        for _, document, _ in found:
             if (digest := hash(document)) in known:
                 rows[digest] = known[digest]
             else:
                 held = Trial.model_validate_json(document)
                 rows[digest] = row_of(held), row_of(seen_by(held, self.visitor))
         self._regraded = rows
-        return {seq: rows[hash(document)] for seq, document in found}
+        return {seq: rows[hash(document)] for seq, document, _ in found}
 
     def _seen(self, held: Trial, starred: Container[str]) -> Trial:
         trial = seen_by(held, self.visitor)

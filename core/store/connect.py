@@ -12,6 +12,7 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from ..errors import SnowlabError
+from .schema import metadata
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
 _LOCK_NUMBER = int.from_bytes(b"snowlab")
@@ -103,6 +104,13 @@ def connect(address: str) -> Engine:
     return engine
 
 
+def _create(connection: Connection, version: str) -> None:
+    """A new database needs no history: it gets today's tables, and the version as Alembic would write it."""
+    metadata.create_all(connection, checkfirst=False)
+    connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+    connection.execute(text("INSERT INTO alembic_version VALUES (:version)"), {"version": version})
+
+
 def _migrate(engine: Engine) -> None:
     known = sorted(file.name.partition("_")[0] for file in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
     with _migrating, engine.begin() as connection:
@@ -114,10 +122,13 @@ def _migrate(engine: Engine) -> None:
                 raise SnowlabError(f"Could not open the database: its version is unreadable. {DAMAGED}")
             if current not in known:
                 raise SnowlabError("The database was written by a newer Snowball Lab. Upgrade this one to open it.")
+        _lock_out_others(connection)
+        if not inspect(connection).has_table("alembic_version"):
+            _create(connection, known[-1])
+            return
         from alembic import command
         from alembic.config import Config
 
-        _lock_out_others(connection)
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, "head")

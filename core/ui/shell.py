@@ -4,6 +4,7 @@ from contextvars import ContextVar
 
 import streamlit as st
 from streamlit import runtime
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ..errors import SnowlabError
@@ -35,7 +36,7 @@ def page(name: str) -> "st.Page":
     )
 
 
-def _admit(chosen: "st.Page") -> None:
+def _admit(chosen: "st.Page", greeting: DeltaGenerator) -> None:
     with st.container(key="unseen"):
         access.recognise()
         history.keep()
@@ -44,7 +45,7 @@ def _admit(chosen: "st.Page") -> None:
 
         install_listed(server.settings().visitor_models)
     if access.is_admitted():
-        with cold_start.turn(shared=not access.is_local(), light=chosen.url_path == ""):
+        with cold_start.turn(chosen.url_path, greeting, shared=not access.is_local()):
             chosen.run()
         queue_notice.show()
         if server.settings().warm:
@@ -84,7 +85,7 @@ def run() -> None:
     greeting = cold_start.greeting()
     entered = _inside.set(True)
     try:
-        _admit(chosen)
+        _admit(chosen, greeting)
     except SnowlabError as error:
         safe_text.error(error)
     finally:

@@ -33,7 +33,7 @@ def _plainness(trial: Trial) -> tuple[bool | int, ...]:
 @st.cache_resource(show_spinner=False)
 def clearest() -> Trial | None:
     """The first of the first task's showcase, by its id, so that a new server can show it before it has a store."""
-    return shipped_trial("recorded-granite-cures", "08583fb6420459dcbf92ee1b")
+    return shipped_trial("08583fb6420459dcbf92ee1b", "recorded-granite-cures")
 
 
 @st.cache_resource(ttl=60, max_entries=64, show_spinner=False)

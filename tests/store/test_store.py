@@ -1,14 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlalchemy import event
 
 from core import grade
 from core.errors import SnowlabError
 from core.records import Comment, Run
-from core.settings import Settings
+from core.settings import ROOT, Settings
 from core.store.connect import connect
 from core.store.filters import Filter
 from core.store.schema import metadata
@@ -18,9 +20,17 @@ PRIME = "Is 9677 a prime number?"
 pytestmark = pytest.mark.usefixtures("either_database")
 
 
-def test_the_migrations_build_the_schema():
-    with connect(Settings().database).connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+def test_the_migrations_build_the_schema_that_a_new_database_gets():
+    with connect(Settings().database).begin() as connection:
+        created = MigrationContext.configure(connection).get_current_revision()
+        metadata.drop_all(connection)
+        connection.exec_driver_sql("DROP TABLE alembic_version")
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(ROOT / "core" / "store" / "migrations"))
+        command.upgrade(config, "head")
+        migrated = MigrationContext.configure(connection)
+        assert compare_metadata(migrated, metadata) == []
+        assert migrated.get_current_revision() == created
 
 
 def test_a_trial_is_whole_after_a_restart_and_saved_once(store):

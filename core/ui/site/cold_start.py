@@ -37,17 +37,24 @@ def greeting() -> DeltaGenerator:
 
 
 @contextmanager
-def turn(*, shared: bool, light: bool) -> Iterator[None]:
-    """Around a page. `shared`: others may be arriving too. `light`: it needs none of the slow imports."""
+def turn(page: str, place: DeltaGenerator, *, shared: bool) -> Iterator[None]:
+    """Around a page. `place`: the greeting's. `shared`: others may be arriving too."""
     if not _drawn.is_set():
         with _first_page:
             if not _drawn.is_set():
+                gc.disable()  # nearly all that the first page makes is modules, which stay
                 try:
+                    if trial_id := st.query_params.get("trial"):
+                        from . import preview
+
+                        preview.show(place, page, trial_id)
                     yield
                 finally:
+                    gc.freeze()
+                    gc.enable()
                     _drawn.set()
                     threading.Thread(target=_import_all if shared else _imported.set, daemon=True).start()
                 return
-    if not light:
+    if page:  # the home page needs none of the slow imports
         _imported.wait()
     yield
