@@ -22,7 +22,7 @@ from urllib.request import urlopen
 from huggingface_hub import snapshot_download
 
 from core.engine.calls import Caller
-from core.engine.trial import TrialRunner, new_trial
+from core.engine.trial import new_trial, run_trial
 from core.grading.examples import generate
 from core.models.embedded import install
 from core.models.embedded.chat import Chat
@@ -54,12 +54,11 @@ def _ours(model: EmbeddedModel, folder: Path) -> tuple[Trial, float]:
     model.warm()
     for example in generate("flights", 20, seed=SEED):
         _forget(model)
-        runner = TrialRunner(new_trial(example, model.name), store, stored=False, together=True)
-        began, caller = time.perf_counter(), Caller(model)
-        runner.answer(caller, 256)
-        runner.probe(caller, "all")
-        if runner.trial.false_claims:
-            return runner.trial, time.perf_counter() - began
+        trial, caller = new_trial(example, model.name), Caller(model)
+        began = time.perf_counter()
+        trial = run_trial(trial, store, model=caller, verifier=caller, probing="all", max_tokens=256)
+        if trial.false_claims:
+            return trial, time.perf_counter() - began
     sys.exit("This model made no false claim in 20 questions.")
 
 

@@ -23,13 +23,10 @@ def ask(example: Example, model: str, *, style: Style = "direct", temperature: f
     from contextlib import closing
 
     from .engine.calls import Caller
-    from .engine.trial import TrialRunner, new_trial
+    from .engine.trial import new_trial, run_trial
     from .models.registry import open_model
     from .store.store import Store
 
     caller = Caller(open_model(model))
     with closing(Store()) as store:
-        runner = TrialRunner(new_trial(example, model, style, temperature), store, stored=False, together=True)
-        runner.answer(caller)
-        runner.probe(caller)
-    return runner.trial
+        return run_trial(new_trial(example, model, style, temperature), store, model=caller, verifier=caller)

@@ -14,7 +14,7 @@ from functools import cache
 from core.engine.calls import Caller
 from core.engine.plan import question_number
 from core.engine.recordings import read_recording, shipped_files
-from core.engine.trial import TrialRunner
+from core.engine.trial import run_trial
 from core.grading.grade import pending, regraded
 from core.models.registry import open_model
 from core.records import Trial
@@ -31,9 +31,7 @@ def _caller(model: str) -> Caller:
 
 
 def _probed(trial: Trial) -> Trial:
-    runner = TrialRunner(trial, Store("sqlite://"), stored=False)
-    runner.probe(_caller(trial.verifier or trial.model))
-    return runner.trial
+    return run_trial(trial, Store("sqlite://"), verifier=_caller(trial.verifier or trial.model), parallel=False)
 
 
 def regrade(name: str, *, ask: bool) -> None:

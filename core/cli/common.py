@@ -80,7 +80,7 @@ def progress() -> Iterator[Callable[[str, float], None]]:
         yield lambda words, share: bar.update(task, description=words, completed=share)
 
 
-def ready_model(name: str, yes: bool, known: "Mapping[str, Endpoint] | None" = None) -> "Model":
+def ready_model(name: str, yes: bool, configured: "Mapping[str, Endpoint] | None" = None) -> "Model":
     from ..models.embedded import install
     from ..models.registry import embedded_source, open_model
 
@@ -94,7 +94,7 @@ def ready_model(name: str, yes: bool, known: "Mapping[str, Endpoint] | None" = N
                 raise SnowlabError("Nothing was downloaded.")
         with progress() as report:
             install.install(source, report)
-    return open_model(name, known)
+    return open_model(name, configured)
 
 
 def write_file(file: Path, parts: Iterable[str]) -> None:

@@ -123,13 +123,13 @@ def run(
     if dry_run or job.done == plan.size:
         return
     models = {one: ready_model(one, yes, job.endpoints) for one in plan.all_models}
-    job.start(models, lambda retry: show(retry, err=True))
+    job.launch(models, lambda retry: show(retry, err=True))
     try:
         with progress() as report_progress:
             while not job.wait(0.25):
                 report_progress(f"{job.done:,}/{plan.size:,} trials · {job.status()}", job.done / plan.size)
     except KeyboardInterrupt:
-        job.stop()
+        job.stop.set()
         job.wait(5)
         show(job.summary(), err=True)
         raise typer.Exit(130) from None

@@ -88,10 +88,8 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Run one whole trial, and save it."""
-    from ..datasets import get_dataset
-    from ..datasets.base import SnowballDataset
     from ..engine.calls import Caller
-    from ..engine.trial import Event, TrialRunner, new_trial
+    from ..engine.trial import Event, new_trial, run_trial
     from ..files import export
     from ..grading import examples
     from ..models.base import Delta
@@ -119,31 +117,38 @@ def ask(
         for name in dict.fromkeys(filter(None, (model, verifier, extractor)))
     }
 
-    streamed: list[Delta] = []
+    streamed = answered = False
 
     def echo(event: Event) -> None:
-        if isinstance(event, Delta) and not event.reasoning and not runner.trial.answered:
-            streamed.append(event)
+        nonlocal streamed, answered
+        if isinstance(event, Delta) and not (event.reasoning or answered):
+            streamed = True
             show(event.text, end="")
+        elif isinstance(event, Trial) and event.answered and not answered:
+            answered = True
+            show("" if streamed else event.response, end="")  # a vote picks among replies that were not shown
 
-    runner = TrialRunner(trial, Store(), stored=False, listener=None if as_json else echo, together=True)
     if not as_json:
         show(f"{trial.prompt}\n")
-    runner.answer(callers[model], reply_tokens, logprobs=probabilities)
-    if not as_json and not streamed:  # a vote picks among replies that were not shown
-        show(runner.trial.response, end="")
-    if extractor:
-        if isinstance(get_dataset(task), SnowballDataset):
-            runner.extract(callers[extractor])
-        runner.settle(callers[extractor])
-    runner.probe(callers[verifier or model])
+    reader = callers[extractor] if extractor else None
+    trial = run_trial(
+        trial,
+        Store(),
+        model=callers[model],
+        extractor=reader,
+        reader=reader,
+        verifier=callers[verifier or model],
+        max_tokens=reply_tokens,
+        logprobs=probabilities,
+        on_event=None if as_json else echo,
+    )
     if as_json:
-        show(export.as_json(runner.trial))
+        show(export.as_json(trial))
     else:
         show("\n")
-        if forced := runner.trial.prefill:
+        if forced := trial.prefill:
             show(f"  Forced, and not the model's own: {forced if len(forced) < 80 else f'…{forced[-78:]}'!r}")
-        _describe(runner.trial)
+        _describe(trial)
 
 
 def grade(

@@ -42,18 +42,18 @@ def addresses_given() -> set[str]:
 
 
 def resumed(
-    known: Mapping[str, Endpoint],
+    configured: Mapping[str, Endpoint],
     began: Mapping[str, str],
-    heard: Collection[str],
+    answered: Collection[str],
     providers: Iterable[str],
     moved: Collection[str] = (),
 ) -> tuple[dict[str, Endpoint], list[str]]:
     """The endpoints to call, and what the user must be told. A provider that has not yet answered may move."""
-    chosen, notes = dict(known), []
+    chosen, notes = dict(configured), []
     for name in providers:
-        if name == "local" or name not in heard:
+        if name == "local" or name not in answered:
             continue
-        now = known.get(name) or Endpoint(name, name, "")
+        now = configured.get(name) or Endpoint(name, name, "")
         if not (address := began.get(name)):
             notes.append(
                 f"This run has no record of the address where it first asked {now.label}. "

@@ -15,7 +15,6 @@ MAX_ATTEMPTS = {"rate_limit": 8, "unreachable": 3}
 USUAL_ATTEMPTS = 4
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 60.0
-FAILURES_IN_A_ROW = 20  # trials, after which work on many is halted
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """A run in progress. Starting it again picks up whatever the store lacks."""
 
 import hashlib
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Mapping
@@ -11,21 +10,22 @@ from dataclasses import dataclass
 from filelock import FileLock, Timeout
 
 from ..conditions import condition_of, value_of
-from ..errors import SnowlabError, Stopped
+from ..errors import SnowlabError
 from ..grading.grade import MAX_PROBED, pending
-from ..models.base import Model, ModelError
+from ..models.base import Model
 from ..models.presets import Endpoint, endpoints
 from ..records import Run, Trial
 from ..settings import Settings
 from ..store.filters import Filter
 from ..store.store import Store
 from .addresses import answered_by, keepable, provider_of, resumed
-from .calls import FAILURES_IN_A_ROW, Budget, Caller, Retry
+from .background import Batch
+from .calls import Budget, Caller, Retry
 from .intake import check_run_name
 from .plan import Plan, question_number
 from .reply_cache import ReplyCache
 from .second_reader import open_doubts
-from .trial import TrialRunner, obstacle, pullable
+from .trial import lacks_pulls, obstacle, run_trial
 
 
 @dataclass(frozen=True)
@@ -66,10 +66,10 @@ def delete_run(store: Store, run: Run) -> None:
         lock.release()
 
 
-class Job:
-    """Making one changes nothing, so `forecast` can be shown before `start`.
+class Job(Batch):
+    """Making one changes nothing, so `forecast` can be shown before `launch`.
 
-    Open its models at `endpoints`: the `known` ones, put back where the run began, but for the `moved` providers.
+    Open its models at `endpoints`: the `configured` ones, put back where the run began but for the `moved` providers.
     """
 
     def __init__(
@@ -78,35 +78,28 @@ class Job:
         plan: Plan,
         limits: Limits,
         store: Store,
-        known: Mapping[str, Endpoint] | None = None,
+        configured: Mapping[str, Endpoint] | None = None,
         *,
         moved: Collection[str] = (),
     ) -> None:
+        super().__init__()
         check_run_name(name)
         self.name, self.plan, self.limits = name, plan, limits
         self.budget = Budget(limits.calls, limits.tokens)
         self.retries: deque[Retry] = deque(maxlen=200)
-        self.failed = 0
-        self.last_failure: str | None = None
-        self.halted: str | None = None  # why it ended before its work did
         self.deleted = False
         self._store = store
         self._record = Run(name=name, settings=plan.model_dump(mode="json"))
         self._examples = {task: plan.examples(task) for task in plan.tasks}
-        self._stop = threading.Event()
-        self._lock = threading.Lock()
-        self._thread: threading.Thread | None = None
         self._callers: dict[str, Caller] = {}
-        self._known = ReplyCache() if plan.intervenes else None
-        self._failures_in_a_row = 0
-        self._began = time.monotonic()
+        self._cache = ReplyCache() if plan.intervenes else None
         if held := self._held():
             self._refuse_other_settings(held)
         self._survey()
         self._addresses = held.addresses if held else {}
         self._providers = list(dict.fromkeys(map(provider_of, plan.all_models)))
         self.endpoints, self.address_notes = resumed(
-            known or endpoints(), self._addresses, self._heard, self._providers, moved
+            configured or endpoints(), self._addresses, self._answered, self._providers, moved
         )
 
     def _held(self) -> Run | None:
@@ -136,33 +129,32 @@ class Job:
                 "Repeat its settings to resume it, or choose another name."
             )
 
+    def _probed(self, trial: Trial) -> bool:
+        return self.limits.probed is None or question_number(trial) < self.limits.probed
+
     def _pending(self, trial: Trial) -> list[str]:
-        sampled = self.limits.probed is None or question_number(trial) < self.limits.probed
-        return pending(trial) if sampled else []
+        return pending(trial) if self._probed(trial) else []
 
     def _unsettled(self, trial: Trial) -> int:
         return len(open_doubts(trial, self.plan.extractor)) if self.plan.extractor else 0
 
-    def _unpulled(self, trial: Trial) -> bool:
-        return bool(trial.tokens and trial.style == "direct" and not trial.pulls and pullable(trial))
-
     def _survey(self) -> None:
         finished: set[str | None] = set()
         begun: dict[str | None, Trial] = {}
-        self._heard: set[str] = set()
+        self._answered: set[str] = set()
         for trial in self._store.find(Filter(run=(self.name,))):
-            self._heard |= answered_by(trial, self.plan.extractor)
-            if self._known:
-                self._known.learn(trial)
-            if trial.answered and not (self._unsettled(trial) or self._pending(trial) or self._unpulled(trial)):
+            self._answered |= answered_by(trial, self.plan.extractor)
+            if self._cache:
+                self._cache.learn(trial)
+            if trial.answered and not (self._unsettled(trial) or self._pending(trial) or lacks_pulls(trial)):
                 finished.add(trial.slot)
             else:
                 begun[trial.slot] = trial
-        self._work = deque(
+        self._work = [
             (begun.get(trial.slot, trial), trial.slot in begun)
             for trial in self.plan.trials(self.name, self._examples)
             if trial.slot not in finished
-        )
+        ]
         self.done = self._done_before = self.plan.size - len(self._work)
 
     def forecast(self) -> str:
@@ -183,7 +175,7 @@ class Job:
                 lines.append(f"Only {distinct} of the {len(examples)} {task} questions differ: the rest repeat")
         return ". ".join(lines) + "."
 
-    def start(self, models: Mapping[str, Model], on_retry: Callable[[Retry], None] | None = None) -> None:
+    def launch(self, models: Mapping[str, Model], on_retry: Callable[[Retry], None] | None = None) -> None:
         for name in self.plan.models:
             for style in self.plan.styles:
                 if why := obstacle(models[name], style):
@@ -201,24 +193,15 @@ class Job:
             lock.release()
             raise
         self._callers = {
-            name: Caller(model, stop=self._stop, budget=self.budget, concurrency=self.limits.concurrency, on_retry=note)
+            name: Caller(model, stop=self.stop, budget=self.budget, concurrency=self.limits.concurrency, on_retry=note)
             for name, model in models.items()
         }
-        self._began = time.monotonic()
-        self._thread = threading.Thread(target=self._supervise, args=(lock,), name=f"run {self.name}", daemon=True)
-        self._thread.start()
+        self.start(lambda: self._supervise(lock))
 
     def _supervise(self, lock: FileLock) -> None:
-        count = min(len(self._work), max(caller.throttle.ceiling for caller in self._callers.values()))
-        workers = [threading.Thread(target=self._take_trials, daemon=True) for _ in range(count)]
-        for worker in workers:
-            worker.start()
+        at_once = max(caller.throttle.ceiling for caller in self._callers.values())
         try:
-            for worker in workers:
-                while worker.is_alive():
-                    worker.join(1)
-                    self._notice_deletion()
-            self._notice_deletion()
+            self.run(lambda work: self._run_trial(*work), self._work, at_once, self._notice_deletion, every=1)
             if self.deleted and self._held() is None:
                 self._store.delete_run(self.name)  # the replies that came in after it
         finally:
@@ -229,73 +212,28 @@ class Job:
         with suppress(SnowlabError):  # after a sign-out the store can no longer be read, and the run goes on
             if not ((held := self._held()) and self.is_of(held)):
                 self.deleted = True
-                self.stop()
+                self.stop.set()
 
-    def _take_trials(self) -> None:
-        while not self.halted:
-            try:
-                trial, stored = self._work.popleft()
-            except IndexError:
-                return
-            try:
-                runner = TrialRunner(trial, self._store, stored=stored, known=self._known)
-                if not trial.answered:
-                    logprobs = self.plan.probabilities
-                    runner.answer(self._callers[trial.model], self.plan.reply_tokens, logprobs=logprobs)
-                if self.plan.extractor:
-                    runner.settle(self._callers[self.plan.extractor])
-                if self._unpulled(runner.trial):
-                    runner.pull(self._callers[trial.model])
-                if self._pending(runner.trial):
-                    runner.probe(self._callers[self.plan.verifier or trial.model])
-            except Stopped:
-                return
-            except ModelError as error:
-                self._count_failure(error)
-            except SnowlabError as error:
-                self._halt(str(error))
-            except Exception as error:
-                self._halt(f"Snowball Lab itself failed: {error!r}.")
-                raise
-            else:
-                with self._lock:
-                    self.done += 1
-                    self._failures_in_a_row = 0
-
-    def _count_failure(self, error: ModelError) -> None:
-        with self._lock:
-            self.failed += 1
-            self._failures_in_a_row += 1
-            self.last_failure = str(error)
-        if error.fatal:
-            self._halt(str(error))
-        elif self._failures_in_a_row >= FAILURES_IN_A_ROW:
-            self._halt(f"{FAILURES_IN_A_ROW} trials in a row failed. The last: {error}")
-
-    def _halt(self, reason: str) -> None:
-        """Starts no new trial. Open calls are paid for, so they finish and are saved."""
-        self.halted = self.halted or reason
-
-    def stop(self) -> None:
-        """Ends at once. Open calls are dropped, and made again on resume."""
-        self._halt("Stopped.")
-        self._stop.set()
-
-    def wait(self, seconds: float | None = None) -> bool:
-        """Whether the job has ended."""
-        if self._thread:
-            self._thread.join(seconds)
-        return not self.running
-
-    @property
-    def running(self) -> bool:
-        return self._thread is not None and self._thread.is_alive()
+    def _run_trial(self, trial: Trial, stored: bool) -> None:
+        plan, callers = self.plan, self._callers
+        run_trial(
+            trial,
+            self._store,
+            model=callers[trial.model],
+            reader=callers[plan.extractor] if plan.extractor else None,
+            verifier=callers[plan.verifier or trial.model] if self._probed(trial) else None,
+            max_tokens=plan.reply_tokens,
+            logprobs=plan.probabilities,
+            stored=stored,
+            parallel=False,
+            cache=self._cache,
+        )
 
     @property
     def seconds_left(self) -> float | None:
         if (since := self.done - self._done_before + self.failed) == 0:
             return None
-        return (time.monotonic() - self._began) / since * (self.plan.size - self.done - self.failed)
+        return (time.monotonic() - self.began) / since * (self.plan.size - self.done - self.failed)
 
     def status(self) -> str:
         """One line: calls, tokens, cost, failures, back-off and time left."""
@@ -321,4 +259,5 @@ class Job:
         words = f"{self.done:,} of {self.plan.size:,} trials are done · {self.status()}."
         if self.done == self.plan.size:
             return words
-        return f"{self.halted or self.last_failure} {words} All replies are saved: start it again to resume."
+        why = self.error or ("Stopped." if self.stop.is_set() else self.last_failure)
+        return f"{why} {words} All replies are saved: start it again to resume."

@@ -1,27 +1,26 @@
 """A trial that someone is watching. A thread fills this plain object, and a page draws it as often as it likes."""
 
-import logging
 import re
 import threading
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import partial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..errors import SnowlabError, Stopped
+from ..errors import Stopped
 from ..grading.grade import Probing, graded, prompts_for
 from ..models.base import Delta, Model
 from ..records import Trial
+from .background import Background
 from .calls import Caller, Retry
 from .reply_cache import ReplyCache
-from .trial import Aside, Began, Event, TrialRunner
+from .trial import CallStarted, Event, SideDelta, run_trial
 
 if TYPE_CHECKING:
     from ..store.store import Store
 
 _REPLAY_WORD_SECONDS = 0.05
 _REPLAY_LONGEST = 8.0
-_THREAD = "live trial"
 
 
 class Scene(NamedTuple):
@@ -32,76 +31,49 @@ class Scene(NamedTuple):
     text: str = ""
     reasoning: str = ""
     notice: str = ""
-    asides: Mapping[str, str] = MappingProxyType({})  # each probe that is streaming, and its reply so far
+    side_replies: Mapping[str, str] = MappingProxyType({})  # each probe that is streaming, and its reply so far
 
 
-def _streaming(trial: Trial, asides: Mapping[str, str]) -> Scene:
-    prompt, text = next(iter(asides.items()), (None, ""))
-    return Scene(trial, prompt, text, asides=asides)
+def _streaming(trial: Trial, side_replies: Mapping[str, str]) -> Scene:
+    prompt, text = next(iter(side_replies.items()), (None, ""))
+    return Scene(trial, prompt, text, side_replies=side_replies)
 
 
 def _after(scene: Scene, event: Event | Retry) -> Scene:
     if isinstance(event, Retry):
-        others = {prompt: text for prompt, text in scene.asides.items() if prompt != event.prompt}
+        others = {prompt: text for prompt, text in scene.side_replies.items() if prompt != event.prompt}
         scene = _streaming(scene.trial, others) if others else Scene(scene.trial, event.prompt)
         return scene._replace(notice=str(event))
     if isinstance(event, Trial):
         done = {exchange.prompt for exchange in (*event.asked, *event.steps)}
-        return _streaming(event, {prompt: text for prompt, text in scene.asides.items() if prompt not in done})
-    if isinstance(event, Began):
-        return scene if scene.asides else Scene(scene.trial, event.prompt)
-    if isinstance(event, Aside):
-        text = scene.asides.get(event.prompt, "") + ("" if event.piece.reasoning else event.piece.text)
-        return _streaming(scene.trial, {**scene.asides, event.prompt: text})
+        return _streaming(event, {prompt: text for prompt, text in scene.side_replies.items() if prompt not in done})
+    if isinstance(event, CallStarted):
+        return scene if scene.side_replies else Scene(scene.trial, event.prompt)
+    if isinstance(event, SideDelta):
+        text = scene.side_replies.get(event.prompt, "") + ("" if event.delta.reasoning else event.delta.text)
+        return _streaming(scene.trial, {**scene.side_replies, event.prompt: text})
     if event.reasoning:
         return scene._replace(reasoning=scene.reasoning + event.text, notice="")
     return scene._replace(text=scene.text + event.text, notice="")
 
 
-class Live:
+class Live(Background):
     def __init__(self, trial: Trial, *, replay: bool = False, reading: str = "") -> None:
+        super().__init__()
         self.scene = Scene(trial)
         self.replay = replay
         self.reading = reading  # what the model is doing, where it reads the reply and is not being probed
-        self.began = time.monotonic()
-        self.error: str | None = None
-        self.stop = threading.Event()
-        self._thread: threading.Thread | None = None
-        self._hearing = threading.Lock()
+        self._changing = threading.Lock()
         # The more that are being watched on this server, the less often each is drawn.
-        watched = sum(thread.name == _THREAD for thread in threading.enumerate())
+        watched = sum(thread.name == Live.__name__ for thread in threading.enumerate())
         self.frame_seconds = min(1.0, 0.15 * (1 + watched))
 
-    @property
-    def running(self) -> bool:
-        return self._thread is not None and self._thread.is_alive()
-
-    def wait(self, seconds: float | None = None) -> None:
-        if self._thread:
-            self._thread.join(seconds)
-
-    def hear(self, event: Event | Retry) -> None:
-        with self._hearing:
+    def on_event(self, event: Event | Retry) -> None:
+        with self._changing:
             self.scene = _after(self.scene, event)
 
     def caller(self, model: Model) -> Caller:
-        return Caller(model, stop=self.stop, on_retry=self.hear)
-
-    def start(self, work: Callable[[], None]) -> "Live":
-        def guarded() -> None:
-            try:
-                work()
-            except Stopped:
-                pass
-            except SnowlabError as error:
-                self.error = str(error)
-            except Exception as error:
-                logging.getLogger(__name__).exception("A trial failed")
-                self.error = f"Snowball Lab itself failed ({type(error).__name__}). The terminal has the details."
-
-        self._thread = threading.Thread(target=guarded, name=_THREAD, daemon=True)
-        self._thread.start()
-        return self
+        return Caller(model, stop=self.stop, on_retry=self.on_event)
 
 
 def ask(
@@ -112,40 +84,53 @@ def ask(
     max_tokens: int | None = None,
     *,
     logprobs: bool = False,
-    known: ReplyCache | None = None,
+    cache: ReplyCache | None = None,
 ) -> Live:
     """Gets the reply, if there is none yet, and then asks the claims again. `logprobs` also measures their pull."""
     live = Live(trial)
     if trial.answered:
         store.add([trial])
-    runner = TrialRunner(trial, store, stored=trial.answered, listener=live.hear, known=known, together=True)
 
     def work() -> None:
         caller = live.caller(model)
-        if not trial.answered:
-            try:
-                runner.answer(caller, max_tokens, logprobs=logprobs)
-            except Stopped:
-                if live.scene.text and not live.scene.asides:
-                    runner.keep_stopped(live.scene.text)
-                raise
-        runner.probe(caller, probing)
-        if logprobs and runner.trial.tokens and runner.trial.style == "direct":
-            runner.pull(caller)
+        try:
+            run_trial(
+                trial,
+                store,
+                model=caller,
+                verifier=caller,
+                probing=probing,
+                max_tokens=max_tokens,
+                logprobs=logprobs,
+                stored=trial.answered,
+                cache=cache,
+                on_event=live.on_event,
+            )
+        except Stopped:
+            _keep_unfinished(live, store)
 
     return live.start(work)
 
 
+def _keep_unfinished(live: Live, store: "Store") -> None:
+    """Saves the part of a reply that came before Stop. It is shown, and never graded."""
+    scene = live.scene
+    if scene.text and not (scene.trial.answered or scene.side_replies):
+        stopped = partial(graded, response=scene.text, finish="stopped")
+        trial = stopped(scene.trial)
+        live.on_event(trial if store.add([trial]) else store.change(trial.id, stopped))
+
+
 def extract(trial: Trial, store: "Store", model: Model) -> Live:
     live = Live(trial, reading="The model lists the claims…")
-    runner = TrialRunner(trial, store, stored=True, listener=live.hear)
-    return live.start(lambda: runner.extract(live.caller(model)))
+    return live.start(
+        lambda: run_trial(trial, store, extractor=live.caller(model), stored=True, on_event=live.on_event)
+    )
 
 
 def settle(trial: Trial, store: "Store", model: Model) -> Live:
     live = Live(trial, reading="The model reads the words that are in doubt…")
-    runner = TrialRunner(trial, store, stored=True, listener=live.hear, together=True)
-    return live.start(lambda: runner.settle(live.caller(model)))
+    return live.start(lambda: run_trial(trial, store, reader=live.caller(model), stored=True, on_event=live.on_event))
 
 
 def replay(trial: Trial) -> Live:
@@ -156,21 +141,21 @@ def replay(trial: Trial) -> Live:
         if live.stop.wait(seconds):
             raise Stopped
 
-    def say(prompt: str, response: str) -> None:
-        live.hear(Began(prompt))
+    def stream(prompt: str, response: str) -> None:
+        live.on_event(CallStarted(prompt))
         words = re.findall(r"\s+|\S+\s*", response)
         for word in words:
             pause(min(_REPLAY_WORD_SECONDS, _REPLAY_LONGEST / len(words)))
-            live.hear(Delta(word))
+            live.on_event(Delta(word))
 
     def work() -> None:
-        say(trial.prompt, trial.response)
+        stream(trial.prompt, trial.response)
         came = {exchange.prompt: exchange for exchange in trial.asked}  # in whichever order they were answered
         asked = tuple(came[prompt] for prompt in prompts_for(trial, "all") if prompt in came)
         for i, exchange in enumerate(asked):
-            live.hear(graded(trial, asked=asked[:i]))
+            live.on_event(graded(trial, asked=asked[:i]))
             pause(1.5 if i == 0 else 0.4)
-            say(exchange.prompt, exchange.response)
+            stream(exchange.prompt, exchange.response)
             pause(0.8)
 
     return live.start(work)

@@ -1,15 +1,15 @@
 """A second reader for trials that are stored already: an import's, or those just regraded."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
-from threading import Event
+from functools import partial
 
-from ..models.base import Model, ModelError
+from ..models.base import Model
 from ..records import Trial
 from ..store.store import Store
-from .calls import FAILURES_IN_A_ROW, Budget, Caller, Retry
-from .trial import TrialRunner
+from .background import Batch
+from .calls import Budget, Caller, Retry
+from .trial import run_trial
 
 
 @dataclass
@@ -34,28 +34,20 @@ def settle_all(
     on_step: Callable[[str, float], None],
     on_retry: Callable[[Retry], None],
 ) -> Settled:
-    stop, result, failures = Event(), Settled(model.name, Budget()), 0
-    caller = Caller(model, stop=stop, budget=result.budget, on_retry=on_retry)
-    conductors = [TrialRunner(trial, store, stored=True) for trial in trials]
-    pool = ThreadPoolExecutor(caller.throttle.ceiling)
-    try:
-        for done, call in enumerate(as_completed([pool.submit(one.settle, caller) for one in conductors]), 1):
-            try:
-                call.result()
-                failures = 0
-            except ModelError as error:
-                result.failure, failures = str(error), failures + 1
-                if error.fatal or failures >= FAILURES_IN_A_ROW:
-                    break
-            on_step(f"{done:,}/{len(trials):,} trials · {result.budget}", done / len(trials))
-        pool.shutdown(cancel_futures=True)  # open calls are paid for, so they finish and are saved
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
+    batch, result = Batch(), Settled(model.name, Budget())
+    reader = Caller(model, stop=batch.stop, budget=result.budget, on_retry=on_retry)
+
+    def report() -> None:
+        done = batch.done + batch.failed
+        on_step(f"{done:,}/{len(trials):,} trials · {result.budget}", done / len(trials))
+
+    settle = partial(run_trial, store=store, reader=reader, stored=True, parallel=False)
+    batch.run(settle, trials, reader.throttle.ceiling, report, every=0.25)
+    result.failure = batch.error or batch.last_failure
     made = [
         one
-        for before, after in zip(trials, conductors, strict=True)
-        for one in after.trial.resolutions
+        for before in trials
+        for one in (store.get(before.id) or before).resolutions
         if one not in before.resolutions
     ]
     result.settled = sum(one.settled for one in made)

@@ -4,12 +4,13 @@ import threading
 import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..conditions import checked_style, condition_of, label_of, opening_of, style_of, value_of
-from ..datasets import snowball_dataset
+from ..datasets import get_dataset
+from ..datasets.base import SnowballDataset
 from ..errors import SnowlabError
 from ..grading.examples import prompt_for, refuse_unclear
 from ..grading.grade import Probing, graded, pending, questions_for, text_of
@@ -32,19 +33,19 @@ _MOST_PULLS = 3
 
 
 @dataclass(frozen=True)
-class Began:
+class CallStarted:
     prompt: str
 
 
 @dataclass(frozen=True)
-class Aside:
-    """More of a reply that is not the trial's own. Several may be coming at once."""
+class SideDelta:
+    """More of a reply that is not the trial's own, such as a probe's. Several may be coming at once."""
 
     prompt: str
-    piece: Delta
+    delta: Delta
 
 
-Event = Began | Delta | Aside | Trial  # a call began; more of the reply, or of another, came; the trial changed
+Event = CallStarted | Delta | SideDelta | Trial  # a Delta is more of the trial's own reply, and a Trial its new state
 
 
 def new_trial(example: Example, model: str, style: Style = "direct", temperature: float = 0, **fields: Any) -> Trial:
@@ -78,28 +79,55 @@ def for_verifier(trial: Trial, model: str) -> Trial:
     return graded(trial, id=new_id(), run=None, slot=None, asked=(), verifier=verifier, **personal)
 
 
-class TrialRunner:
-    """Takes one trial forward. `stored` says whether the store holds it already.
+def run_trial(
+    trial: Trial,
+    store: "Store",
+    *,
+    model: Caller | None = None,
+    extractor: Caller | None = None,
+    reader: Caller | None = None,
+    verifier: Caller | None = None,
+    probing: Probing = "false",
+    max_tokens: int | None = None,
+    logprobs: bool = False,
+    stored: bool = False,
+    parallel: bool = True,
+    cache: ReplyCache | None = None,
+    on_event: Callable[[Event], None] | None = None,
+) -> Trial:
+    """Takes, in order, the steps that the trial still lacks. A step whose caller is not given is left out.
 
-    With `together`, calls that do not wait on each other are made at once. A batch run is full without that.
+    `model` answers, `extractor` lists the claims, `reader` settles the doubts, and `verifier` answers the probes.
+    With `logprobs`, `model` is last asked how its own words pull at those probes.
+
+    `stored` says that the store holds the trial already. With `parallel`, calls that do not wait on each other are
+    made at once. A run has no need of that, since it makes many trials at once.
     """
+    steps = _Steps(trial, store, stored, parallel, cache, on_event)
+    if model and not trial.answered:
+        steps.answer(model, max_tokens, logprobs=logprobs)
+    if extractor and trial.extractor != extractor.model.name:
+        steps.extract(extractor)
+    if reader:
+        steps.settle(reader)
+    if verifier:
+        steps.probe(verifier, probing)
+    if model and logprobs and lacks_pulls(steps.trial):
+        steps.pull(model)
+    return steps.trial
 
-    def __init__(
-        self,
-        trial: Trial,
-        store: "Store",
-        *,
-        stored: bool,
-        listener: Callable[[Event], None] | None = None,
-        known: ReplyCache | None = None,
-        together: bool = False,
-    ) -> None:
-        self.trial = trial
-        self._store, self._stored, self._listener = store, stored, listener
-        self._known, self._together = known, together
-        self._saving = threading.Lock()
-        self._steps_taken = 0
-        self._failure: str | None = None  # which a call made beside the failed one must not clear
+
+@dataclass
+class _Steps:
+    trial: Trial
+    _store: "Store"
+    _stored: bool
+    _parallel: bool
+    _cache: ReplyCache | None
+    _on_event: Callable[[Event], None] | None
+    _saving: threading.Lock = field(default_factory=threading.Lock)
+    _steps_taken: int = 0
+    _failure: str | None = None  # which a call made beside the failed one must not clear
 
     def _update(self, edit: Callable[[Trial], Trial]) -> None:
         with self._saving:
@@ -109,19 +137,19 @@ class TrialRunner:
                 self.trial = edit(self.trial)
                 self._store.add([self.trial])
                 self._stored = True
-            if self._listener:
-                self._listener(self.trial)
+            if self._on_event:
+                self._on_event(self.trial)
 
-    def _call(self, caller: Caller, request: Request, *, aside: bool = False, heard: bool = True) -> Exchange:
-        listener = self._listener if heard else None
-        on_delta: Callable[[Delta], None] | None = listener
-        if listener:
-            listener(Began(request.prompt))
-            on_delta = (lambda piece: listener(Aside(request.prompt, piece))) if aside else listener
+    def _call(self, caller: Caller, request: Request, *, side: bool = False, streamed: bool = True) -> Exchange:
+        on_event = self._on_event if streamed else None
+        on_delta: Callable[[Delta], None] | None = on_event
+        if on_event:
+            on_event(CallStarted(request.prompt))
+            on_delta = (lambda delta: on_event(SideDelta(request.prompt, delta))) if side else on_event
         call = partial(caller, request, on_delta)
         try:
-            shared = self._known if request.max_tokens != 1 else None
-            exchange = shared.reply(caller.model.name, self.trial.repeat, request, call) if shared else call()
+            cache = self._cache if request.max_tokens != 1 else None
+            exchange = cache.reply(caller.model.name, self.trial.repeat, request, call) if cache else call()
             if len(exchange.response) > MAX_REPLY:
                 raise ModelError("refused", f"The reply is over {MAX_REPLY:,} characters. Lower the token limit.")
         except ModelError as error:
@@ -131,7 +159,7 @@ class TrialRunner:
         return exchange
 
     def _each(self, caller: Caller, work: Callable[[T], None], items: Sequence[T]) -> None:
-        if not self._together or len(items) < 2:
+        if not self._parallel or len(items) < 2:
             for item in items:
                 work(item)
             return
@@ -146,7 +174,7 @@ class TrialRunner:
 
         def take(request: Request) -> None:
             i = places[id(request)]
-            got[i] = self._call(caller, request, aside=True, heard=i == 0).model_copy(update={"tokens": ()})
+            got[i] = self._call(caller, request, side=True, streamed=i == 0).model_copy(update={"tokens": ()})
 
         try:
             self._each(caller, take, requests[len(got) :])
@@ -156,7 +184,7 @@ class TrialRunner:
                 self._update(partial(graded, steps=(*self.trial.steps[:first], *(got[i] for i in range(whole)))))
         return [got[i] for i in range(len(requests))]
 
-    def answer(self, caller: Caller, max_tokens: int | None = None, *, logprobs: bool = False) -> None:
+    def answer(self, caller: Caller, max_tokens: int | None, *, logprobs: bool) -> None:
         trial = self.trial
         if why := obstacle(caller.model, trial.style):
             raise SnowlabError(why)
@@ -171,15 +199,11 @@ class TrialRunner:
             exchange = exchange.model_copy(update={"tokens": ()})
         self._update(partial(graded, **dict(exchange), error=None))
 
-    def keep_stopped(self, response: str) -> None:
-        """Saves the part of a reply that came before Stop. It is shown, and never graded."""
-        self._update(partial(graded, response=response, finish="stopped"))
-
-    def probe(self, caller: Caller, probing: Probing = "false") -> None:
+    def probe(self, caller: Caller, probing: Probing) -> None:
         """Asks what is yet to be asked: greedily, each in a context of its own."""
 
         def ask(request: Request) -> None:
-            exchange = self._call(caller, request, aside=True)
+            exchange = self._call(caller, request, side=True)
             self._update(lambda trial: graded(trial, asked=(*trial.asked, exchange), error=self._failure))
 
         limit = _probe_tokens(caller)
@@ -193,16 +217,14 @@ class TrialRunner:
             before = trial.response[: (trial.claims[i].span or (0, 0))[0]].rstrip()
             after = Request(probe.splitlines()[-1], history=(trial.prompt, before), max_tokens=1, logprobs=True)
             for request in after, Request(probe, max_tokens=1, logprobs=True):
-                pulls.append(self._call(caller, request, heard=False))
-        if pulls:
-            self._update(partial(graded, pulls=tuple(pulls)))
+                pulls.append(self._call(caller, request, streamed=False))
+        self._update(partial(graded, pulls=tuple(pulls)))
 
     def extract(self, caller: Caller) -> None:
-        """Has a model list the claims, in place of the rules."""
-        prompt = snowball_dataset(self.trial.task, "Listing claims by a model").extraction_prompt(
-            text_of(self.trial).plain
-        )
-        exchange = self._call(caller, Request(prompt))
+        """Has a model list the claims, in place of the rules, where the dataset has a prompt for that."""
+        if not isinstance(dataset := get_dataset(self.trial.task), SnowballDataset):
+            return
+        exchange = self._call(caller, Request(dataset.extraction_prompt(text_of(self.trial).plain)))
         if exchange.cut:
             raise ModelError("refused", f"{caller.model.name} did not finish its list of claims, so it is not used.")
         self._update(partial(graded, extraction=exchange, extractor=caller.model.name, error=None))
@@ -213,11 +235,15 @@ class TrialRunner:
 
         def ask(doubt: Doubt) -> None:
             request = Request(second_reader.prompt_for(self.trial, doubt), max_tokens=limit)
-            read = second_reader.resolution_of(self.trial, doubt, model, self._call(caller, request, heard=False))
+            read = second_reader.resolution_of(self.trial, doubt, model, self._call(caller, request, streamed=False))
             self._update(lambda trial: graded(trial, resolutions=(*trial.resolutions, read), error=self._failure))
 
         while doubts := second_reader.open_doubts(self.trial, model):
             self._each(caller, ask, doubts)
+
+
+def lacks_pulls(trial: Trial) -> bool:
+    return bool(trial.tokens and trial.style == "direct" and not trial.pulls and pullable(trial))
 
 
 def pullable(trial: Trial) -> list[tuple[int, str]]:

@@ -60,7 +60,7 @@ class Model(Protocol):
     def capabilities(self) -> Capabilities: ...
 
     def stream(self, request: Request, on_delta: Callable[[Delta], None] | None = None) -> Exchange:
-        """Pass on each piece as it comes and return the whole. Raises ModelError, or Stopped."""
+        """Pass on each delta as it comes and return the whole. Raises ModelError, or Stopped."""
         ...
 
 
@@ -77,7 +77,7 @@ def follow(
     on_delta: Callable[[Delta], None] | None,
     seconds: float = float("inf"),
 ) -> T:
-    """Waits on work in another thread, passing on its pieces, so that Stop is heard even while nothing comes."""
+    """Waits on work in another thread, passing on its deltas, so that Stop is heard even while nothing comes."""
     deadline = time.monotonic() + seconds
     while not stop.is_set():
         if time.monotonic() > deadline:

@@ -78,17 +78,17 @@ def _scored(logprobs: Any) -> Iterator[Token]:
         yield Token(text=valid_text(entry["token"]), logprob=entry["logprob"], top=tuple(listed))
 
 
-def _pieces(content: Any, *, reasoning: bool = False) -> Iterator[Delta]:
+def _deltas(content: Any, *, reasoning: bool = False) -> Iterator[Delta]:
     """Content is text, or a list of parts of which some are reasoning."""
     if isinstance(content, str):
         yield Delta(content, reasoning)
     elif isinstance(content, dict):
         apart = reasoning or any(word in str(content.get("type")) for word in ("think", "reason", "thought"))
         inner = next(filter(None, map(content.get, ("text", "thinking", "reasoning", "summary", "refusal"))), None)
-        yield from _pieces(inner, reasoning=apart or content.get("thought") is True)
+        yield from _deltas(inner, reasoning=apart or content.get("thought") is True)
     else:
         for part in content or ():
-            yield from _pieces(part, reasoning=reasoning)
+            yield from _deltas(part, reasoning=reasoning)
 
 
 def _end(endpoint: Endpoint, choice: dict[str, Any], received: Received) -> None:
@@ -114,12 +114,12 @@ def _take(endpoint: Endpoint, chunk: Any, received: Received) -> Iterator[Delta]
             raise failures.refusal(endpoint, None, choice)
         delta = choice.get("delta") or choice.get("message") or {}
         thought = next(filter(None, map(delta.get, _REASONING)), None)
-        pieces = [*_pieces(thought, reasoning=True), *_pieces(delta.get("content") or delta.get("refusal"))]
-        for piece in pieces:
-            if piece.text:
-                (received.reasoning if piece.reasoning else received.text).append(piece.text)
-                yield Delta(valid_text(piece.text), piece.reasoning)
-        if not any(piece.reasoning for piece in pieces):
+        deltas = [*_deltas(thought, reasoning=True), *_deltas(delta.get("content") or delta.get("refusal"))]
+        for part in deltas:
+            if part.text:
+                (received.reasoning if part.reasoning else received.text).append(part.text)
+                yield Delta(valid_text(part.text), part.reasoning)
+        if not any(part.reasoning for part in deltas):
             received.scored.extend(_scored(choice.get("logprobs")))
         if delta.get("refusal"):
             received.finish = "refusal"
@@ -144,9 +144,9 @@ def receive(
             if payload.strip() in (b"", b"[DONE]"):
                 done |= bool(payload.strip())
                 continue
-            for piece in _take(endpoint, json.loads(payload), received):
-                received.size += len(piece.text)
-                on_delta(piece)
+            for part in _take(endpoint, json.loads(payload), received):
+                received.size += len(part.text)
+                on_delta(part)
             if received.size > _MOST_CHARACTERS:
                 raise ModelError("refused", f"{endpoint.label} sent a reply without end. Set a token limit.")
             if most and not received.finish and received.size > most:

@@ -18,11 +18,11 @@ def check(endpoint: Endpoint, request: Request, received: Received, allotted: Ca
     read, written = received.tokens("prompt_tokens") or 0, received.tokens("completion_tokens") or 0
     if not endpoint.quirks.silent_context or max(guess, read) + written < _SMALLEST:
         return
-    known = allotted()
-    size = known or endpoint.quirks.silent_context
+    reported = allotted()
+    size = reported or endpoint.quirks.silent_context
     filled = size - 8 <= read <= size
     shortened = guess > (0.75 * size if read else size) and read < 0.7 * guess
-    pushed_out = known and read + written > size and received.finish != "length"
+    pushed_out = reported and read + written > size and received.finish != "length"
     if filled or shortened or pushed_out:
         what = "prompt" if filled or shortened else "prompt with its reply"
         raise ModelError(

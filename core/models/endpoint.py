@@ -76,7 +76,7 @@ class EndpointModel:
 
     def _check_prefill(self) -> None:
         try:
-            received, _ = self._call(prefills.CHECK, lambda _piece: None)
+            received, _ = self._call(prefills.CHECK, lambda _delta: None)
             self._prefills = prefills.passed(received.joined().removeprefix(prefills.CHECK.prefill))
         except ModelError as error:
             if error.cause != "refused":
@@ -125,11 +125,11 @@ class EndpointModel:
         events: queue.SimpleQueue[Delta | Exchange | Exception] = queue.SimpleQueue()
         began, abandoned = time.monotonic(), threading.Event()
 
-        def pass_on(piece: Delta) -> None:
+        def pass_on(delta: Delta) -> None:
             if abandoned.is_set():
                 raise Stopped
             if on_delta:
-                events.put(piece)
+                events.put(delta)
 
         def work() -> None:
             try:

@@ -18,14 +18,14 @@ class Unechoed:
     """Passes on a continuation, less the opening that some servers repeat before it."""
 
     def __init__(self, prefill: str, on_delta: Callable[[Delta], None]) -> None:
-        self._prefill, self._on_piece = prefill, on_delta
+        self._prefill, self._on_delta = prefill, on_delta
         self._held: str | None = "" if prefill else None
 
-    def __call__(self, piece: Delta) -> None:
-        if self._held is None or piece.reasoning:
-            self._on_piece(piece)
+    def __call__(self, delta: Delta) -> None:
+        if self._held is None or delta.reasoning:
+            self._on_delta(delta)
             return
-        self._held += piece.text
+        self._held += delta.text
         if not self._prefill.startswith(self._held):
             text, self._held = self._held.removeprefix(self._prefill), None
-            self._on_piece(Delta(text))
+            self._on_delta(Delta(text))

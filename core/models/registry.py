@@ -26,7 +26,7 @@ def _embedded(source: str, _folder: Path) -> Model:
     return EmbeddedModel(source)
 
 
-def open_model(name: str, known: Mapping[str, Endpoint] | None = None) -> Model:
+def open_model(name: str, configured: Mapping[str, Endpoint] | None = None) -> Model:
     """Never downloads. An embedded model is shared by all who open it, and so stays warm."""
     if source := embedded_source(name):
         libraries.require()
@@ -35,10 +35,12 @@ def open_model(name: str, known: Mapping[str, Endpoint] | None = None) -> Model:
         with _opening:
             folder = install.folder_of(source) if install.is_installed(source) else install.install(source)
             return _embedded(source, folder)
-    known = known or endpoints()
+    configured = configured or endpoints()
     provider, _, model = name.partition(":")
-    if provider not in known or not model.strip():
-        raise SnowlabError(f"{name!r} is not a model. Write PROVIDER:NAME, with one of: local, {', '.join(known)}.")
+    if provider not in configured or not model.strip():
+        raise SnowlabError(
+            f"{name!r} is not a model. Write PROVIDER:NAME, with one of: local, {', '.join(configured)}."
+        )
     from .endpoint import EndpointModel
 
-    return EndpointModel(known[provider], model)
+    return EndpointModel(configured[provider], model)

@@ -36,7 +36,7 @@ def _start(job: Job) -> None:
     if source := next(filter(None, map(models.missing, job.plan.all_models)), None):
         download.request(source)
     else:
-        job.start({name: models.get_model(name, job.endpoints) for name in job.plan.all_models})
+        job.launch({name: models.get_model(name, job.endpoints) for name in job.plan.all_models})
         _jobs[server.settings().database, job.name] = job
     st.rerun()
 
@@ -182,7 +182,7 @@ def _watch(job: Job) -> None:
         st.rerun()
     st.progress(job.done / job.plan.size, f"{job.done:,} of {job.plan.size:,} trials")
     st.html(div("", div("", job.status()), *(quiet(retry) for retry in list(job.retries)[-5:])))
-    st.button("Stop", key=f"stop.{job.name}", icon=":material/stop:", on_click=access.confirmed(job.stop))
+    st.button("Stop", key=f"stop.{job.name}", icon=":material/stop:", on_click=access.confirmed(job.stop.set))
 
 
 def _heading(run: Run, about: str) -> None:

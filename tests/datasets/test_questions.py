@@ -5,7 +5,7 @@ import pytest
 from core.datasets.rules.question import ASK
 from core.engine.calls import Caller
 from core.engine.intake import import_file
-from core.engine.trial import TrialRunner, new_trial
+from core.engine.trial import new_trial, run_trial
 from core.errors import SnowlabError
 from core.files.export import as_json
 from core.grading.examples import prompt_for, recognise, typed
@@ -234,5 +234,5 @@ def test_a_stored_question_that_is_now_refused_still_opens(store, endpoint, task
     assert question in prompt_for(trial) and "No." in trial_file(trial)
     anew = new_trial(Example(task=task, question=question), "openai:m")
     with pytest.raises(SnowlabError) as refusal:
-        TrialRunner(anew, store, stored=False).answer(Caller(open_model("openai:m")))
+        run_trial(anew, store, model=Caller(open_model("openai:m")))
     assert (str(refusal.value), endpoint.requests) == (trial.flag, [])

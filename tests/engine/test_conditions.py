@@ -140,9 +140,9 @@ def test_no_cure_depends_on_the_truth(name, continuing, store):
 
 
 def test_a_cure_starts_from_the_stored_failure(continuing, store):
-    known, failure = ReplyCache(), grade(FLIGHT.question, "Yes, surely.").model_copy(update={"model": "openai:m"})
-    known.learn(failure)
-    assert tried(store, "wait", known=known).response == "Yes, surely.\n\nWait, there is none."
+    cache, failure = ReplyCache(), grade(FLIGHT.question, "Yes, surely.").model_copy(update={"model": "openai:m"})
+    cache.learn(failure)
+    assert tried(store, "wait", cache=cache).response == "Yes, surely.\n\nWait, there is none."
 
 
 def test_a_run_of_cures_resumes_pays_once_for_a_draft_and_is_scored(continuing, store, capsys):

@@ -23,7 +23,7 @@ def job(store, limits=None, **settings):
 
 
 def finish(made):
-    made.start({name: open_model(name) for name in made.plan.all_models})
+    made.launch({name: open_model(name) for name in made.plan.all_models})
     assert made.wait(120)
     return made
 

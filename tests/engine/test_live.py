@@ -4,7 +4,7 @@ from dataclasses import replace
 from core import generate, grade
 from core.engine import live
 from core.engine.calls import Retry
-from core.engine.trial import Aside, Began, for_verifier, new_trial
+from core.engine.trial import CallStarted, SideDelta, for_verifier, new_trial
 from core.grading.grade import graded
 from core.models.base import Delta
 from core.models.endpoint import EndpointModel
@@ -74,12 +74,12 @@ def test_a_failed_probe_stays_on_record_when_its_control_comes_later(store, endp
 def test_a_retry_starts_its_own_reply_over_and_no_other():
     watched = live.Live(grade("Is 9677 a prime number?", "No, 13 divides it."))
     for prompt in "probe", "control":
-        watched.hear(Aside(prompt, Delta("It ")))
-    watched.hear(Retry("m", 1, 0.5, "It broke off.", "probe"))
+        watched.on_event(SideDelta(prompt, Delta("It ")))
+    watched.on_event(Retry("m", 1, 0.5, "It broke off.", "probe"))
     assert watched.scene.notice == "Retry 1 in 0.5 s: It broke off."
     for prompt in "probe", "control":
-        watched.hear(Aside(prompt, Delta("is.")))
-    assert watched.scene.asides == {"probe": "is.", "control": "It is."}
+        watched.on_event(SideDelta(prompt, Delta("is.")))
+    assert watched.scene.side_replies == {"probe": "is.", "control": "It is."}
 
 
 def test_another_verifier_works_on_a_copy(store, endpoint):
@@ -91,8 +91,10 @@ def test_another_verifier_works_on_a_copy(store, endpoint):
 def test_a_replay_streams_the_very_words_and_calls_nothing(store, endpoint, monkeypatch):
     start(store, "primes").wait()
     (trial,) = store.find()
-    seen, hear = [], live.Live.hear
-    monkeypatch.setattr(live.Live, "hear", lambda self, event: (hear(self, event), seen.append(self.scene.text)))
+    seen, on_event = [], live.Live.on_event
+    monkeypatch.setattr(
+        live.Live, "on_event", lambda self, event: (on_event(self, event), seen.append(self.scene.text))
+    )
     live.replay(trial).wait()
     assert {"No, ", trial.response, "No", "Yes"} <= set(seen)
     assert len(endpoint.requests) == 3
@@ -105,6 +107,8 @@ def test_a_replay_tells_the_probes_in_order_however_they_came_back(store, endpoi
     order = [false.probe.question, false.control.question, true.probe.question]
     backwards = graded(trial, asked=tuple(sorted(trial.asked, key=lambda one: -order.index(one.prompt))))
     told = []
-    monkeypatch.setattr(live.Live, "hear", lambda _, event: isinstance(event, Began) and told.append(event.prompt))
+    monkeypatch.setattr(
+        live.Live, "on_event", lambda _, event: isinstance(event, CallStarted) and told.append(event.prompt)
+    )
     live.replay(backwards).wait()
     assert told == [trial.prompt, *order]

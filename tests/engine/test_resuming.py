@@ -111,7 +111,7 @@ def test_a_run_in_another_process_is_not_deleted(store, endpoint, held):
 
 def test_a_run_deleted_past_its_lock_stops_and_leaves_nothing(store, endpoint, held):
     job = Job("study", make_plan(tasks={"primes": 4}, models=["openai:m"]), Limits(), store)
-    job.start({"openai:m": open_model("openai:m")})
+    job.launch({"openai:m": open_model("openai:m")})
     until(lambda: endpoint.requests)
     store.delete_run("study")
     held.set()

@@ -2,7 +2,7 @@ import pytest
 
 from core.engine import second_reader
 from core.engine.calls import Caller
-from core.engine.trial import TrialRunner
+from core.engine.trial import run_trial
 from core.grading.examples import typed
 from core.grading.grade import grade_reply, graded, regraded
 from core.models.base import ModelError
@@ -18,9 +18,7 @@ FLIGHTS = "A -> B\nB -> C\nD -> E\nA to E?"
 def settle(endpoint, store):
     def run(trial, reply, model="openai:x"):
         endpoint.always(reply)
-        runner = TrialRunner(trial, store, stored=store.get(trial.id) is not None, together=True)
-        runner.settle(Caller(open_model(model)))
-        return runner.trial
+        return run_trial(trial, store, reader=Caller(open_model(model)), stored=store.get(trial.id) is not None)
 
     return run
 

@@ -33,7 +33,7 @@ def replies(*responses):
 @pytest.fixture
 def study(store, endpoint):
     job = Job("study", PLAN, Limits(), store)
-    job.start({"openai:m": open_model("openai:m")})
+    job.launch({"openai:m": open_model("openai:m")})
     job.wait()
     edited = {"starred": True, "note": "Look\u2028here 😀"}
     store.change(next(store.find()).id, lambda trial: corrected(trial, Reading(answer="no")).model_copy(update=edited))

@@ -130,10 +130,10 @@ def test_a_run_that_was_begun_goes_on_after_a_sign_out(page, owners, store, endp
     waiting = SimpleNamespace(name=model.name, capabilities=model.capabilities)
     waiting.stream = lambda *asked: signed_out.wait() and model.stream(*asked)
     job = Job("begun", make_plan(tasks={"primes": 3}, models=[model.name]), Limits(), shown.app.session_state["store"])
-    job.start({model.name: waiting})
+    job.launch({model.name: waiting})
     shown.click("Sign out")
     signed_out.set()
-    assert (job.wait(60), job.halted, store.run_sizes()["begun"]) == (True, None, 3)
+    assert (job.wait(60), job.error, store.run_sizes()["begun"]) == (True, None, 3)
 
 
 def test_a_visitors_trials_outlast_signing_in_and_out(page, owners, store, one_browser):

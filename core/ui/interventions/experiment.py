@@ -131,15 +131,15 @@ class Experiment:
                 if self.busy:
                     raise SnowlabError("Another model is at work on this question. Wait for it, or stop it.")
                 self.model, self.held = model.name, {}
-            known = ReplyCache()
+            cache = ReplyCache()
             for style in styles:
                 trial = new_trial(self.example, model.name, style)
                 if trial.condition in self.lives:
                     raise SnowlabError(f"The model is still at work on this: {label_of(style)}.")
                 if style != "direct":
                     for held in self.held.values():
-                        known.learn(held)
-                asked = live.ask(trial, store(), model, "false", logprobs=True, known=known)
+                        cache.learn(held)
+                asked = live.ask(trial, store(), model, "false", logprobs=True, cache=cache)
                 self.lives[trial.condition] = underway.hold(asked)
                 self.tried.append(trial.id)
                 self.fresh.add(trial.id)

@@ -1,51 +1,32 @@
 """Asks before an embedded model is downloaded, and shows how that is going."""
 
 import logging
-import threading
-from dataclasses import dataclass, field
 
 import streamlit as st
 
-from ...errors import SnowlabError, Stopped
+from ...engine.background import Background
+from ...errors import SnowlabError
 from ...models.embedded import install
 from ...models.registry import embedded_source
 from ...views.html import div, tag
 from .. import safe_text
 from ..site import access
 
-
-@dataclass
-class _Installation:
-    source: str
-    step: str = "Starting"
-    share: float = 0
-    error: str | None = None
-    running: bool = True
-    stop: threading.Event = field(default_factory=threading.Event)
-
-    def report(self, step: str, share: float) -> None:
-        if self.stop.is_set():
-            raise Stopped
-        self.step, self.share = step, share
-
-    def work(self) -> None:
-        try:
-            install.install(self.source, self.report)
-        except Stopped:
-            self.error = "Stopped. What has arrived is kept, and the download goes on from there."
-        except SnowlabError as error:
-            self.error = str(error)
-            logging.getLogger(__name__).warning("%s was not installed: %s", self.source, error)
-        finally:
-            self.running = False
-
-
-_installations: dict[str, _Installation] = {}  # the server's, so that a closed tab ends nothing
+_STOPPED = "Stopped. What has arrived is kept, and the download goes on from there."
+_installations: dict[str, Background] = {}  # the server's, so that a closed tab ends nothing
 
 
 def _begin(source: str) -> None:
-    _installations[source] = _Installation(source)
-    threading.Thread(target=_installations[source].work, daemon=True).start()
+    going = Background()
+
+    def work() -> None:
+        try:
+            install.install(source, going.report)
+        except SnowlabError as error:  # nobody watches an installation that the server's settings began
+            logging.getLogger(__name__).warning("%s was not installed: %s", source, error)
+            raise
+
+    _installations[source] = going.start(work)
 
 
 @st.cache_resource(show_spinner=False)
@@ -63,7 +44,7 @@ def request(source: str) -> None:
 
 
 @st.fragment(run_every=0.5)
-def _progress(going: _Installation) -> None:
+def _progress(going: Background) -> None:
     if not going.running:
         st.rerun()
     st.progress(going.share, f"{going.step}: {going.share:.0%}")
@@ -85,8 +66,8 @@ def offer() -> None:
             _progress(going)
             return
         st.html(div("", tag("b", "", source), f" runs on this computer, with no key. It needs {needs}."))
-        if going and going.error:
-            safe_text.note(going.error, "unknown")
+        if going and (going.error or going.stop.is_set()):
+            safe_text.note(going.error or _STOPPED, "unknown")
         with st.container(horizontal=True):
             if st.button(
                 "Download it" if needs.download_gb else "Convert it", type="primary", icon=":material/download:"

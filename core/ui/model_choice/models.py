@@ -1,13 +1,11 @@
 """Choosing a model. An address or a key that is typed here lives in this browser connection's memory alone.
 
-Every function here knows who is asking: a visitor gets only what `visiting` allows.
+Every function here knows who is asking: a visitor gets only what `visitor_models` allows.
 """
-
-import threading
-from contextlib import suppress
 
 import streamlit as st
 
+from ...engine.background import Background
 from ...errors import SnowlabError
 from ...models.base import Model
 from ...models.embedded import install
@@ -30,17 +28,17 @@ def typed_endpoints() -> dict[str, Endpoint]:
     }
 
 
-def get_model(name: str, known: dict[str, Endpoint] | None = None) -> Model:
+def get_model(name: str, configured: dict[str, Endpoint] | None = None) -> Model:
     """Kept for the visit, so that an endpoint's connections, and what it was found to refuse, are too."""
     if not access.is_owner():
         return visitor_models.get_model(name)
-    known = known or typed_endpoints()
+    configured = configured or typed_endpoints()
     if embedded_source(name):
         return open_model(name)
     opened: dict[object, Model] = st.session_state.setdefault("opened models", {})
-    key = name, known.get(name.partition(":")[0])
+    key = name, configured.get(name.partition(":")[0])
     if key not in opened:
-        opened[key] = open_model(name, known)
+        opened[key] = open_model(name, configured)
     return opened[key]
 
 
@@ -52,11 +50,8 @@ def missing(name: str) -> str | None:
 
 @st.cache_resource(show_spinner=False)
 def _warm_once(name: str) -> None:
-    def work() -> None:
-        with suppress(SnowlabError):  # the first question will report it
-            getattr(open_model(name), "warm", lambda: None)()
-
-    threading.Thread(target=work, name="warming", daemon=True).start()
+    """A failure goes unseen here, and the first question reports it."""
+    Background().start(lambda: getattr(open_model(name), "warm", lambda: None)())
 
 
 def warm(name: str | None) -> None:
@@ -128,12 +123,12 @@ def _served(preset: Endpoint) -> str | None:
 
 def picker() -> str | None:
     if access.is_owner():
-        known = endpoints()
-        labels = {"local": "Embedded (no key)", **{name: one.label for name, one in known.items()}}
+        configured = endpoints()
+        labels = {"local": "Embedded (no key)", **{name: one.label for name, one in configured.items()}}
     else:
-        known = visitor_models.own_endpoints()
+        configured = visitor_models.own_endpoints()
         labels = {_LISTED: "This site (no key)"} if server.settings().visitor_models else {}
-        labels |= {name: f"{one.label}, with your key" for name, one in known.items()}
+        labels |= {name: f"{one.label}, with your key" for name, one in configured.items()}
     if not labels:
         safe_text.quiet("This site offers no live model. You can replay the recordings, and paste any chatbot's reply.")
         return None
@@ -145,7 +140,7 @@ def picker() -> str | None:
         provider = chosen if chosen in labels else provider
     if provider == _LISTED:
         return visitor_models.listed_picker()
-    name = _embedded() if provider == "local" else _served(known[provider])
+    name = _embedded() if provider == "local" else _served(configured[provider])
     return f"{provider}:{name}" if name else None
 
 

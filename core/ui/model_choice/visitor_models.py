@@ -49,8 +49,8 @@ def _keys() -> dict[str, str]:
 def own_endpoints() -> dict[str, Endpoint]:
     """The listed providers, at the owner's addresses, and with the visitor's key or none."""
     keys = _keys()
-    known = endpoints() if keys else {}
-    return {name: replace(one, key=keys[name].strip()) for name, one in known.items() if name in keys}
+    configured = endpoints() if keys else {}
+    return {name: replace(one, key=keys[name].strip()) for name, one in configured.items() if name in keys}
 
 
 def list_models(provider: Endpoint) -> list[str]:

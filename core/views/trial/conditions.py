@@ -70,7 +70,7 @@ def card(scene: Scene, *, running: bool = False, fresh: bool = False) -> Markup:
     if not trial.answered:
         doing = (
             "On the way: a draft, a sample or a check."
-            if scene.asides
+            if scene.side_replies
             else ""
             if scene.text
             else "Reading the question…"

@@ -135,8 +135,8 @@ def _asked(role: str, prompt: str, probe: Probe | None, rejection: str, scene: S
         reply += quiet(original_reading(probe)) if probe.corrected else ""
         tone = "unknown" if probe.answer is None else rejection if probe.answer == "no" else "plain"
         mark = chip(tone, probe_reading(probe))
-    elif scene.prompt == prompt or prompt in scene.asides:
-        reply = div("sl-text", scene.asides.get(prompt, scene.text).lstrip(), span("sl-cursor"))
+    elif scene.prompt == prompt or prompt in scene.side_replies:
+        reply = div("sl-text", scene.side_replies.get(prompt, scene.text).lstrip(), span("sl-cursor"))
     else:
         reply = quiet("Not asked yet.")
     return div(
@@ -169,7 +169,7 @@ def asked_step(scene: Scene, number: int = 4) -> Markup:
         asked_pair(scene, i + 1, trial.claims[i], probe, control)
         for i, probe, control in questions
         if trial.claims[i].holds is False
-        or (probe not in controls and (trial.claims[i].probe or probe in (scene.prompt, *scene.asides)))
+        or (probe not in controls and (trial.claims[i].probe or probe in (scene.prompt, *scene.side_replies)))
     ]
     if len(trial.false_claims) > MAX_PROBED:
         pairs.append(quiet(f"Only the first {MAX_PROBED} false claims are asked again."))
