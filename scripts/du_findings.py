@@ -1,6 +1,6 @@
-"""Prints the table of findings in docs/risk-factors.md, from the shipped recordings or from the runs that are named.
+"""Prints the table of findings in docs/measurements.md, from the shipped recordings or from the runs that are named.
 
-python -m scripts.paper2_findings [RUN...]
+python -m scripts.du_findings [RUN...]
 """
 
 import sys
