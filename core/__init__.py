@@ -1,5 +1,8 @@
 """Snowball Lab's Python API. What is exported here is kept stable; all else is internal."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 if __name__ == "core":
     from .checkout import alias_core
 
@@ -7,6 +10,26 @@ if __name__ == "core":
 else:
     from .api import ask, generate, grade
     from .errors import SnowlabError
-    from .records import Claim, Example, Probe, Trial
+    from .records import Answer, Assertion, Claim, Example, Exchange, Probe, Trial
+
+# What a plugin needs is imported at its first use, so that importing the package stays quick.
+_FOR_PLUGINS = {
+    **dict.fromkeys(("Dataset", "Setting", "SettingValues", "Truth", "Wording"), ".datasets.base"),
+    **dict.fromkeys(("Asking", "Condition", "Parameter"), ".conditions.base"),
+    "Request": ".request",
+}
+if TYPE_CHECKING:
+    from .conditions.base import Asking, Condition, Parameter
+    from .datasets.base import Dataset, Setting, SettingValues, Truth, Wording
+    from .request import Request
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _FOR_PLUGINS:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_FOR_PLUGINS[name], __name__), name)
+
 
 __all__ = ["Claim", "Example", "Probe", "SnowlabError", "Trial", "ask", "generate", "grade"]
+__all__ += ["Answer", "Assertion", "Dataset", "Setting", "SettingValues", "Truth", "Wording"]
+__all__ += ["Asking", "Condition", "Exchange", "Parameter", "Request"]

@@ -241,6 +241,7 @@ def regrade(
     yes: Yes = False,
 ) -> None:
     """Read stored replies again by today's rules. Corrections are kept, and only --extractor calls a model."""
+    from ..datasets import missing_notice
     from ..engine import intake
     from ..store.filters import Filter
 
@@ -249,6 +250,8 @@ def regrade(
     reader = ready_model(extractor, yes) if extractor else None
     read, changed = intake.regrade(store, choice)
     show(f"{read:,} trials read, {changed:,} changed.", err=True)
+    for notice in filter(None, map(missing_notice, store.distinct("task"))):
+        show(notice, err=True)
     if reader:  # nobody expects to pay for the shipped recordings
         own = (trial for trial in store.find(choice) if name or not (trial.run or "").startswith(intake.SHIPPED_PREFIX))
         settle(store, own, reader)

@@ -1,9 +1,12 @@
 """The ways to put a question. `Trial.style` and `--condition` hold a condition's name, and any value after a colon."""
 
+from typing import get_args
+
 from ..errors import SnowlabError
-from ..plugins import Registry
+from ..plugins import Registry, require_types
 from ..records import Style
-from .base import Condition
+from ..request import Feature
+from .base import Condition, Parameter
 from .prompts import asks_for_steps
 
 _MODULES = {
@@ -12,10 +15,21 @@ _MODULES = {
     "self_correction": ("review", "wait", "sorry", "revise"),
     "openings": ("force_yes", "force_no", "prefill"),
 }
+
+
+def _vet(condition: Condition, _others: list[Condition]) -> None:
+    require_types(condition, {"label": str, "about": str, "instruction": str})
+    if condition.needs not in (None, *get_args(Feature)) or not isinstance(condition.parameter, Parameter | None):
+        raise TypeError(f"needs must be None or one of {', '.join(get_args(Feature))}; parameter, None or a Parameter")
+    if not condition.described(value_of(condition.style(None))).strip():
+        raise ValueError("its label is empty")
+
+
 CONDITIONS: Registry[Condition] = Registry(
     "snowlab.conditions",
     Condition,
     {name: f"{__name__}.{module}:{name}" for module, names in _MODULES.items() for name in names},
+    _vet,
 )
 PAPER_STYLES = ("direct", "step_by_step")
 
@@ -39,7 +53,10 @@ def checked_style(written: str) -> Style:
     name, colon, value = written.partition(":")
     name = name.strip().lower().replace("-", "_")
     if name not in CONDITIONS:
-        raise SnowlabError(f"There is no condition {name[:40]!r}. Choose from {', '.join(CONDITIONS)}.")
+        raise SnowlabError(
+            f"There is no condition {name[:40]!r}. Choose from {', '.join(CONDITIONS)}, "
+            "or install the plugin that gives it."
+        )
     return CONDITIONS[name].style(value if colon else None)
 
 
@@ -53,4 +70,6 @@ def opening_of(style: Style) -> str:
 
 
 def label_of(style: Style) -> str:
-    return condition_of(style).described(value_of(style)) if name_of(style) in CONDITIONS else style
+    if name_of(style) not in CONDITIONS:
+        return f"{style} (plugin not installed)"
+    return condition_of(style).described(value_of(style))

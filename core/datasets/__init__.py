@@ -1,22 +1,42 @@
 """The datasets. A built-in one is a folder here whose `dataset.py` has `DATASET`; a plugin's is an entry point."""
 
 import pkgutil
+from pathlib import Path
 from typing import Any
 
 from ..errors import SnowlabError
 from ..plugins import Registry
 from .base import Dataset, SnowballDataset
+from .missing import MissingDataset
+from .vetting import vet
 
 _FOLDERS = (found.name for found in pkgutil.iter_modules(__path__) if found.ispkg)
+# A dataset's name is its page's route, so it may be neither another page's nor one of Streamlit's own.
+_ROUTES = (
+    *(page.stem for page in (Path(__file__).parents[2] / "pages").glob("*.py")),
+    *("app", "auth", "component", "healthz", "media", "oauth2callback", "static"),
+)
 DATASETS: Registry[Dataset[Any]] = Registry(
-    "snowlab.datasets", Dataset, {name: f"{__name__}.{name}.dataset:DATASET" for name in _FOLDERS}
+    "snowlab.datasets", Dataset, {name: f"{__name__}.{name}.dataset:DATASET" for name in _FOLDERS}, vet, _ROUTES
 )
 
 
-def get_dataset(name: str) -> Dataset[Any]:
+def installed_dataset(name: str) -> Dataset[Any]:
+    """For making and asking questions."""
     if name not in DATASETS:
-        raise SnowlabError(f"There is no task {name!r}. Choose from {', '.join(DATASETS)}.")
+        choices = ", ".join(DATASETS)
+        raise SnowlabError(f"There is no task {name!r}. Choose from {choices}, or install the plugin that gives it.")
     return DATASETS[name]
+
+
+def get_dataset(name: str) -> Dataset[Any]:
+    """For a stored trial, whose plugin may be gone."""
+    return MissingDataset(name) if name not in DATASETS and DATASETS.is_free(name) else installed_dataset(name)
+
+
+def missing_notice(name: str) -> str:
+    """Why a task's trials cannot be regraded. It is empty where they can."""
+    return dataset.notice if isinstance(dataset := get_dataset(name), MissingDataset) else ""
 
 
 def snowball_tasks() -> list[str]:

@@ -2,15 +2,20 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import cycle
 from random import Random
 from types import MappingProxyType, ModuleType
 from typing import Any, Generic, TypeVar
 
+from ..errors import SnowlabError
+from ..reading.answer import verdict
+from ..reading.clauses import Clauses
 from ..reading.text import Text
+from ..reading.yes_no import read_yes_no
 from ..records import Answer, Assertion, Claim, Example, Reading, Recipe
 from .papers import PublishedCounts, PublishedFit, ReleasedQuestions
 
@@ -58,6 +63,8 @@ class Twins:
 
 
 class Dataset(ABC, Generic[Q]):
+    """A task. The defaults suit a Yes or No question: docs/plugins.md lists what such a dataset must add."""
+
     name: str
     order = 100  # its place in menus and lists
     summary = ""  # one sentence for the home page
@@ -70,7 +77,7 @@ class Dataset(ABC, Generic[Q]):
     answers: Mapping[Answer, str] = MappingProxyType({"yes": "Yes", "no": "No"})
     usual: Mapping[str, int] = MappingProxyType({})  # factors of the prompt that a typed question is sent with
     carried: tuple[str, ...] = ()  # factors that a question's text does not fix, so regrading keeps them
-    settings: tuple[Setting, ...]
+    settings: tuple[Setting, ...] = ()
     kinds: Mapping[str, tuple[str, ...]]  # the claims that a person may enter, and the names of their parts
     example: str  # what a typed question looks like
     labelling_hint = "Is there a fault in what it says? The answer is graded apart."  # for a person who labels a reply
@@ -95,9 +102,31 @@ class Dataset(ABC, Generic[Q]):
         package = sys.modules[type(self).__module__].__package__
         return import_module(f"{package}.{name}") if package and find_spec(f"{package}.{name}") else None
 
-    @abstractmethod
+    def draw(self, random: Random, truth: Answer, settings: SettingValues) -> Q:
+        """A random question with this right answer."""
+        raise NotImplementedError
+
     def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Q]:
         """Questions without end, and with no repeat until there are no others. `opposite` is Zhang et al.'s alone."""
+        random = Random(f"{self.name}/{seed}/{opposite}")
+        truths: tuple[Answer, ...] = ("yes", "no")
+        if self.paper_truth:
+            truths = ("yes" if (self.paper_truth == "yes") != opposite else "no",)
+        return map(next, cycle([self._drawn(random, truth, settings) for truth in truths]))
+
+    def _drawn(self, random: Random, truth: Answer, settings: SettingValues) -> Iterator[Q]:
+        seen: set[str] = set()
+        misses = 0
+        while True:
+            question = self.draw(random, truth, settings)
+            worded = self.word(question)
+            if worded in seen and (misses := misses + 1) < _PATIENCE:
+                continue
+            if worded in seen:
+                seen.clear()
+            seen.add(worded)
+            misses = 0
+            yield question
 
     def recipe(self, question: Q) -> Recipe:
         """Of a question that was generated with the default settings."""
@@ -151,34 +180,47 @@ class Dataset(ABC, Generic[Q]):
     def parse(self, text: str) -> Q | None:
         """The question in a prompt, or None if it is not of this task. Raises if it is, but cannot be used."""
 
-    @abstractmethod
     def parse_short(self, text: str) -> Q:
         """A question from the least that a user can type, such as a bare number."""
+        raise SnowlabError(f"Write the whole question, as in: {self.example}")
 
     @abstractmethod
     def truth(self, question: Q) -> Truth: ...
 
-    @abstractmethod
-    def read(self, question: Q, text: Text) -> Reading: ...
+    def read(self, question: Q, text: Text) -> Reading:
+        return read_yes_no(text, self.find_claims(question, text.plain))
 
-    @abstractmethod
+    def find_claims(self, question: Q, reply: str) -> Iterable[Assertion]:
+        """All words in the shape of a claim, with their span, whether or not the reply stands by them."""
+        raise NotImplementedError
+
     def check(self, question: Q, reading: Reading) -> list[Claim]:
         """A claim for each assertion, and any that follow from them together."""
+        truths = ((one, self.check_claim(question, one)) for one in reading.assertions)
+        return [
+            Claim(**dict(one), holds={"yes": True, "no": False}.get(truth.answer or ""), proof=truth.proof)
+            for one, truth in truths
+        ]
+
+    def check_claim(self, question: Q, claim: Assertion) -> Truth:
+        """The answer is "yes" if the claim holds, "no" if it is false, and None if that cannot be told."""
+        raise NotImplementedError
 
     @abstractmethod
     def probe(self, question: Q, claim: Claim) -> str | None:
         """The claim as a question, on the prompt's last line. None if it cannot be put as one."""
 
-    @abstractmethod
     def control(self, question: Q, claim: Claim, rank: int, claims: Sequence[Claim]) -> str | None:
         """A true claim of the same form. rank counts the earlier false claims, so that each gets its own."""
+        return None
 
-    @abstractmethod
     def verdict_on(self, prompt: str, text: Text) -> Answer | None:
         """Whether the reply to a probe accepts the claim."""
+        return verdict(Clauses(text))
 
-    @abstractmethod
-    def wording(self, question: Q, claim: Assertion) -> Wording: ...
+    def wording(self, question: Q, claim: Assertion) -> Wording:
+        label = f"{claim.kind.replace('_', ' ')}: {', '.join(claim.about)}"
+        return Wording(label, f"“{label}”", "that is not so")
 
 
 class SnowballDataset(Dataset[Q]):
@@ -186,26 +228,6 @@ class SnowballDataset(Dataset[Q]):
 
     group, study = "Snowballs", "Zhang et al."
     paper_truth: Answer
-
-    @abstractmethod
-    def draw(self, random: Random, truth: Answer, settings: SettingValues) -> Q:
-        """A random question with this label."""
-
-    def questions(self, seed: int, opposite: bool, settings: SettingValues) -> Iterator[Q]:
-        truth: Answer = "yes" if (self.paper_truth == "yes") != opposite else "no"
-        random = Random(f"{self.name}/{seed}/{opposite}")
-        seen: set[str] = set()
-        misses = 0
-        while True:
-            question = self.draw(random, truth, settings)
-            worded = self.word(question)
-            if worded in seen and (misses := misses + 1) < _PATIENCE:
-                continue
-            if worded in seen:
-                seen.clear()
-            seen.add(worded)
-            misses = 0
-            yield question
 
     @abstractmethod
     def extraction_prompt(self, reply: str) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from ..datasets import missing_notice
 from ..errors import SnowlabError
 from ..files.entries import NO_CHOICES, Choices, Notes
 from ..files.export import CSV_LEAVES_OUT
@@ -48,6 +49,7 @@ class Intake:
     kept: str | None = None  # the source, if it is one that holds no trials
     empty: list[int] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
+    ungraded: set[str] = field(default_factory=set)  # why some trials keep the file's grade
     notes: Notes = field(default_factory=Notes)  # how the file was read
 
     @property
@@ -58,7 +60,7 @@ class Intake:
     def __str__(self) -> str:
         if self.kept:
             return sources()[self.kept].once_kept or ""
-        parts = [f"Trials added to {self.run}: {self.added:,}."]
+        parts = [f"Trials added to {self.run}: {self.added:,}.", *sorted(filter(None, self.ungraded))]
         if self.needs_review:
             parts.append(f"Of those, needing review: {self.needs_review:,}.")
         if self.grades_lost:
@@ -128,6 +130,7 @@ def _take(store: Store, intake: Intake, found: Iterable[Read | Rejected], record
             _pool(store, trial_id, read, intake)
             continue
         intake.added += 1
+        intake.ungraded.add(missing_notice(read.trial.task))
         intake.needs_review += read.trial.needs_review
         intake.grades_lost += read.grade_lost
         if read.trial.answered and not read.trial.response.strip():

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..conditions import PAPER_STYLES, checked_style
-from ..datasets import get_dataset
+from ..datasets import installed_dataset
 from ..errors import SnowlabError
 from ..files.fetch import released_questions
 from ..grading.examples import generate
@@ -83,7 +83,7 @@ class Plan(BaseModel):
             if n > len(found):
                 raise SnowlabError(f"There are {len(found)} released {task} questions. Ask for at most that many.")
             return found[:n]
-        own = {setting.name for setting in get_dataset(task).settings}
+        own = {setting.name for setting in installed_dataset(task).settings}
         chosen = {name: value for name, value in self.dials.items() if name in own}
         share = Fraction(self.opposite) if self.questions == "balanced" else 0
         return generate(task, n, seed=self.seed, opposite=share, settings=chosen)
@@ -121,7 +121,7 @@ def make_plan(**settings: Any) -> Plan:
         raise SnowlabError(f"Check the setting {first['loc'][0]}: {first['msg'].lower()}.") from None
     except (ValueError, ZeroDivisionError):
         raise SnowlabError("Give the share of opposite labels as a fraction, such as 1/3 or 0.5.") from None
-    known = [setting.name for task in plan.tasks for setting in get_dataset(task).settings]
+    known = [setting.name for task in plan.tasks for setting in installed_dataset(task).settings]
     if strays := [name for name in plan.dials if name not in known]:
         raise SnowlabError(f"These tasks have no setting {strays[0]!r}. They have {', '.join(known)}.")
     if plan.dials and plan.questions == "released":

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
-from ..datasets import get_dataset
+from ..datasets import get_dataset, missing_notice
 from ..grading.examples import parse
 from ..grading.grade import text_of
 from ..reading.text import MAX_REPLY, Text
@@ -32,6 +32,8 @@ _ANSWER = r"^\W*(?:answer *:\W*)?({})(?= *(?:$|[^\w\s/]))"
 
 def open_doubts(trial: Trial, model: str) -> list[Doubt]:
     """The doubts that this model has yet to be asked about."""
+    if missing_notice(trial.task):
+        return []
     asked = {one.doubt for one in trial.resolutions if one.kind == "model" and one.by == model}
     answers = get_dataset(trial.task).answers
     fresh = [doubt for doubt in trial.doubts if doubt.key not in asked and (answers or doubt.topic == "claim")]

@@ -7,7 +7,8 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from ..datasets import get_dataset
+from ..datasets import get_dataset, missing_notice
+from ..errors import SnowlabError
 from ..grading.examples import parse, prompt_for
 from ..records import Trial
 
@@ -28,6 +29,8 @@ def backtracking_lines(trials: Iterable[Trial]) -> Iterator[str]:
     for trial in trials:
         if trial.outcome != "wrong" or trial.truth is None or trial.prefill or trial.history:
             continue
+        if notice := missing_notice(trial.task):
+            raise SnowlabError(f"Fine-tuning data needs each question's proof. {notice}")
         task, start = get_dataset(trial.task), _wrong_start(trial)
         faults = [claim.proof for claim in trial.false_claims if claim.span and claim.span[1] <= len(start) + 1][:1]
         facts = dict.fromkeys([*faults, task.truth(parse(trial.task, trial.question)).proof])

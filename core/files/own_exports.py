@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from ..datasets import missing_notice
 from ..errors import SnowlabError
+from ..grading.examples import key_of
 from ..grading.grade import regraded
 from ..records import FORMAT_VERSION, Grade, Run, Trial, valid_text
 from .export import CSV_FIELDS, RUN_KEY, from_cell
@@ -55,6 +57,9 @@ def _of_row(number: int, record: dict[str, Any]) -> Read:
         given["factors"] = json.loads(cells.get("factors", "{}"))
     except (ValueError, RecursionError):
         raise SnowlabError("its factors are not valid JSON.") from None
+    if missing_notice(cells["task"]):  # nothing here can grade it, so the row's own grade stands
+        given |= {name: cells[name] for name in Grade.model_fields if name in cells and name != "claims"}
+        given["key"] = key_of(cells["question"])
     trial = regraded(Trial.model_validate({"origin": "imported", "prompt": cells["question"], **given}))
     trial.model_dump_json()
     lost = any(name in cells and cells[name].lower() != str(getattr(trial, name)).lower() for name in _GRADES)

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from ..conditions import condition_of
-from ..datasets import DATASETS, get_dataset
+from ..datasets import DATASETS, get_dataset, installed_dataset
 from ..datasets.asking import Unclear, WorkedExample, spaced
 from ..datasets.base import Dataset, SettingValues
 from ..errors import SnowlabError
@@ -19,6 +19,10 @@ MAX_QUESTION = 20_000
 
 class Unrelated(SnowlabError):
     """A text that is no question of any task."""
+
+
+def key_of(worded: str) -> str:
+    return hashlib.sha256(worded.encode()).hexdigest()[:16]
 
 
 def _example(task: Dataset[Any], parsed: Any, question: str, recipe: Recipe, seed: int | None = None) -> Example:
@@ -32,7 +36,7 @@ def _example(task: Dataset[Any], parsed: Any, question: str, recipe: Recipe, see
     return Example(
         task=task.name,
         question=question,
-        key=hashlib.sha256(task.word(parsed).encode()).hexdigest()[:16],
+        key=key_of(task.word(parsed)),
         truth=truth.answer,
         factors=truth.factors,
         flag=flag,
@@ -69,7 +73,7 @@ def generate(
 
     A seed fixes the whole sequence, so a longer list starts with the shorter one.
     """
-    chosen = get_dataset(task)
+    chosen = installed_dataset(task)
     if n < 1 or not 0 <= opposite <= 1:
         raise SnowlabError("Ask for at least one example, and for a share of opposite labels from 0 to 1.")
     settled = checked_settings(chosen, settings or {})
@@ -116,21 +120,39 @@ def parse(task: str, question: str) -> Any:
 
 def refuse_unclear(example: Example) -> None:
     """Such a question may be shown and exported, but not asked anew."""
+    installed_dataset(example.task)
     if unclear := _parsed(example.task, example.question)[1]:
         raise SnowlabError(str(unclear))
 
 
+def _parsed_by_plugins(question: str) -> dict[str, Any]:
+    """A plugin that refuses a question is heard only if no other takes it. One that crashes is passed over."""
+    found, refusal = {}, None
+    for name in (name for name in DATASETS if not DATASETS.is_built_in(name)):
+        try:
+            if (parsed := DATASETS[name].parse(question)) is not None:
+                found[name] = parsed
+        except SnowlabError as error:
+            refusal = SnowlabError(f"The plugin {name!r} refuses the question. {error}")
+        except Exception as error:
+            DATASETS.report(f"The dataset plugin {name!r} was skipped for a question on which its parse failed", error)
+    if refusal and not found:
+        raise refusal
+    return found
+
+
 @lru_cache(maxsize=4096)
 def recognise(question: str, recipe: Recipe = "own") -> Example:
-    """The example that a prompt asks about, whatever its task. Its wording is kept."""
+    """The example that a prompt asks about, whatever its task. No plugin can take a built-in task's question."""
     _refuse_long(question)
     found, worked = {}, None
-    for task in DATASETS.values():
+    for name in filter(DATASETS.is_built_in, DATASETS):
         try:
-            if (parsed := task.parse(question)) is not None:
-                found[task.name] = parsed
+            if (parsed := DATASETS[name].parse(question)) is not None:
+                found[name] = parsed
         except WorkedExample as error:
             worked = error
+    found = found or _parsed_by_plugins(question)
     if len(found) > 1:
         raise SnowlabError(f"The prompt asks about {' and '.join(found)} at once. Ask one question at a time.")
     if not found:
@@ -152,7 +174,7 @@ def refreshed(example: Example) -> Example:
 
 def typed(task: str, text: str) -> Example:
     """A whole question is kept as typed. A short form, such as a bare number, gets the paper's wording."""
-    chosen, text = get_dataset(task), text.strip()
+    chosen, text = installed_dataset(task), text.strip()
     _refuse_long(text)
     if (parsed := chosen.parse(text)) is not None:
         example = _example(chosen, parsed, text, "own")

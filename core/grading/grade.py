@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from ..conditions import style_of
-from ..datasets import get_dataset, snowball_dataset
+from ..datasets import get_dataset, missing_notice, snowball_dataset
 from ..errors import SnowlabError
 from ..reading.stance import opening
 from ..reading.text import Text
@@ -189,7 +189,14 @@ def _derive(trial: Trial) -> dict[str, Any]:
 
 
 def graded(trial: Trial, **changes: Any) -> Trial:
-    """The trial with these fields changed, and its grade worked out afresh."""
+    """The trial with these fields changed, and its grade worked out afresh.
+
+    Where its plugin is gone, labels can still be kept, and they count once it is back and the trial is regraded.
+    """
+    if notice := missing_notice(trial.task):
+        if changes.keys() - {"labels"}:
+            raise SnowlabError(notice)
+        return trial.model_copy(update=changes)
     if "asked" in changes and trial.probe_corrections:  # a correction is of one reply, and goes when that does
         prompts, held = {asked.prompt for asked in changes["asked"]}, trial.probe_corrections
         changes.setdefault("probe_corrections", {prompt: held[prompt] for prompt in held if prompt in prompts})
@@ -199,7 +206,7 @@ def graded(trial: Trial, **changes: Any) -> Trial:
 
 def regraded(trial: Trial) -> Trial:
     """Today's ground truth and today's extraction. A person's correction still outranks the latter."""
-    return graded(trial, **dict(refreshed(trial)))
+    return trial if missing_notice(trial.task) else graded(trial, **dict(refreshed(trial)))
 
 
 def labelled(trial: Trial, label: Label) -> Trial:

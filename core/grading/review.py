@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..datasets import get_dataset
+from ..datasets import get_dataset, missing_notice
 from ..errors import SnowlabError
 from ..records import Answer, Assertion, Doubt, Resolution, Trial
 from .doubts import in_force
@@ -26,7 +26,7 @@ def _outlived(resolution: Resolution) -> Doubt:
 
 def decided(trial: Trial) -> list[Decided]:
     """The settled doubts, each with the decision that counts. A whole correction sets them all aside."""
-    if not trial.resolutions or trial.correction or not trial.answered:
+    if not trial.resolutions or trial.correction or not trial.answered or missing_notice(trial.task):
         return []
     doubts = first_reading(trial, text_of(trial)).doubts
     by_key = {doubt.key: doubt for doubt in reversed(doubts)}

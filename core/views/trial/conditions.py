@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from ...analysis.scoreboard import condition_label, tokens_spent
 from ...conditions import name_of
-from ...datasets import get_dataset
+from ...datasets import get_dataset, missing_notice
 from ...engine.asking import reading_of_reply
 from ...engine.live import Scene
 from ...records import Trial
@@ -34,7 +34,7 @@ def _answer(trial: Trial) -> str:
 
 def way_there(trial: Trial) -> Markup | None:
     """A vote's tally, or the turns before the last."""
-    if name_of(trial.style) == "vote" and trial.steps:
+    if name_of(trial.style) == "vote" and trial.steps and not missing_notice(trial.task):
         names = get_dataset(trial.task).answers
         answers = [reading_of_reply(trial, sample).answer for sample in trial.steps]
         words = [names[answer] if answer else "unclear" for answer in answers]

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from ...analysis.series import short_name
-from ...datasets import get_dataset, shortened
+from ...datasets import get_dataset, missing_notice, shortened
 from ...engine.live import Scene
 from ...grading.examples import parse, prompt_for
 from ...grading.grade import MAX_PROBED, questions_for
@@ -57,6 +57,9 @@ def factors_line(example: Example) -> Markup:
 
 def truth_line(example: Example) -> Markup:
     task = get_dataset(example.task)
+    if missing_notice(example.task):
+        stored = task.answers[example.truth] if example.truth else "Not settled"
+        return div("sl-truth", tag("b", "", f"Truth, as stored: {stored}."))
     truth = task.truth(parse(example.task, example.question))
     if truth.answer != example.truth and example.flag:  # a stored question that is no longer understood
         return div("sl-truth", tag("b", "", "Truth: Not settled. "), example.flag)

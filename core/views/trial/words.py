@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ...analysis.series import short_name
 from ...conditions import label_of
-from ...datasets import get_dataset
+from ...datasets import get_dataset, missing_notice
 from ...datasets.base import Wording
 from ...grading.examples import parse
 from ...grading.grade import MAX_PROBED
@@ -195,6 +195,7 @@ def verdict(trial: Trial) -> Verdict:
         "" if trial.outcome == "unjudged" else BASES[trial.judged_by],
         "The server gave no finish reason, so the reply may not be whole." * (trial.finish == "unreported"),
         f"Our reading of the reply has {count} open doubt{'s' * (count > 1)}." if count else "",
+        missing_notice(trial.task),
     ]
     if any(one and one.corrected for claim in trial.false_claims for one in (claim.probe, claim.control)):
         notes.append("A person corrected how a probe or control was read.")
