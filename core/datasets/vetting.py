@@ -22,6 +22,7 @@ def vet(dataset: Dataset[Any], others: Iterable[Dataset[Any]]) -> None:
         if not isinstance(setting, Setting) or setting.default not in setting.choices or setting.name in taken:
             raise ValueError("each setting must be a Setting with a name of its own, and a default among its choices")
         taken.add(setting.name)
+    dataset.module("commands")  # which the command line imports for its help
     for text in *_UNRELATED, *(other.example for other in others):
         try:
             dataset.parse(text)

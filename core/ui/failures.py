@@ -55,7 +55,7 @@ def _filters(choice: Filter) -> None:
             "Model",
             {model: name if names.count(name) == 1 else model for model, name in zip(models, names, strict=True)},
         ),
-        ("task", "Task", {task: title_of(task) for task in DATASETS}),
+        ("task", "Task", {task: title_of(task) for task in (*DATASETS, *store().distinct("task"))}),
         ("outcome", "Outcome", OUTCOMES),
         ("snowballed", "Snowballed", _KNOWN),
         ("hallucinated", "Hallucinated", _KNOWN),

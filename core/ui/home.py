@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from ..datasets import DATASETS
 from ..engine.live import Scene
 from ..views.trial import steps
 from ..views.trial.words import verdict
@@ -10,26 +11,29 @@ from .dataset_page.scene import picture
 from .showcase import clearest
 from .state import store
 
-_DOORS = {
-    "Watch it snowball": {
-        "flights": "It invents the missing leg of a journey.",
-        "primes": "It makes up a factor of a prime.",
-        "senators": "It names a senator who does not fit.",
-        "interventions": "Force the first word, search, backtrack.",
-    },
-    "Ask why": {
-        "terms": "Does it invent more about rare things?",
-        "rules": "Every step of a deduction, checked.",
-        "counterfactuals": "Can it reason from premises it knows are false?",
-        "risks": "Drag a slider, and the regression is refitted.",
-    },
-    "Study it": {
-        "results": "How often? Our runs beside the papers'.",
-        "failures": "Search every stored reply.",
-        "runs": "Ask a model hundreds of questions.",
-        "labelling": "Judge replies blind, as Du et al. do.",
-    },
+_HEADINGS = {"Snowballs": "Watch it snowball", "Causes": "Ask why", "Studies": "Study it"}  # of the cards, by menu
+_SUMMARIES = {
+    "interventions": "Force the first word, search, backtrack.",
+    "risks": "Drag a slider, and the regression is refitted.",
+    "results": "How often? Our runs beside the papers'.",
+    "failures": "Search every stored reply.",
+    "runs": "Ask a model hundreds of questions.",
+    "labelling": "Judge replies blind, as Du et al. do.",
 }
+
+
+def _cards() -> None:
+    """One for each menu that has a page with a summary."""
+    summaries = _SUMMARIES | {name: dataset.summary for name, dataset in DATASETS.items()}
+    menus = [(group, menu) for group, menu in shell.menus().items() if menu.keys() & summaries]
+    across = 2 if len(menus) == 4 else 3
+    for first in range(0, len(menus), across):
+        for column, (group, menu) in zip(st.columns(across), menus[first:], strict=False):
+            with column.container(border=True, height="stretch", gap="xxsmall"):
+                st.header(_HEADINGS.get(group, group), anchor=False)
+                for name in filter(summaries.__contains__, menu):
+                    label = " · ".join(filter(None, (f"**{menu[name]}**", summaries[name])))
+                    st.page_link(shell.page(name), label=label)
 
 
 def show() -> None:
@@ -53,11 +57,7 @@ def show() -> None:
                 st.session_state["replay on arrival"] = True
                 links.open_trial(trial)
             safe_text.quiet("A real reply, picked for being clear. Results has the rates over all of them.")
-    for column, (title, doors) in zip(st.columns(len(_DOORS)), _DOORS.items(), strict=True):
-        with column.container(border=True, height="stretch", gap="xxsmall"):
-            st.header(title, anchor=False)
-            for name, words in doors.items():
-                st.page_link(shell.page(name), label=f"**{shell.PAGES[name]}** · {words}")
+    _cards()
     st.caption(
         "**The snowballing study** is Zhang et al. (2023), *How Language Model Hallucinations "
         "Can Snowball*. **The risk-factor study** is "

@@ -12,6 +12,7 @@ from ..errors import SnowlabError
 from ..records import Answer, Basis, Inconclusive, Origin, Outcome, Recipe, Trial
 from ..store.filters import Filter
 from . import shell
+from .state import store
 
 BROWSING = "browse"  # on a dataset page: step through the trials that the filter in the link chooses
 PAGE = 100  # trials on a page of the list of failures
@@ -42,9 +43,15 @@ def _number(text: str) -> float:
     return number
 
 
+def _task(name: str) -> str:
+    if name not in DATASETS and name not in store().distinct("task"):
+        raise ValueError(name)
+    return name
+
+
 _READERS: dict[str, Callable[[str], Any]] = {
     "temperature": _number,
-    "task": {task: task for task in DATASETS}.__getitem__,
+    "task": _task,
     **{name: {value: value for value in get_args(kind)}.__getitem__ for name, kind in _NAMES.items()},
     **dict.fromkeys(_FLAGGED, _FLAGS.__getitem__),
 }

@@ -1,12 +1,16 @@
 """What surrounds every page: navigation, styles, and the last word on errors."""
 
 from contextvars import ContextVar
+from functools import partial
+from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit import runtime
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from ..conditions import CONDITIONS
+from ..datasets import DATASETS, get_dataset
 from ..errors import SnowlabError
 from ..settings import ROOT
 from ..views.html import stylesheet
@@ -14,26 +18,66 @@ from . import safe_text
 from .model_choice import queue_notice
 from .site import access, cold_start, history, server
 
-_GROUPS = {
-    "": {"home": "Snowball Lab", "tour": "Tour"},
-    "Snowballs": {"flights": "Flights", "primes": "Primes", "senators": "Senators", "interventions": "Interventions"},
-    "Causes": {"terms": "Terms", "rules": "Rules", "counterfactuals": "Counterfactuals", "risks": "Risk factors"},
+_OWN_PAGES = {  # by menu. Each dataset names its menu, and comes before these.
+    "": {"home": "Snowball Lab", "tour": "Tour", "present": "Present"},
+    "Snowballs": {"interventions": "Interventions"},
+    "Causes": {"risks": "Risk factors"},
+}
+_LAST_MENUS = {
     "Studies": {"results": "Results", "failures": "Failures", "runs": "Runs", "labelling": "Labelling", "data": "Data"},
     "This site": {"access": "Sign in and limits"},
 }
-PAGES = {name: title for group in _GROUPS.values() for name, title in group.items()} | {"present": "Present"}
+_MISSING = "tasks without a plugin"
 _inside: ContextVar[bool] = ContextVar("inside the shell", default=False)
 
 
+def menus() -> dict[str, dict[str, str]]:
+    """Each menu's pages: their titles, by their routes."""
+    own = _OWN_PAGES | _LAST_MENUS
+    groups = [*_OWN_PAGES, *(one.group for one in DATASETS.values() if one.group not in own), *_LAST_MENUS]
+    return {
+        group: {name: one.title for name, one in DATASETS.items() if one.group == group} | own.get(group, {})
+        for group in groups
+    }
+
+
+def titles() -> dict[str, str]:
+    return {name: title for menu in menus().values() for name, title in menu.items()}
+
+
+def _dataset_page(task: str) -> None:
+    from .dataset_page import page, stored
+
+    (page.show if task in DATASETS else stored.show)(task)
+
+
 def page(name: str) -> "st.Page":
-    path = ROOT / "pages" / f"{name}.py"
+    """A page by its route. A task whose plugin is gone has one too, outside the menus, for its stored trials."""
+    title, path = titles().get(name), ROOT / "pages" / f"{name}.py"
+    if title is None:
+        st.session_state.setdefault(_MISSING, set()).add(get_dataset(name).name)
     return st.Page(
-        path,
-        title=PAGES[name],
+        path if path.exists() else partial(_dataset_page, name),
+        title=title or get_dataset(name).title,
         url_path=name,
         default=name == "home",
-        visibility="hidden" if name == "present" else "visible",
+        visibility="hidden" if name == "present" or title is None else "visible",
     )
+
+
+def _navigation() -> "st.Page":
+    pages = {group: [*map(page, menu)] for group, menu in menus().items()}
+    missing = {*st.session_state.get(_MISSING, ())}
+    if "trial" in st.query_params:
+        missing.add(urlsplit(st.context.url or "").path.rstrip("/").rpartition("/")[2])
+    pages[""] += map(page, filter(DATASETS.is_free, sorted(missing)))
+    return st.navigation(pages, position="top")
+
+
+def _name_broken_plugins() -> None:
+    for fault in *DATASETS.broken, *CONDITIONS.broken:
+        # An error's own words may hold a path, which is for the owner alone.
+        safe_text.note(fault if access.is_owner() else f"{fault.partition(': ')[0]}.")
 
 
 def _admit(chosen: "st.Page", greeting: DeltaGenerator) -> None:
@@ -45,6 +89,8 @@ def _admit(chosen: "st.Page", greeting: DeltaGenerator) -> None:
 
         install_listed(server.settings().visitor_models)
     if access.is_admitted():
+        if chosen.url_path != "present":
+            _name_broken_plugins()
         with cold_start.turn(chosen.url_path, greeting, shared=not access.is_local()):
             chosen.run()
         queue_notice.show()
@@ -78,11 +124,9 @@ def run() -> None:
     _hear_errors()
     # An emoji or a Material icon here would be fetched from a CDN.
     st.set_page_config(page_icon=str(ROOT / "data" / "icon.svg"), layout="wide", initial_sidebar_state=260)
-    groups = {title: [page(n) for n in group] for title, group in _GROUPS.items()}
-    groups[""] += [page("present")]
-    chosen = st.navigation(groups, position="top")
     st.html(f"<style>{stylesheet()}</style>")
     greeting = cold_start.greeting()
+    chosen = _navigation()  # after the greeting, since it imports the datasets
     entered = _inside.set(True)
     try:
         _admit(chosen, greeting)

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from core.ui.shell import PAGES
+from core.ui.shell import titles
 from tests.support.browser import comes_to, idle
 
 SPILL = "main => main.scrollWidth - main.clientWidth"
@@ -9,7 +9,7 @@ LAST = "it => it.getBoundingClientRect().top > document.querySelector('.sl-asked
 
 def test_no_page_is_wider_than_a_phone(tab):
     tab.set_viewport_size({"width": 390, "height": 800})
-    for name in PAGES:
+    for name in titles():
         tab.goto("/" if name == "home" else f"/{name}")
         expect(tab.get_by_role("heading", level=1)).to_be_visible()
         idle(tab)

@@ -7,7 +7,7 @@ from ...hosting.limits import NAME_CHARACTERS, PROMPT_CHARACTERS, within
 from .. import safe_text
 from ..site import access
 from . import actions
-from .parts import parts_of
+from .parts import question_fields
 from .state import Stage
 
 
@@ -21,7 +21,7 @@ def _checked(what: str, text: str) -> str:
 @st.dialog("Your own question")
 def own_question(stage: Stage) -> None:
     with st.form("own question", border=False):
-        written = parts_of(stage.task).fields()
+        written = question_fields(stage.task)
         if st.form_submit_button("Use this question", type="primary"):
             with safe_text.errors():
                 stage.pose(typed(stage.task, _checked("The question", written)))

@@ -22,7 +22,7 @@ from .state import Stage, current
 def _toolbar(stage: Stage, choices: Choices) -> None:
     busy, trial = stage.busy, stage.trial
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
-        st.title(stage.task.title(), anchor=False, width="stretch")
+        st.title(get_dataset(stage.task).title, anchor=False, width="stretch")
         st.button("New example", icon=":material/casino:", disabled=busy, on_click=sidebar.new_example, args=(stage,))
         if stage.live:
             st.button("Stop", type="primary", icon=":material/stop:", on_click=actions.stop, args=(stage,))

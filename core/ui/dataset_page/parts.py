@@ -1,15 +1,22 @@
-"""What each dataset adds to the shared stage: one module, named after its task.
+"""What each dataset adds to the shared stage: the optional module `page` of its folder.
 
 picture(example, claims)   optional: draws with Streamlit, in place of `drawing` in its `picture.py`
-fields()                   the widgets of "Type your own"; returns what `examples.typed` takes
+fields()                   optional: the widgets of "Type your own"; returns what `examples.typed` takes
 below(stage, choices)      optional: panels of its own, under the stage
 """
 
-from importlib import import_module
 from types import ModuleType
 
-from ... import datasets
+import streamlit as st
+
+from ...datasets import get_dataset
 
 
-def parts_of(task: str) -> ModuleType:
-    return import_module(f"{datasets.__name__}.{task}.page")
+def parts_of(task: str) -> ModuleType | None:
+    return get_dataset(task).module("page")
+
+
+def question_fields(task: str) -> str:
+    if fields := getattr(parts_of(task), "fields", None):
+        return str(fields())
+    return st.text_area("Your question", get_dataset(task).example, key=f"own.{task}", persist_state="session")

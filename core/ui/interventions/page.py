@@ -11,7 +11,7 @@ from ...views.html import div
 from ...views.trial import steps
 from ...views.trial.words import headline
 from .. import links, safe_text
-from ..dataset_page.parts import parts_of
+from ..dataset_page.parts import question_fields
 from ..dataset_page.scene import picture
 from ..model_choice import download, models
 from ..site import sharing
@@ -55,7 +55,7 @@ def _new_example(task: str) -> None:
 @st.dialog("Your own question")
 def _own_question(task: str) -> None:
     with st.form("own question", border=False):
-        written = parts_of(task).fields()
+        written = question_fields(task)
         if st.form_submit_button("Use this question", type="primary"):
             with safe_text.errors():
                 put(Experiment(typed(task, written)))

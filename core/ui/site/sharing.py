@@ -46,7 +46,7 @@ def _site() -> str:
     address = urlsplit(str(st.context.url or ""))
     # Community Cloud runs an app in a frame, under /~/+/.
     folders = [part for part in address.path.split("/") if part not in ("", "~", "+")]
-    if folders and folders[-1] in shell.PAGES:
+    if folders and folders[-1] in shell.titles():
         folders.pop()
     here = "/".join([f"{address.scheme}://{address.netloc}" if address.netloc else "", *folders])
     return server.settings().public_url.rstrip("/") or here

@@ -44,7 +44,7 @@ def show() -> None:
         stop.reveal()
         st.html(div("sl-moral", stop.moral))
         page, params = stop.onward
-        st.page_link(shell.page(page), label=f"Dig further in {shell.PAGES[page]} →", query_params=params)
+        st.page_link(shell.page(page), label=f"Dig further in {shell.titles()[page]} →", query_params=params)
         if last:
             st.html(
                 note(f"That was the tour. You guessed {sum(hit for _, hit in guesses.values())} of {len(guesses)}.")

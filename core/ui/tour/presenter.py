@@ -101,11 +101,11 @@ def _trial(trial: Trial) -> None:
 
 
 def _poster(page: str) -> None:
-    if page not in shell.PAGES:
+    if page not in shell.titles():
         raise SnowlabError(f"This link's page cannot be {page[:40]!r}.")
     params = parse_qs(st.query_params.get("query", ""), keep_blank_values=True)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(shell.PAGES[page], anchor=False, width="stretch")
+        st.title(shell.titles()[page], anchor=False, width="stretch")
         st.page_link(shell.page(page), label="Leave", query_params=params)
     with st.container(key="poster", horizontal_alignment="center"):
         with st.container(width="content"):
