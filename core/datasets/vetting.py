@@ -25,6 +25,8 @@ def vet(dataset: Dataset[Any], others: Iterable[Dataset[Any]]) -> None:
     dataset.module("commands")  # which the command line imports for its help
     for text in *_UNRELATED, *(other.example for other in others):
         try:
-            dataset.parse(text)
+            parsed = dataset.parse(text)
         except Exception as error:
             raise ValueError(f"its parse must return None for another task's question, but raised {error!r}") from None
+        if parsed is not None and text in _UNRELATED:
+            raise ValueError(f"its parse must return None for another task's question, but took {text!r}")
