@@ -29,7 +29,7 @@ def judge(
     from ..engine.labelling import label_by, unlabelled
     from ..files import export
     from ..grading.labels import judge_of
-    from ..records import Label
+    from ..records import Label, Trial
 
     store = full_store()
     trials, who = judgeable(store, run), judge_of(Label(by=model, kind="model", clean=None))
@@ -44,26 +44,25 @@ def judge(
     errors = [lacking[trial.key] for trial in waiting if trial.key in lacking]
     ready = [trial for trial in waiting if trial.key not in lacking]
     verdicts: Counter[bool | None] = Counter()
-    work = judge_all(
-        store, ready, chosen, concurrency=concurrency, max_calls=max_calls, on_retry=partial(show, err=True)
-    )
-    try:
-        with progress() as report:
-            for done, (trial, error) in enumerate(work, 1):
-                report(f"{done:,}/{len(ready):,} replies", done / len(ready))
-                errors += [error] if error else []
-                if label := label_by(trial, who):
-                    verdicts[label.clean] += 1
-                    if as_json:
-                        show(export.as_json(trial))
-    except SnowlabError as error:
-        raise SnowlabError(f"{error} The labels so far are saved, and the same command resumes.") from None
-    finally:
-        work.close()
+
+    def count(trial: Trial) -> None:
+        if label := label_by(trial, who):
+            verdicts[label.clean] += 1
+        if as_json:
+            show(export.as_json(trial))
+
+    on_retry = partial(show, err=True)
+    with progress() as report:
+        batch = judge_all(
+            store, ready, chosen, count, report, concurrency=concurrency, max_calls=max_calls, on_retry=on_retry
+        )
+    if batch.error:
+        raise SnowlabError(f"{batch.error} The labels so far are saved, and the same command resumes.")
     counts = ", ".join(f"{verdicts[clean]:,} {word}" for clean, word in _VERDICTS.items())
     show(f"Model-labelled by {chosen.name}: {counts}. Judged before: {len(trials) - len(waiting):,}.", err=True)
-    if errors:
-        raise SnowlabError(f"Replies left without a label: {len(errors):,}. The first: {errors[0]}")
+    if left := len(errors) + batch.failed:
+        why = errors[0] if errors else batch.last_failure
+        raise SnowlabError(f"Replies left without a label: {left:,}. One cause: {why}")
     return None
 
 

@@ -1,26 +1,20 @@
 """A judge model over a whole run. Each label is saved as it comes, so the same call again resumes."""
 
-import threading
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from queue import SimpleQueue
 
 from ..datasets import DATASETS
 from ..datasets.free_text import NoReference
-from ..errors import SnowlabError, Stopped
+from ..errors import SnowlabError
 from ..grading.grade import labelled
-from ..models.base import Model, ModelError
+from ..models.base import Model
 from ..records import Trial
 from ..store.filters import Filter
 from ..store.store import Store
+from .background import Batch
 from .calls import Budget, Caller, Retry
 from .judge import has_statements, judge, reference_of, statements_of, subject_of
-
-
-class Judged(NamedTuple):
-    trial: Trial
-    error: str | None = None  # why it has no new label
 
 
 def judgeable(store: Store, run: str) -> list[Trial]:
@@ -54,31 +48,26 @@ def judge_all(
     store: Store,
     trials: Sequence[Trial],
     model: Model,
+    on_judged: Callable[[Trial], None],
+    on_step: Callable[[str, float], None],
     *,
     concurrency: int | None = None,
     max_calls: int | None = None,
     on_retry: Callable[[Retry], None] = lambda _retry: None,
-) -> Generator[Judged, None, None]:
-    """Goes on past a refused call. Raises on one after which every other would fail too, or at the cap."""
-    stop = threading.Event()
-    caller = Caller(model, stop=stop, budget=Budget(max_calls), concurrency=concurrency, on_retry=on_retry)
+) -> Batch:
+    """Returns the ended batch, which holds any failures. `on_judged` and `on_step` are called in this thread."""
+    batch = Batch()
+    caller = Caller(model, stop=batch.stop, budget=Budget(max_calls), concurrency=concurrency, on_retry=on_retry)
+    judged: SimpleQueue[Trial] = SimpleQueue()
 
-    def one(trial: Trial) -> Judged:
-        if stop.is_set():
-            raise Stopped
-        try:
-            label = judge(trial, reference_of(trial), caller)
-        except NoReference as error:
-            return Judged(trial, str(error))
-        except ModelError as error:
-            if error.fatal:
-                raise
-            return Judged(trial, str(error))
-        return Judged(store.change(trial.id, partial(labelled, label=label)))
+    def judge_one(trial: Trial) -> None:
+        judged.put(store.change(trial.id, partial(labelled, label=judge(trial, reference_of(trial), caller))))
 
-    with ThreadPoolExecutor(caller.throttle.ceiling) as pool:
-        try:
-            for future in as_completed([pool.submit(one, trial) for trial in trials]):
-                yield future.result()
-        finally:
-            stop.set()
+    def report() -> None:
+        while not judged.empty():
+            on_judged(judged.get())
+        done = batch.done + batch.failed
+        on_step(f"{done:,}/{len(trials):,} replies", done / max(len(trials), 1))
+
+    batch.run(judge_one, trials, caller.throttle.ceiling, report, every=0.25)
+    return batch

@@ -34,6 +34,8 @@ def _approval(stage: Stage, source: str, draft: Rewriting) -> None:
     *lines, twin_hypothesis = draft.lines
     if draft.error:
         safe_text.error(draft.error)
+    elif draft.stop.is_set():
+        safe_text.note("Stopped. You can finish the lines yourself.", "unknown")
     elif not all(draft.lines):
         safe_text.note("The reply lacks some of the lines. Write them yourself, or try a stronger model.", "unknown")
     st.html(div("sl-reply sl-text", draft.text))

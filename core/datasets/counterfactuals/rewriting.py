@@ -1,10 +1,7 @@
 """Du et al.'s way to make an item: a model rewrites a factual chain, for a person to check."""
 
-import threading
-from dataclasses import dataclass, field
-
+from ...engine.background import Background
 from ...engine.calls import Caller
-from ...errors import SnowlabError, Stopped
 from ...models.base import Delta, Model
 from ...reading.text import Text
 from ...request import Request
@@ -35,17 +32,12 @@ def _ran_on(so_far: str) -> bool:
     return "Original:" in so_far.partition("Hypothesis")[2]
 
 
-@dataclass
-class Rewriting:
-    """A thread fills this, and a page draws it."""
+class Rewriting(Background):
+    """The rewritten chain as it comes, for a page to draw."""
 
-    original: Chain
-    label: Verdict
-    model: str
-    text: str = ""
-    error: str | None = None
-    running: bool = True
-    stop: threading.Event = field(default_factory=threading.Event)
+    def __init__(self, original: Chain, label: Verdict, model: str) -> None:
+        super().__init__()
+        self.original, self.label, self.model, self.text = original, label, model, ""
 
     @property
     def lines(self) -> list[str]:
@@ -60,18 +52,10 @@ class Rewriting:
         def hear(piece: Delta) -> None:
             self.text += "" if piece.reasoning else piece.text
 
-        try:
-            caller = Caller(model, stop=self.stop, on_retry=lambda _retry: setattr(self, "text", ""))
-            self.text = caller(Request(prompt(self.original, self.label), settled=_ran_on), hear).response
-        except Stopped:
-            self.error = "Stopped. You can finish the lines yourself."
-        except SnowlabError as error:
-            self.error = str(error)
-        finally:
-            self.running = False
+        caller = Caller(model, stop=self.stop, on_retry=lambda _retry: setattr(self, "text", ""))
+        self.text = caller(Request(prompt(self.original, self.label), settled=_ran_on), hear).response
 
 
 def start(chain: Chain, label: Verdict, model: Model) -> Rewriting:
     rewriting = Rewriting(chain, label, model.name)
-    threading.Thread(target=rewriting.work, args=(model,), name="rewriting", daemon=True).start()
-    return rewriting
+    return rewriting.start(lambda: rewriting.work(model))
