@@ -8,7 +8,7 @@ if __name__ == "core":
 
     alias_core()
 else:
-    from .api import ask, generate, grade
+    from .api import ask, generate, grade, load
     from .errors import SnowlabError
     from .records import Answer, Assertion, Claim, Example, Exchange, Probe, Trial
 
@@ -30,6 +30,6 @@ else:
         return getattr(import_module(_FOR_PLUGINS[name], __name__), name)
 
 
-__all__ = ["Claim", "Example", "Probe", "SnowlabError", "Trial", "ask", "generate", "grade"]
+__all__ = ["Claim", "Example", "Probe", "SnowlabError", "Trial", "ask", "generate", "grade", "load"]
 __all__ += ["Answer", "Assertion", "Dataset", "Setting", "SettingValues", "Truth", "Wording"]
 __all__ += ["Asking", "Condition", "Exchange", "Parameter", "Request"]

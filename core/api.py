@@ -1,6 +1,11 @@
 """The public functions. Each imports what it needs when called, so that importing the package stays quick."""
 
+from typing import TYPE_CHECKING
+
 from .records import Example, Style, Trial
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def generate(task: str, n: int = 1, *, seed: int = 0, balanced: bool = False) -> list[Example]:
@@ -30,3 +35,18 @@ def ask(example: Example, model: str, *, style: Style = "direct", temperature: f
     caller = Caller(open_model(model))
     with closing(Store()) as store:
         return run_trial(new_trial(example, model, style, temperature), store, model=caller, verifier=caller)
+
+
+def load(run: str, *, claims: bool = False) -> "pd.DataFrame":
+    """A stored run or a shipped recording, one row per trial. With `claims`, one row per claim; `id` joins the two."""
+    from contextlib import closing
+
+    from .analysis.frames import claims_frame, trials_frame
+    from .engine.recordings import load_recordings
+    from .store.filters import Filter
+    from .store.store import Store
+
+    with closing(Store()) as store:
+        load_recordings(store)
+        trials = store.find(Filter(run=(store.run(run).name,)))
+        return claims_frame(trials) if claims else trials_frame(trials)

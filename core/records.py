@@ -8,6 +8,7 @@ so it can be worked out again with no new call.
 
 import secrets
 from datetime import UTC, datetime
+from importlib import import_module
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
@@ -244,8 +245,8 @@ class Audit(Record):
     check: AuditCheck | None = None
 
 
-class Trial(Grade, Exchange, Example):
-    """One question, one reply, and everything that followed from it."""
+class Provenance(Record):
+    """Which trial it is, where it came from, and whose it is."""
 
     format: int = FORMAT_VERSION
     id: str = Field(default_factory=new_id, pattern=r"^[0-9a-zA-Z_-]{1,64}$")
@@ -253,6 +254,10 @@ class Trial(Grade, Exchange, Example):
     origin: Origin = "live"
     owner: str = "owner"
     listed: bool = False  # whether visitors may find it without its link
+
+
+class Attempt(Record):
+    """Which model was asked, in which way, and in which run."""
 
     run: str | None = None
     slot: str | None = None  # its place in the run, by which a resumed run finds it
@@ -263,6 +268,10 @@ class Trial(Grade, Exchange, Example):
     repeat: int = 0
     error: str | None = None  # why the last call failed; never kept as a reply
 
+
+class Checks(Record):
+    """Second looks at the reply: its claims asked again, and its words read by another model or a person."""
+
     asked: tuple[Exchange, ...] = ()  # probes and controls, found again by their prompt
     extraction: Exchange | None = None  # a model's list of the reply's claims, if one was asked for
     extractor: str | None = None
@@ -271,16 +280,37 @@ class Trial(Grade, Exchange, Example):
     resolutions: tuple[Resolution, ...] = ()
     probe_corrections: dict[str, Answer | None] = {}  # a person's reading of a probe or control, by its prompt
 
+
+class OtherTurns(Record):
+    """What was said before and after the reply. None of it is graded."""
+
     steps: tuple[Exchange, ...] = ()  # a mitigation's calls before the final reply: drafts, samples, self-checks
     later_turns: tuple[str, ...] = ()  # of an imported conversation: the user's, the model's, and so on
     pulls: tuple[Exchange, ...] = ()  # first tokens of probes, asked after the reply's own opening and afresh
+
+
+class Feedback(Record):
+    """What people and judge models said of the reply."""
+
     labels: tuple[Label, ...] = ()
     proposals: tuple[Proposal, ...] = ()  # at most one from each visitor
     audit: Audit | None = None
-
     starred: bool = False
     comments: tuple[Comment, ...] = ()
     note: str = ""
+
+
+class Trial(Feedback, OtherTurns, Checks, Attempt, Provenance, Grade, Exchange, Example):
+    """One question, one reply, and everything that followed from it.
+
+    What was asked is its Example and Attempt. What came back is its Exchange, Checks and OtherTurns. What was read is
+    its Grade. What people said is its Feedback, and whose it is, its Provenance.
+    Its attributes and JSON are flat. The keys follow the parts above, from the last to the first.
+    """
+
+    def _repr_html_(self) -> str:
+        """Its card, for Jupyter. The view is found by name, so that records depend on no layer above them."""
+        return str(import_module(".views.trial.file", __package__).notebook_card(self))
 
     @property
     def answered(self) -> bool:

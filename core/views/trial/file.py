@@ -35,3 +35,9 @@ def trial_file(trial: Trial, credit: object = None) -> str:
         quiet(f"Trial {trial.id}, from {trial.model}. Saved on {now():%Y-%m-%d}. ", credit),
     ]
     return document(title, tag("main", "", *body))
+
+
+def notebook_card(trial: Trial) -> Markup:
+    """The same file in a frame, so that its styles and the notebook's do not meet."""
+    style = "width: 100%; height: 44rem; border: none; background: white; color-scheme: light"
+    return tag("iframe", "", srcdoc=trial_file(trial), sandbox="allow-scripts", style=style, title="A trial's card")
