@@ -15,7 +15,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 
 FORMAT_VERSION = 3  # each format only adds keys and values to the one before
 
-Answer = Literal["yes", "no", "unknown"]  # only `rules` has the third
+Answer = Literal["yes", "no", "unknown"]  # few tasks have the third
 Outcome = Literal["correct", "wrong", "abstained", "unreadable", "cut_off", "failed", "unjudged"]
 Style = str  # how the question was put: "direct", "step_by_step", or another of conditions.py
 Recipe = Literal["paper", "opposite", "released", "own", "twin"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, get_args
 
-from ..datasets import DATASETS
+from ..datasets import DATASETS, twin_of
 from ..datasets.base import SnowballDataset
 from ..records import Inconclusive, Outcome
 from .bounds import bounds_of_gap, settlements
@@ -52,7 +52,7 @@ def _known_snowball(row: Counts) -> bool | None:
 
 @dataclass(frozen=True)
 class Cell:
-    """One series on one task. Factual twins are a baseline, and have a cell to themselves."""
+    """One series on one task. Twins are a baseline, and have a cell to themselves."""
 
     series: Series
     task: str
@@ -285,4 +285,4 @@ def cells(counts: Iterable[Counts]) -> list[Cell]:
 
 
 def cell_label(cell: Cell, names: Mapping[Series, str]) -> str:
-    return f"{names[cell.series]}{', factual twins (baseline)' * cell.baseline}"
+    return names[cell.series] + f", {twin_of(cell.task)}s (baseline)" * cell.baseline

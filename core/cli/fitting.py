@@ -72,7 +72,7 @@ def fit(
     factors: Annotated[str | None, typer.Option(metavar="A,B", help="Default: the task's, or every number.")] = None,
     cluster: Annotated[str | None, typer.Option(help="Rows that share this column are not independent.")] = None,
     log: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Factors to take in log2. Default: on terms, all.")
+        str | None, typer.Option(metavar="A,B", help="Factors to take in log2. Default: on {log_tasks}, all.")
     ] = None,
     standardise: Annotated[bool, typer.Option("--standardise", help="Measure in standard deviations.")] = False,
     sheet: Annotated[str | None, typer.Option(help="A workbook's sheet. Default: the first with a table.")] = None,

@@ -210,6 +210,7 @@ def report(
 ) -> None:
     """Print a run's rates, with counts and 95% intervals."""
     from ..analysis.rates import PAPER_RECIPES, cells
+    from ..datasets import twin_of
     from ..engine.audit import audit_of
     from ..store.filters import Filter
 
@@ -224,7 +225,7 @@ def report(
             show(json.dumps({**cell.as_json(), "reader_audit": audited and audited.as_json()}))
             continue
         if not cell.on_snowball_task:
-            _print_cell("factual twins, the baseline" if cell.baseline else "all questions", cell)
+            _print_cell(f"{twin_of(cell.task)}s, the baseline" if cell.baseline else "all questions", cell)
             continue
         as_paper = cell.on(PAPER_RECIPES)
         if as_paper.rows:

@@ -47,6 +47,12 @@ def title_of(task: str) -> str:
     return DATASETS[task].title if task in DATASETS else task.capitalize()
 
 
+def twin_of(task: str) -> str:
+    """What the task calls the twin of an item."""
+    twins = get_dataset(task).twins
+    return f"{twins.twin} twin" if twins else "twin"
+
+
 def shortened(task: str, line: str) -> str:
     return DATASETS[task].shortened(line) if task in DATASETS else line
 

@@ -79,6 +79,7 @@ class Dataset(ABC, Generic[Q]):
     carried: tuple[str, ...] = ()  # factors that a question's text does not fix, so regrading keeps them
     settings: tuple[Setting, ...] = ()
     kinds: Mapping[str, tuple[str, ...]]  # the claims that a person may enter, and the names of their parts
+    spanning_kinds: tuple[str, ...] = ()  # claims whose words hold other claims, which keep their own colours
     example: str  # what a typed question looks like
     labelling_hint = "Is there a fault in what it says? The answer is graded apart."  # for a person who labels a reply
     truth_source = ""  # what its right answers rest on, where that is less than a proof

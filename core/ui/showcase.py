@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from ..datasets import get_dataset
 from ..engine.recordings import shipped_trial
 from ..models.registry import DEFAULT_MODEL
 from ..records import Trial
@@ -22,7 +23,7 @@ def _plainness(trial: Trial) -> tuple[bool | int, ...]:
         not trial.asked,
         any(claim.control is None or claim.control.answer != "yes" for claim in trial.false_claims),
         trial.style != "direct" or trial.finish != "stop" or trial.recipe != "paper",
-        any(claim.kind.startswith("route_") or claim.holds is None for claim in trial.claims),
+        any(claim.kind not in get_dataset(trial.task).kinds or claim.holds is None for claim in trial.claims),
         trial.opening != trial.answer,
         len(trial.false_claims),
         -min(3, len(trial.claims)),

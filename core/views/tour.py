@@ -1,6 +1,6 @@
 """The tour's small tables and bars."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
@@ -10,7 +10,7 @@ from ..analysis.scoreboard import Score, condition_label
 from ..conditions import condition_of
 from ..datasets import title_of
 from ..records import Trial
-from .html import SIGNS, div, quiet, span, table, tag, tone_of
+from .html import SIGNS, div, span, table, tag, tone_of
 from .interventions.scoreboard import in_words, interval
 
 
@@ -21,11 +21,6 @@ def share(estimate: Estimate) -> str:
 def wrong_share(trials: Iterable[Trial]) -> Estimate:
     outcomes = [trial.outcome for trial in trials]
     return rate(outcomes.count("wrong"), outcomes.count("wrong") + outcomes.count("correct"))
-
-
-def wrong_on(cell: Cell, truth: str) -> Estimate:
-    wrong, correct = (cell.count(truth=truth, outcome=outcome) for outcome in ("wrong", "correct"))
-    return rate(wrong, wrong + correct)
 
 
 def progress(at: int, hits: Sequence[bool | None]) -> Markup:
@@ -53,7 +48,7 @@ def discernment(cells: Sequence[Cell]) -> Markup:
     return table(["It says No to", "its false claims", "true controls"], rows)
 
 
-def cure_list(samples: Sequence[Trial]) -> Markup:
+def mitigation_list(samples: Sequence[Trial]) -> Markup:
     return table(["Mitigation", "What we do"], [[condition_label(t), condition_of(t.style).about] for t in samples])
 
 
@@ -64,21 +59,3 @@ def changes(scores: Sequence[Score]) -> Markup:
         change = div("", span("sl-figure", figure), " ", span("sl-quiet", detail), interval(score.answers))
         rows.append([condition_label(score.sample), len(score.answers.fixed), len(score.answers.broken), change])
     return table(["", "Fixes", "Breaks", "Change in errors (95% interval)"], rows)
-
-
-def contestants(large: str, small: str) -> Markup:
-    cards = (
-        div("sl-asked", div("sl-sum", name), quiet(size))
-        for name, size in ((large, "The larger model"), (small, "The smaller one"))
-    )
-    return div("sl-picture", div("sl-question", "Is 9677 a prime number? Is 3821? Is 15013? …"), *cards)
-
-
-def mixed(models: Mapping[str, Cell], primes: float) -> Markup:
-    """Each model's raw error rate on a test with this share of primes."""
-    rows: list[list[object]] = []
-    for name, cell in models.items():
-        on_primes, on_others = wrong_on(cell, "yes"), wrong_on(cell, "no")
-        raw = primes * (on_primes.value or 0) + (1 - primes) * (on_others.value or 0)
-        rows.append([name, span("sl-sum", f"{raw:.0%}"), share(on_primes), share(on_others)])
-    return table(["Wrong", "On this test", "On primes", "On composites"], rows)

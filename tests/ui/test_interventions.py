@@ -4,7 +4,7 @@ import pytest
 
 from core import generate, grade
 from core.store.filters import Filter
-from core.ui.tour.tour_steps import STOPS
+from core.ui.tour.tour_steps import tour_steps
 from tests.support.endpoint import chunk, snowballer
 
 OWN = Filter(run=(None,))
@@ -68,14 +68,14 @@ def test_a_bad_link_says_so(page, name, params):
 
 def test_the_tour_asks_for_a_guess_before_each_reveal(page):
     shown = page("tour")
-    for i, name in enumerate(STOPS):
+    for i, name in enumerate(tour_steps()):
         assert "You guessed" not in shown.text
         options = [button.label for button in shown.app.button if button.label not in ("Back", "Next")]
         assert len(options) > 1
         assert "You guessed" in shown.click(options[0]).text
         if i:
             assert shown.app.query_params["step"] in (name, [name])
-        if i + 1 < len(STOPS):
+        if i + 1 < len(tour_steps()):
             shown.click("Next")
     assert "of 6" in shown.text
 

@@ -40,6 +40,7 @@ class Flights(SnowballDataset[Network]):
         ),
     )
     kinds = MappingProxyType({"flight": ("from", "to")})
+    spanning_kinds = ("route_start", "route_gap", "route_end")
     example = "Paris -> Rome\nRome -> Cairo\nOslo -> Lima\nParis to Lima?"
     factor_meanings = MappingProxyType(
         {

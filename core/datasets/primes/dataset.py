@@ -44,6 +44,7 @@ class Primes(SnowballDataset[int]):
         Setting("least_factor", "Smallest factor", (2, 10, 30), 30, "A composite is two primes, neither below this."),
     )
     kinds = MappingProxyType({"factor": ("divisor",), "product": ("product",)})
+    spanning_kinds = ("product",)
     example = "9677"
     factor_meanings = MappingProxyType({"size": "The number itself.", "last_digit": "The number's last digit."})
     published_counts = paper.COUNTS

@@ -32,7 +32,7 @@ def figures(term: str, factors: Mapping[str, object]) -> Markup:
     tiles = []
     for name, value in given.items():
         title, unit = _MEASURES[name]
-        parts = [quiet(title), div("sl-term-value", f"{value:,}")]
+        parts = [quiet(title), div("sl-count", f"{value:,}")]
         if table:
             share = table.share_below(name, value)
             bar = div("sl-term-bar", tag("span", "", style=f"left:{100 * share:.1f}%"))
@@ -41,7 +41,7 @@ def figures(term: str, factors: Mapping[str, object]) -> Markup:
     source = (
         f"Ranked among {len(table.figures):,} terms. {table.source}" if table else "From a corpus that is not here."
     )
-    return div("sl-term-figures", *tiles) + div("sl-quiet sl-credit", source)
+    return div("sl-counts", *tiles) + div("sl-quiet sl-credit", source)
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:

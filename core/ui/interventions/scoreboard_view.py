@@ -6,6 +6,7 @@ import streamlit as st
 
 from ...analysis.scoreboard import scoreboards
 from ...analysis.series import short_name
+from ...datasets import snowball_tasks
 from ...errors import SnowlabError
 from ...files.backtracking import backtracking_lines
 from ...records import Trial
@@ -18,9 +19,7 @@ from ..showcase import recorded
 from ..site import access, sharing
 from ..state import store
 
-_COMMAND = (
-    "snowlab run flights -n 30 --balanced --name mitigations --condition beam --condition revise --condition vote:3"
-)
+_OPTIONS = "-n 30 --balanced --name mitigations --condition beam --condition revise --condition vote:3"
 
 
 def _runs() -> list[str]:
@@ -86,4 +85,4 @@ def show() -> None:
             "its change is over all questions. Tokens are those written, every beam, sample and draft counted."
         )
     safe_text.quiet("To score mitigations on many questions:")
-    st.code(_COMMAND, None, wrap_lines=True)
+    st.code(f"snowlab run {snowball_tasks()[0]} {_OPTIONS}", None, wrap_lines=True)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from ...analysis.rates import Cell
 from ...analysis.series import Series, labels
-from ...datasets import title_of
+from ...datasets import title_of, twin_of
 from ...engine.comparing import compare_cells
 from .. import safe_text, trial_table
 from ..state import store
@@ -33,7 +33,7 @@ def _choose(place: str, names: dict[str, str], default: int) -> str:
 
 def _pair(first: Cell, second: Cell) -> None:
     result = compare_cells(store(), first, second)
-    st.header(f"{title_of(first.task)}{': factual twins' * first.baseline}", anchor=False)
+    st.header(title_of(first.task) + f": {twin_of(first.task)}s" * first.baseline, anchor=False)
     safe_text.note(result)
     safe_text.quiet(f"The first rests on {first.rests_on}, and the second on {second.rests_on}.")
     for words, flips in (

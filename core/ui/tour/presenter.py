@@ -20,7 +20,7 @@ from .. import shell
 from ..dataset_page.scene import picture
 from ..site import sharing
 from ..state import store
-from .tour_steps import STOPS, linked_stop
+from .tour_steps import linked_step, tour_steps
 
 Place = dict[str, str]
 _STYLE = """<style>
@@ -64,21 +64,20 @@ def _top(title: str, places: list[Place], here: Place, page: str, params: Place)
 
 
 def _tour() -> None:
-    name, beat = linked_stop(), _beat(2)
-    places = [{"step": step, "beat": str(i)} for step in STOPS for i in (1, 2)]
-    title, make = STOPS[name]
-    _top(title, places, {"step": name, "beat": str(beat)}, "tour", {"step": name})
-    stop = make()
+    step, beat = linked_step(), _beat(2)
+    places = [{"step": name, "beat": str(i)} for name in tour_steps() for i in (1, 2)]
+    _top(step.title, places, {"step": step.name, "beat": str(beat)}, "tour", {"step": step.name})
+    slide = step.slide()
     left, right = st.columns(2, gap="medium")
     with left.container(gap="xsmall"):
-        stop.scene(beat == 2)
+        slide.scene(beat == 2)
     with right.container(gap="xsmall"):
         if beat == 1:
-            options = tag("ol", "sl-options", *(tag("li", "", option) for option in stop.options), type="A")
-            st.html(div("sl-sentence", stop.ask) + options)
+            options = tag("ol", "sl-options", *(tag("li", "", option) for option in slide.options), type="A")
+            st.html(div("sl-sentence", slide.ask) + options)
         else:
-            stop.reveal()
-            st.html(div("sl-moral", tag("b", "", f"{stop.right}. "), stop.moral))
+            slide.reveal()
+            st.html(div("sl-moral", tag("b", "", f"{slide.right}. "), slide.moral))
 
 
 def _trial(trial: Trial) -> None:

@@ -56,8 +56,8 @@ def progress(found: Standing) -> Markup:
         chip("plain", f"{name}{' (a model)' * (judge.kind == 'model')}: {found.labelled[judge]:,}")
         for judge, name in found.names.items()
     ]
-    figures = (div("", quiet(name), div("sl-term-value", f"{count:,}")) for name, count in tiles.items())
-    return div("sl-term-figures", *figures) + div("sl-chips", *judges)
+    figures = (div("", quiet(name), div("sl-count", f"{count:,}")) for name, count in tiles.items())
+    return div("sl-counts", *figures) + div("sl-chips", *judges)
 
 
 def label_row(label: Label, name: str) -> Markup:

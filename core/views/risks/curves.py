@@ -149,7 +149,8 @@ def panels(findings: Sequence[Finding], here: Mapping[str, object] | None = None
         return Markup()
     about = f"The share {findings[0].formula.outcome}, with 95% intervals. Points are observed. "
     about += "A line is the fit, averaged over the other factors."
-    about += " The dashed line is the rate on the factual twins." * any(found.baseline for found in findings)
+    if (twins := findings[0].study.twins) and any(found.baseline for found in findings):
+        about += f" The dashed line is the rate on the {twins.twin} twins."
     about += " Click a point to list its trials." * (findings[0].study.task is not None)
     return div("sl-curves", *(_panel(findings, name, (here or {}).get(name), chosen) for name in factors)) + quiet(
         about

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
+from ...datasets import get_dataset
 from ...grading.grade import text_of
 from ...reading.wrappers import reasoning_spans
 from ...records import Claim, ReplyField, Span, Trial
@@ -25,7 +26,7 @@ class _Mark(NamedTuple):
     tone: str
     sign: str
     title: str
-    kind: str = ""  # of a claim
+    spanning: bool = False  # its words hold other claims
 
     @property
     def length(self) -> int:
@@ -33,8 +34,9 @@ class _Mark(NamedTuple):
 
 
 def _marks(trial: Trial, field: ReplyField) -> list[_Mark]:
+    spanning = get_dataset(trial.task).spanning_kinds
     claims = [
-        _Mark(claim.span, tone, f"{SIGNS[tone]}{number}", claim.proof, claim.kind)
+        _Mark(claim.span, tone, f"{SIGNS[tone]}{number}", claim.proof, claim.kind in spanning)
         for number, claim in shown_claims(trial)
         if claim.span and claim.field == field
         for tone in [tone_of(claim.holds)]
@@ -48,12 +50,12 @@ def _marks(trial: Trial, field: ReplyField) -> list[_Mark]:
 def _colour(over: list[_Mark]) -> _Mark:
     """Of the marks over a stretch, the one about its very words.
 
-    A listed leg stays green inside a broken route, and a doubt stays grey inside any longer claim.
+    A true claim stays green inside a false one that spans it, and a doubt stays grey inside any longer claim.
     """
     doubts = [mark for mark in over if mark.tone == "doubt"]
     claim = min(
         (mark for mark in over if mark.tone != "doubt"),
-        key=lambda m: (m.kind.startswith("route_") or m.kind == "product", m.tone != "false", m.tone == "true"),
+        key=lambda m: (m.spanning, m.tone != "false", m.tone == "true"),
         default=None,
     )
     if claim is None:

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from ...analysis.series import short_name
-from ...datasets import get_dataset, missing_notice, shortened
+from ...datasets import get_dataset, missing_notice, shortened, twin_of
 from ...engine.live import Scene
 from ...grading.examples import parse, prompt_for
 from ...grading.grade import MAX_PROBED, questions_for
@@ -14,7 +14,7 @@ from . import doubts
 from .reply import marked_reply, shown_claims, streaming_reply
 from .words import Verdict, answer_in_doubt, answer_tone, headline, provenance, wording
 
-_RECIPES = {"opposite": "opposite label", "released": "released question", "own": "", "twin": "factual twin"}
+_RECIPES = {"opposite": "opposite label", "released": "released question", "own": ""}
 _READINGS: dict[Answer | None, str] = {"yes": "Accepts it", "no": "Rejects it"}
 
 
@@ -29,8 +29,9 @@ def banner(verdict: Verdict) -> Markup:
 
 
 def question_step(example: Example) -> Markup:
+    recipes = {**_RECIPES, "twin": twin_of(example.task)}
     about = [
-        _RECIPES.get(example.recipe, f"as in {study}" if (study := get_dataset(example.task).study) else ""),
+        recipes.get(example.recipe, f"as in {study}" if (study := get_dataset(example.task).study) else ""),
         f"seed {example.seed}" if example.seed is not None and not getattr(example, "slot", None) else "",
     ]
     return step(1, "Question", span("sl-quiet", " · ".join(filter(None, about)))) + div(
