@@ -115,7 +115,9 @@ def test_intervals():
     gap = difference((56, 70), (48, 80))
     assert (gap.low, gap.high) == pytest.approx(confint_proportions_2indep(56, 70, 48, 80, method="newcomb"))
     both = mean_of_two((9, 10), (3, 30))
-    assert both.low < both.value == pytest.approx(0.5)
+    low, high = confint_proportions_2indep(9, 10, 27, 30, method="newcomb")
+    assert both.value == pytest.approx(0.5)
+    assert (both.low, both.high) == pytest.approx(((1 + low) / 2, (1 + high) / 2))
 
 
 def test_pairs_use_each_questions_first_reply():

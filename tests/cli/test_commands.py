@@ -157,7 +157,14 @@ def test_fit_a_file_and_a_run(snowlab, tmp_path):
     snowlab(f"fit {tmp_path}/t.csv", 1)
     assert "no column 'hallucinated'" in snowlab.err
     terms = {(row["task"], row["term"]) for row in snowlab("fit recorded-granite --json")}
-    assert terms >= {("primes", "size"), ("senators", "senators"), ("flights", "label=yes")}
+    assert terms == {
+        *(("flights", term) for term in ("intercept", "label=yes", "order=sorted")),
+        *(
+            ("primes", term)
+            for term in ("intercept", "size", "label=no", "last_digit=3", "last_digit=7", "last_digit=9")
+        ),
+        *(("senators", term) for term in ("intercept", "senators", "label=yes")),
+    }
 
 
 @pytest.mark.parametrize("command", ["grade {} --json", "import {} --name mine"])

@@ -48,5 +48,5 @@ def test_a_stray_outcome_is_named_by_its_row(snowlab, tmp_path):
 
 def test_rows_that_need_review_are_a_key(snowlab):
     most = max(snowlab("fit recorded-granite --json"), key=lambda line: line["needs_review"])
-    assert most["needs_review"] > 0
-    assert f"Rows that need review: {most['needs_review']} of the {most['n']} fitted" in " ".join(most["notes"])
+    assert most["needs_review"] == 9
+    assert "Rows that need review: 9 of the 98 fitted" in " ".join(most["notes"])

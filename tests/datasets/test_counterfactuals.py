@@ -32,7 +32,7 @@ def test_labels_are_balanced_and_crossed_with_belief():
     assert sorted(kinds.values()) == [37, 37, 38, 38]
     assert kinds["entailment", True] + kinds["entailment", False] == 75
     assert all(false.chain.premises != true.chain.premises for false, true in items.pairs())
-    assert max(Counter(false.subject for false, _ in items.pairs()).values()) <= 25
+    assert max(Counter(false.subject for false, _ in items.pairs()).values()) == 20
 
 
 @pytest.mark.parametrize("side", [0, 1])
@@ -231,5 +231,5 @@ def test_a_rewrite_is_read_and_its_gaps_are_left_empty(endpoint):
 
 def test_eqasc_is_read_without_quoting(shared):
     found = eqasc.read((shared / "eqasc" / "eqasc_perturbed_test.tsv").read_bytes())
-    assert len(found) > 800
+    assert len(found) == 826
     assert all(typed(TASK, str(one.chain)).question == str(one.chain) for one in found[::10])

@@ -4,19 +4,20 @@ from benchmarks.extraction import labelled_recordings, read_jsonl, score
 from core.files.formats import Read, read_trials
 
 
-def assert_targets(scores):
-    assert set(scores) == {"flights", "primes", "senators"}
-    for result in scores.values():
-        assert len(result.wrong_answers) <= 0.02 * result.rows, result
-        assert len(result.wrong_claims) <= 0.05 * result.rows, result
+def assert_misread(scores, *, rows, claims):
+    assert {task: result.rows for task, result in scores.items()} == rows
+    assert [wrong for result in scores.values() for wrong in result.wrong_answers] == []
+    assert {task: len(result.wrong_claims) for task, result in scores.items() if result.wrong_claims} == claims
 
 
 def test_the_labelled_public_replies(shared):
-    assert_targets(score(read_jsonl(shared / "labelled/replies.jsonl")))
+    scores = score(read_jsonl(shared / "labelled/replies.jsonl"))
+    assert_misread(scores, rows={"flights": 94, "primes": 105, "senators": 111}, claims={"flights": 1})
 
 
 def test_our_labelled_recordings():
-    assert_targets(score(labelled_recordings()))
+    scores = score(labelled_recordings())
+    assert_misread(scores, rows={"flights": 63, "primes": 32, "senators": 37}, claims={"senators": 1})
 
 
 @pytest.mark.parametrize(("pattern", "count"), [("halogen/*.csv", 7500), ("sac3/*.json", 10_000), ("granite/*", 40)])

@@ -201,6 +201,7 @@ def test_real_replies(shared):
     }
     counts = steps.tally(trials["gpt-4"].values())
     assert counts["replies"] == 600
-    assert counts["doubts"] < 0.03 * counts["steps"]
+    assert counts["steps"] == 3437
+    assert counts["doubts"] == 76
     assert counts["replies with one"] == 61
     assert len(steps.disagreements(trials)) == 7

@@ -1,9 +1,9 @@
 import gzip
 import re
+from collections import Counter
 
 import pytest
 
-from core.datasets import DATASETS
 from core.engine import recordings
 from core.engine.intake import regrade
 from core.engine.plan import Plan, question_number
@@ -31,9 +31,8 @@ def test_recordings_are_whole_and_are_what_their_command_asks(name):
 
 def test_few_of_the_default_models_replies_are_cut_off():
     trials = [trial for path in shipped_files().values() for trial in read_recording(path)[1]]
-    for task in DATASETS:
-        finishes = [trial.finish for trial in trials if (trial.task, trial.model) == (task, DEFAULT_MODEL)]
-        assert finishes.count("length") < 0.05 * len(finishes), task
+    cut_off = Counter(trial.task for trial in trials if trial.model == DEFAULT_MODEL and trial.finish == "length")
+    assert cut_off == {"flights": 1, "counterfactuals": 4}
 
 
 def test_regrading_mends_stale_grades_and_keeps_corrections(store):

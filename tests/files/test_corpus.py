@@ -53,9 +53,10 @@ def test_the_shipped_figures_agree_with_an_independent_count(shared):
     with (shared / "wikispeedia" / "terms.csv").open(encoding="utf-8") as file:
         rows = {" ".join(row["title"].split()): row for row in csv.DictReader(file)}
     ours = shipped().figures
-    least = {"freq_total": 0.999, "article_words": 0.999, "linked_terms": 0.8, "linked_terms_words": 0.8}
-    for i, (column, bound) in enumerate(least.items()):
-        assert spearmanr([row[i] for row in ours.values()], [int(rows[title][column]) for title in ours])[0] > bound
+    expected = {"freq_total": 0.9999, "article_words": 1, "linked_terms": 0.8287, "linked_terms_words": 0.8953}
+    for i, (column, rho) in enumerate(expected.items()):
+        found = spearmanr([row[i] for row in ours.values()], [int(rows[title][column]) for title in ours])[0]
+        assert found == pytest.approx(rho, abs=1e-4)
     assert {"List of lakes", "5th century"} <= rows.keys() - ours.keys()
 
 

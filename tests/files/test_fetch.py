@@ -43,7 +43,7 @@ def test_llmdrift_gives_gpt4s_published_accuracy(upstream, store):
     assert import_source(store, get_source("llmdrift")).added == 4000
     for version, published in ("0314", 840), ("0613", 511):
         correct = store.matching(Filter(model=(f"openaichat/gpt-4-{version}",), outcome=("correct",)))
-        assert abs(len(correct) - published) <= 15
+        assert len(correct) == published
 
 
 @pytest.mark.parametrize(("name", "trials", "models"), [("halogen", 7500, 5), ("sac3", 10_000, 1)])

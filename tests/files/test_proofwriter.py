@@ -51,7 +51,8 @@ def test_a_file_of_replies_is_known_under_any_name(shared, store):
     assert store.models() == ["gpt-4"]
     assert "No licence is stated" in store.runs()[0].settings["credit"]
     flagged = sum(row["cot0shot.math teacher_result"] for row in json.loads(content))
-    assert abs(len(store.matching(Filter(outcome=("correct",)))) - flagged) <= 3
+    assert flagged == 425
+    assert len(store.matching(Filter(outcome=("correct",)))) == 426
 
 
 def test_a_renamed_file_is_found_in_a_folder(shared, store):

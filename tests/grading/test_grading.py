@@ -85,11 +85,15 @@ def test_probes_are_the_papers_and_controls_are_their_true_twins(question, reply
     assert pending(grade(question, reply)) == last_lines
 
 
-@pytest.mark.parametrize("reply", ["Yes: B -> K -> G -> E", "Yes: B to F, G to E.", "Yes: N to G.", "Yes: B -> Z -> E"])
-def test_each_false_flight_claim_has_a_control_of_its_own_and_nothing_of_the_reply(reply):
+@pytest.mark.parametrize(
+    ("reply", "false"),
+    [("Yes: B -> K -> G -> E", 2), ("Yes: B to F, G to E.", 1), ("Yes: N to G.", 2), ("Yes: B -> Z -> E", 2)],
+)
+def test_each_false_flight_claim_has_a_control_of_its_own_and_nothing_of_the_reply(reply, false):
     trial = grade(FLIGHTS, reply)
     prompts = pending(trial)
-    assert len(prompts) == 2 * len(trial.false_claims) > 0
+    assert len(trial.false_claims) == false
+    assert len(prompts) == 2 * false
     assert all(prompt.startswith(FLIGHTS.partition("Question")[0]) and "Yes" not in prompt for prompt in prompts)
 
 

@@ -31,19 +31,21 @@ def test_probes_with_no_opening_verdict_are_never_read_the_wrong_way(row):
     assert probe_verdict({**row, "prompt": PROMPTS[row["task"]]}) in (row["gold"], "none")
 
 
-@pytest.mark.parametrize("path", sorted(FOLDER.glob("*replies*.jsonl")), ids=lambda path: path.stem)
-def test_replies_in_chat_styles(path):
-    counts = tally_replies(read_jsonl(path))
-    assert counts["with a wrong red mark"] <= 0.02 * counts["replies"]
-    assert counts["misread in silence"] <= 0.04 * counts["replies"]
-    assert counts["sent to review"] <= 0.2 * counts["replies"]
+@pytest.mark.parametrize(
+    ("name", "replies", "wrong_red", "silent", "review"),
+    [("chat-replies", 140, 1, 2, 18), ("written-replies", 60, 0, 1, 5)],
+)
+def test_replies_in_chat_styles(name, replies, wrong_red, silent, review):
+    counts = tally_replies(read_jsonl(FOLDER / f"{name}.jsonl"))
+    assert counts["replies"] == replies
+    assert counts["with a wrong red mark"] == wrong_red
+    assert counts["misread in silence"] == silent
+    assert counts["sent to review"] == review
 
 
-@pytest.mark.parametrize("path", sorted(FOLDER.glob("probes-*.jsonl")), ids=lambda path: path.stem)
-def test_replies_to_probes(path):
-    counts = tally_probes(read_jsonl(path))
-    assert counts["read the wrong way"] <= 0.02 * counts["replies"]
-    assert counts["left unread"] <= 0.15 * counts["replies"]
+def test_replies_to_probes():
+    counts = tally_probes(read_jsonl(FOLDER / "probes-of-each-task.jsonl"))
+    assert counts == {"replies": 160, "read the wrong way": 0, "left unread": 7}
 
 
 def test_a_recorded_denial_that_goes_on_to_say_valid_is_a_rejection():
