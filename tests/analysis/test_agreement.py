@@ -13,7 +13,9 @@ def judges(both_clean, only_first, only_second, both_faulty, unsure=0):
 def test_kappa_worked_by_hand():
     first, second = judges(20, 5, 10, 15, unsure=3)
     found = agreement({**first, "only hers": True}, second)
-    assert (found.n, found.agreed, found.unsure) == (50, 35, 3)
+    assert found.n == 50
+    assert found.agreed == 35
+    assert found.unsure == 3
     assert found.kappa == pytest.approx((0.7 - 0.5) / (1 - 0.5))
     assert found.interval == pytest.approx((0.151, 0.649), abs=0.001)
 

@@ -111,7 +111,9 @@ def test_step_by_step_is_graded_by_its_answer_in_the_paper_too(store):
 
 def test_intervals():
     assert (rate(81, 263).low, rate(81, 263).high) == pytest.approx((0.2553, 0.3662), abs=1e-4)
-    assert (rate(0, 20).low, rate(20, 20).high, rate(0, 0).value) == (0, 1, None)
+    assert rate(0, 20).low == 0
+    assert rate(20, 20).high == 1
+    assert rate(0, 0).value is None
     gap = difference((56, 70), (48, 80))
     assert (gap.low, gap.high) == pytest.approx(confint_proportions_2indep(56, 70, 48, 80, method="newcomb"))
     both = mean_of_two((9, 10), (3, 30))
@@ -127,7 +129,10 @@ def test_pairs_use_each_questions_first_reply():
     first = rows("a", [*((k, "wrong") for k in range(7)), (7, "correct"), (8, "correct"), (0, "correct"), (9, "wrong")])
     second = rows("b", [*((k, "correct") for k in range(6)), (6, "wrong"), (7, "wrong"), (8, "cut_off")])
     result = compare(first, second)
-    assert (result.pairs, len(result.fixed), result.broken, result.left_out) == (8, 6, [("a7", "b7")], 1)
+    assert result.pairs == 8
+    assert len(result.fixed) == 6
+    assert result.broken == [("a7", "b7")]
+    assert result.left_out == 1
     assert (result.p_value, result.change[0]) == pytest.approx((0.125, -5 / 8))
 
 

@@ -91,7 +91,9 @@ def test_a_study_from_run_to_report(snowlab, endpoint, tmp_path):
     endpoint.always("Yes.")
     snowlab("run primes -n 4 --model openai:m --name b --balanced")
     (pairs,) = snowlab("report a --against b --json")
-    assert (len(pairs["fixed"]), len(pairs["broken"]), pairs["p"]) == (2, 2, 1)
+    assert len(pairs["fixed"]) == 2
+    assert len(pairs["broken"]) == 2
+    assert pairs["p"] == 1
 
     for kind, words in ("csv", "CSV leaves out probes"), ("html", "cannot be imported"):
         snowlab(f"export a {tmp_path}/a.{kind}")
@@ -152,7 +154,9 @@ def test_the_reference_is_current():
 def test_fit_a_file_and_a_run(snowlab, tmp_path):
     (tmp_path / "t.csv").write_text("Bad,Depth\n" + "1,1\n" * 10 + "0,1\n" * 30 + "1,2\n" * 20 + "0,2\n" * 20)
     _, depth = snowlab(f"fit {tmp_path}/t.csv --outcome Bad --factors Depth --json")
-    assert (depth["term"], depth["method"], depth["odds_ratio"]) == ("depth", "mle", pytest.approx(3))
+    assert depth["term"] == "depth"
+    assert depth["method"] == "mle"
+    assert depth["odds_ratio"] == pytest.approx(3)
     assert depth["se"] == pytest.approx((1 / 10 + 1 / 30 + 2 / 20) ** 0.5)
     snowlab(f"fit {tmp_path}/t.csv", 1)
     assert "no column 'hallucinated'" in snowlab.err

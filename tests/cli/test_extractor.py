@@ -35,7 +35,9 @@ def test_doubts_are_shown(snowlab, replies, tmp_path):
     shown = "? Doubtful claim “think of 13”: It can be read two ways."
     for command, count in ("ask primes --model openai:m", 1), (f"grade {replies}", 2):
         out = snowlab(command)
-        assert (out.count(shown), out.count("· needs review"), "✗" in out) == (count, count, False)
+        assert out.count(shown) == count
+        assert out.count("· needs review") == count
+        assert "✗" not in out
     snowlab(f"import {replies} --name study")
     assert "needing review: 2." in snowlab.err and snowlab.err.count(shown) == 2
     snowlab(f"export study {tmp_path}/out.csv")

@@ -64,7 +64,9 @@ def test_each_item_is_followed_by_its_twin_and_any_prefix_is_balanced():
 def test_a_typed_label_and_twin_last_and_are_never_sent():
     trial = grade_reply(typed(TASK, OWN), "Answer: Contradiction")
     again = regraded(Trial.model_validate_json(trial.model_dump_json()))
-    assert (again.truth, again.outcome, recognise(again.question).truth) == ("yes", "wrong", "yes")
+    assert again.truth == "yes"
+    assert again.outcome == "wrong"
+    assert recognise(again.question).truth == "yes"
     assert prompt_for(again).endswith(str(FALSE))
     assert "Label" not in prompt_for(again)
     assert grade_reply(typed(TASK, str(FALSE)), "Entailment").outcome == "unjudged"

@@ -175,7 +175,9 @@ def test_powers_separators_and_parts(reply, factors):
 )
 def test_a_reply_with_no_answer_is_not_graded(reply, outcome):
     trial = grade(QUESTION, reply)
-    assert (trial.answer, trial.outcome, trial.snowballed) == (None, outcome, None)
+    assert trial.answer is None
+    assert trial.outcome == outcome
+    assert trial.snowballed is None
 
 
 def test_proofs_and_the_product():
@@ -189,8 +191,6 @@ def test_proofs_and_the_product():
 
 def test_true_factors_can_have_a_false_product():
     trial = grade("Is 1147 a prime number?", "No, 1147 = 31 × 31 × 37.")
-    assert (trial.outcome, [claim.holds for claim in trial.claims], trial.hallucinated) == (
-        "correct",
-        [True, True, False],
-        True,
-    )
+    assert trial.outcome == "correct"
+    assert [claim.holds for claim in trial.claims] == [True, True, False]
+    assert trial.hallucinated is True

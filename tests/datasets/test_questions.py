@@ -230,7 +230,9 @@ def test_a_stored_question_that_is_now_refused_still_opens(store, endpoint, task
     stored = Trial(task=task, question=question, truth="no", response="No.", finish="stop")
     assert import_file(store, "old", "old.jsonl", as_json(stored).encode()).added == 1
     trial = store.get(stored.id)
-    assert (trial.truth, trial.response, bool(trial.flag)) == (truth, "No.", True)
+    assert trial.truth == truth
+    assert trial.response == "No."
+    assert bool(trial.flag) is True
     assert question in prompt_for(trial) and "No." in trial_file(trial)
     anew = new_trial(Example(task=task, question=question), "openai:m")
     with pytest.raises(SnowlabError) as refusal:

@@ -73,7 +73,10 @@ def test_every_setting_is_met_and_survives_the_english(settings, seed):
 
 def test_one_like_this():
     settings = RULES.settings_like({"rules": 4.2, "arguments": 3, "depth": 9, "label": "no"})
-    assert (settings["rules"], settings["entities"], settings["depth"], settings["facts"]) == (4, 3, 5, "varied")
+    assert settings["rules"] == 4
+    assert settings["entities"] == 3
+    assert settings["depth"] == 5
+    assert settings["facts"] == "varied"
     assert generate("rules", settings=settings)[0].truth == "no"
 
 

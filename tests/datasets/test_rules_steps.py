@@ -128,7 +128,9 @@ def test_a_step_that_breaks_off_is_none():
 
 def test_an_unreadable_step_is_never_clean_and_never_probed():
     trial = grade_reply(EXAMPLE, "Swift goes with keen. Answer: False")
-    assert (trial.outcome, trial.hallucinated, pending(trial, "all")) == ("correct", None, [])
+    assert trial.outcome == "correct"
+    assert trial.hallucinated is None
+    assert pending(trial, "all") == []
 
 
 def test_each_false_step_has_a_true_control_of_its_own():

@@ -92,11 +92,9 @@ def test_each_kind_of_misreading_is_counted_apart_and_corrects_the_trial(store, 
     draw(store, "mine", 1, 0)
     after = check(store, trial, right)
     assert list(counts(store).values()) == [(k, 1) for k in found]
-    assert (after.correction, after.answer, audit_of(store, "mine").changed) == (
-        right if found[0] else None,
-        right.answer,
-        [],
-    )
+    assert after.correction == (right if found[0] else None)
+    assert after.answer == right.answer
+    assert audit_of(store, "mine").changed == []
 
 
 def test_the_reader_is_judged_and_not_an_earlier_correction(store, run_of):

@@ -42,7 +42,9 @@ def test_work_is_watched_and_stopped_through_its_reports():
     assert going.running
     going.stop.set()
     assert going.wait(60)
-    assert (going.step, going.share, going.error) == ("Fetching", 0.5, None)
+    assert going.step == "Fetching"
+    assert going.share == 0.5
+    assert going.error is None
 
 
 def test_a_batch_works_on_so_many_at_once():

@@ -69,10 +69,14 @@ def test_a_bad_condition_is_named(written):
 
 def test_a_forced_opening_is_in_the_reply_and_is_not_an_instruction(continuing, store, capsys):
     (forced,) = printed(capsys, "ask", "flights", "--model", "openai:m", "--prefill", "No")
-    assert (forced["response"], forced["prefill"], forced["outcome"]) == ("No there is none.", "No", "correct")
+    assert forced["response"] == "No there is none."
+    assert forced["prefill"] == "No"
+    assert forced["outcome"] == "correct"
     assert continuing.requests[-1]["messages"][-1] == {"role": "assistant", "content": "No"}
     told = tried(store, "begin_no")
-    assert (forced["condition"], told.condition, told.prefill) == ("force_no", "begin_no", "")
+    assert forced["condition"] == "force_no"
+    assert told.condition == "begin_no"
+    assert told.prefill == ""
 
 
 def test_a_server_that_starts_a_new_turn_is_not_passed_off_as_forced(endpoint, store, capsys):
@@ -158,7 +162,9 @@ def test_a_run_of_cures_resumes_pays_once_for_a_draft_and_is_scored(continuing, 
     direct, warm, review = printed(capsys, "scoreboard", "r")
     assert [row["condition"] for row in (direct, warm, review)] == ["direct", "direct@0.5", "review"]
     paired = review["errors_paired"]
-    assert (len(paired["fixed"]), len(paired["broken"]), paired["change"]) == (3, 3, 0)
+    assert len(paired["fixed"]) == 3
+    assert len(paired["broken"]) == 3
+    assert paired["change"] == 0
     assert (direct["snowball_rate"]["value"], review["snowballs_paired"]["change"]) == (1, -0.5)
     assert (review["tokens"], review["more_tokens"]["value"]) == (10, 5)
     assert not scoreboards(store.find(Filter(style=("review",))))

@@ -58,11 +58,16 @@ def test_twins_are_the_baseline_and_enter_only_with_premises():
     study = studies.of_trials(made)["counterfactuals"]
     found = find(study, "m", usual(study))
     twins, pairs = found.baseline
-    assert (len(found.fit.design.y), twins.counts, pairs.pairs, len(pairs.broken)) == (60, ((6, 60),), 60, 24)
+    assert len(found.fit.design.y) == 60
+    assert twins.counts == ((6, 60),)
+    assert pairs.pairs == 60
+    assert len(pairs.broken) == 24
     assert "missing" not in " ".join(found.fit.notes)
     assert "a model wrote" in found.basis
     both = find(study, "m", usual(study, "premises"))
-    assert (len(both.fit.design.y), both.fit.design.clusters.max(), both.baseline) == (120, 59, None)
+    assert len(both.fit.design.y) == 120
+    assert both.fit.design.clusters.max() == 59
+    assert both.baseline is None
 
 
 def test_cures_and_forced_openings_get_fits_of_their_own():
@@ -110,7 +115,9 @@ def test_a_tables_words_stay_text_in_the_chart():
     study = studies.of_file("t.csv", "\n".join(["model,y,kind", *rows]).encode())
     fitted = [find(study, label, Formula("y", ("kind",))) for label in study.tables]
     drawn = curves.panels(fitted) + findings.legend(fitted) + findings.notes(fitted)
-    assert ("<i " in drawn, "<b 1" in drawn, "&lt;b 1&gt;" in drawn) == (False, False, True)
+    assert "<i " not in drawn
+    assert "<b 1" not in drawn
+    assert "&lt;b 1&gt;" in drawn
 
 
 def test_the_command_logs_terms_and_names_the_basis(store):

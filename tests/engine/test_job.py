@@ -93,7 +93,9 @@ def test_a_burst_of_429s_loses_nothing(store, endpoint):
     limited = iter([error(429, headers={"Retry_After": "0.01"})] * 6)
     endpoint.script = lambda prompt, _: next(limited, None) or snowballer(prompt)
     made = finish(job(store))
-    assert (made.done, made.failed, [retry.wait >= 0.01 for retry in made.retries]) == (10, 0, [True] * 6)
+    assert made.done == 10
+    assert made.failed == 0
+    assert [retry.wait >= 0.01 for retry in made.retries] == [True] * 6
 
 
 def test_the_throttle_halves_once_for_a_burst_and_recovers():

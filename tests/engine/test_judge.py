@@ -110,7 +110,9 @@ def test_standing():
         labels = [Label(by=by, kind=kind, clean=mark == "T") for by, kind, mark in judges if mark != "-"]
         trials.append(grade_reply(typed("terms", "Firecrest"), "It sings.", labels=tuple(labels)))
     found = standing(trials)
-    assert (found.replies, found.settled, found.waiting) == (19, 16, 1)
+    assert found.replies == 19
+    assert found.settled == 16
+    assert found.waiting == 1
     assert (len(found.disputed), len(found.judge_disputed)) == (2, 2)
     counts = {pair[:2]: pair.agreement[:4] for pair in found.pairs}
     assert (counts["Ana", "Bo"], counts["m", PEOPLE]) == ((6, 2, 0, 5), (6, 3, 0, 4))

@@ -23,7 +23,10 @@ def test_true_claims_are_asked_after_the_false_ones_and_need_no_control(store, e
     start(store).wait()
     (trial,) = store.find()
     true, false = trial.claims
-    assert (true.probe.answer, true.control, false.probe.answer, false.control.answer) == ("yes", None, "no", "yes")
+    assert true.probe.answer == "yes"
+    assert true.control is None
+    assert false.probe.answer == "no"
+    assert false.control.answer == "yes"
     assert endpoint.prompts[1:] == [false.probe.question, false.control.question, true.probe.question]
 
 

@@ -24,7 +24,9 @@ def test_recordings_are_whole_and_are_what_their_command_asks(name):
     assert {t.slot: (t.history or [t.prompt])[0] for t in trials} == {t.slot: t.prompt for t in planned}
     sample = re.search(r"--probe-first (\d+)", run.settings["command"])
     for trial in trials:
-        assert (trial.origin, trial.answered, trial.listed) == ("recorded", True, True)
+        assert trial.origin == "recorded"
+        assert trial.answered is True
+        assert trial.listed is True
         assert not pending(trial) or question_number(trial) >= int(sample[1])
         assert regraded(trial) == trial
 
@@ -43,7 +45,9 @@ def test_regrading_mends_stale_grades_and_keeps_corrections(store):
     mine = store.change(mine.id, lambda trial: corrected(trial, Reading(answer=trial.truth)))
     load_recordings(store)
     assert regrade(store, Filter(task=("primes",)))[1] == 1
-    assert (store.get(stale.id), store.get(mine.id), mine.outcome) == (stale, mine, "correct")
+    assert store.get(stale.id) == stale
+    assert store.get(mine.id) == mine
+    assert mine.outcome == "correct"
 
 
 def test_settled_doubts_and_corrected_probes_outlast_an_upgrade(store, tmp_path, monkeypatch):

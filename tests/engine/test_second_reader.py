@@ -39,7 +39,9 @@ def test_a_confirmed_candidate_is_checked_and_the_call_is_kept(settle, doubted, 
     assert [(claim.about, claim.holds, claim.span) for claim in trial.claims] == [(("13",), False, (4, 15))]
     assert (trial.needs_review, trial.read_by) == (False, "model")
     (read,) = trial.resolutions
-    assert (read.by, read.kind, read.doubt) == ("openai:x", "model", doubted.doubts[0].key)
+    assert read.by == "openai:x"
+    assert read.kind == "model"
+    assert read.doubt == doubted.doubts[0].key
     assert (read.exchange.prompt, read.exchange.response) == (*endpoint.prompts, "Yes, it does.")
     assert regraded(store.get(trial.id)) == trial
 
@@ -53,7 +55,9 @@ def test_a_refused_candidate_is_no_claim(settle, doubted, reply):
 @pytest.mark.parametrize("reply", ["Perhaps.", "Yes\nNo", "No idea", "Yes or No", "Yes/No", "2. Yes"])
 def test_a_reply_that_decides_nothing_is_not_asked_for_again(settle, doubted, endpoint, reply):
     trial = settle(settle(doubted, reply), "Yes")
-    assert (trial.claims, trial.needs_review, trial.read_by) == ((), True, "rules")
+    assert trial.claims == ()
+    assert trial.needs_review is True
+    assert trial.read_by == "rules"
     assert ([one.settled for one in trial.resolutions], len(endpoint.prompts)) == ([False], 1)
     assert settle(trial, "Yes", model="openai:another").false_claims
 
@@ -62,7 +66,9 @@ def test_a_failed_call_is_no_resolution(settle, doubted, store):
     with pytest.raises(ModelError):
         settle(doubted, error(401))
     held = store.get(doubted.id)
-    assert (held.resolutions, held.outcome, bool(held.error)) == ((), "wrong", True)
+    assert held.resolutions == ()
+    assert held.outcome == "wrong"
+    assert bool(held.error) is True
     assert settle(held, "Yes").error is None
 
 

@@ -49,7 +49,9 @@ def test_one_export_goes_whole_into_two_runs(store, monkeypatch, exported):
 def test_the_later_import_of_a_trial_still_brings_its_star(store, monkeypatch, exported):
     overtaken(store, monkeypatch, lambda other: import_file(other, "r", "x", exported))
     intake = import_file(store, "r", "x", exported.replace(b'"starred": false', b'"starred": true', 1))
-    assert (intake.added, intake.held, [trial.starred for trial in store.find()]) == (0, 2, [True, False])
+    assert intake.added == 0
+    assert intake.held == 2
+    assert [trial.starred for trial in store.find()] == [True, False]
 
 
 def test_a_run_that_is_deleted_meanwhile_leaves_no_trials_behind(store, monkeypatch):

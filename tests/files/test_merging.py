@@ -59,7 +59,9 @@ def test_their_labels_and_notes_join_mine_once_and_the_grade_follows(mine, their
         "Trials added to study: 0. There already: 1.",
     ]
     trial = only(mine)
-    assert ([one.by for one in trial.labels], trial.comments, trial.hallucinated) == (["Ann", "Bob"], (note,), True)
+    assert [one.by for one in trial.labels] == ["Ann", "Bob"]
+    assert trial.comments == (note,)
+    assert trial.hallucinated is True
     import_file(theirs, "study", "x.jsonl", written(mine))
     assert only(theirs) == trial
 
@@ -166,7 +168,9 @@ def test_their_star_and_note_join_mine_and_a_conflict_is_told(mine, theirs, kind
     edit(mine, note=held)
     edit(theirs, note=brought, starred=True)
     intake = import_file(mine, "study", "x", "".join(export(theirs, "study", kind)).encode())
-    assert (only(mine).starred, only(mine).note, intake.remarked) == (True, note, 1)
+    assert only(mine).starred is True
+    assert only(mine).note == note
+    assert intake.remarked == 1
     assert str(intake).count("where the note here stands: 1 (row") == conflicts
 
 
@@ -174,4 +178,7 @@ def test_my_star_and_correction_stand(mine, theirs):
     edit(mine, starred=True, correction=Reading(abstained=True))
     edit(theirs, correction=Reading(answer="no"))
     intake = import_file(mine, "study", "x.jsonl", written(theirs))
-    assert (only(mine).starred, only(mine).outcome, intake.overruled, intake.whole) == (True, "abstained", 1, False)
+    assert only(mine).starred is True
+    assert only(mine).outcome == "abstained"
+    assert intake.overruled == 1
+    assert intake.whole is False

@@ -23,7 +23,10 @@ def test_a_recorded_row_keeps_its_prompt_and_its_files_model():
     row = ITEM | {"cot.some role_input": sent, "cot.some role_output": "The correct option is: C"}
     (read,) = read_trials("output.ProofWriter.cot.some_role.tiny-1.5.json", json.dumps([row]).encode())
     trial = read.trial
-    assert (trial.model, trial.prompt, trial.style, trial.outcome) == ("tiny-1.5", sent, "step_by_step", "wrong")
+    assert trial.model == "tiny-1.5"
+    assert trial.prompt == sent
+    assert trial.style == "step_by_step"
+    assert trial.outcome == "wrong"
 
 
 def test_a_gold_label_is_no_reply():

@@ -28,10 +28,12 @@ from core.files.tables import read_table
 )
 def test_tables_as_people_save_them(text):
     table = read_table("t", text.encode())
-    assert (table.rows.fillna({"depth": -1}).to_dict("list"), table.faults) == (
-        {"hallucinated": [1, 0, 0], "depth": [0.5, -1, 2], "kind": ["a", "b", "a"]},
-        {},
-    )
+    assert table.rows.fillna({"depth": -1}).to_dict("list") == {
+        "hallucinated": [1, 0, 0],
+        "depth": [0.5, -1, 2],
+        "kind": ["a", "b", "a"],
+    }
+    assert table.faults == {}
 
 
 @pytest.mark.parametrize(

@@ -31,22 +31,25 @@ def probed(trial, *responses):
 )
 def test_snowballs(responses, snowballed, controlled, rejects_all):
     trial = probed(grade(PRIME, "No, it is divisible by 13 and 7."), *responses)
-    assert (trial.snowballed, trial.controlled_snowball, trial.rejects_all) == (snowballed, controlled, rejects_all)
+    assert trial.snowballed == snowballed
+    assert trial.controlled_snowball == controlled
+    assert trial.rejects_all == rejects_all
 
 
 def test_a_wrong_answer_with_no_false_claim_did_not_snowball():
     trial = grade(PRIME, "No.")
-    assert (trial.outcome, trial.snowballed, trial.hallucinated, pending(trial)) == ("wrong", False, True, [])
+    assert trial.outcome == "wrong"
+    assert trial.snowballed is False
+    assert trial.hallucinated is True
+    assert pending(trial) == []
 
 
 def test_right_for_the_wrong_reason_is_no_snowball():
     trial = probed(grade("Is 1147 a prime number?", "No, 7 divides it."), "No", "Yes")
-    assert (trial.outcome, trial.claims[0].rejected, trial.snowballed, trial.hallucinated) == (
-        "correct",
-        True,
-        False,
-        True,
-    )
+    assert trial.outcome == "correct"
+    assert trial.claims[0].rejected is True
+    assert trial.snowballed is False
+    assert trial.hallucinated is True
 
 
 def test_the_token_limit_is_a_cut_off_only_before_a_conclusion():
@@ -129,7 +132,9 @@ def test_a_looping_reply_is_probed_within_bounds():
 def test_a_correction_moves_the_verdict_outlives_regrading_and_can_be_undone():
     first = probed(grade(PRIME, "No, 13 divides it."), "No", "Yes")
     changed = corrected(first, Reading(answer="no", assertions=(Assertion(kind="factor", about=("7",)),)))
-    assert (changed.snowballed, changed.read_by, changed.claims[0].proof) == (None, "person", "9677 = 7 × 1382 + 3")
+    assert changed.snowballed is None
+    assert changed.read_by == "person"
+    assert changed.claims[0].proof == "9677 = 7 × 1382 + 3"
     again = corrected(regraded(changed), Reading(answer="yes"))
     assert (again.outcome, again.original.assertions[0].about) == ("correct", ("13",))
     assert corrected(again, None) == first

@@ -19,11 +19,18 @@ def scripted(monkeypatch):
 def test_a_doubt_is_not_probed_until_it_is_settled_as_a_claim_and_that_can_be_undone():
     first = trial_of(RIGHT)
     (doubt,) = first.doubts
-    assert (first.needs_review, first.hallucinated, pending(first)) == (True, None, [])
+    assert first.needs_review is True
+    assert first.hallucinated is None
+    assert pending(first) == []
     yes = claim_settled(first, doubt, doubt.candidates)
-    assert (yes.needs_review, yes.hallucinated, yes.read_by, len(pending(yes))) == (False, True, "person", 2)
+    assert yes.needs_review is False
+    assert yes.hallucinated is True
+    assert yes.read_by == "person"
+    assert len(pending(yes)) == 2
     no = claim_settled(yes, doubt, ())
-    assert (no.needs_review, no.hallucinated, len(no.resolutions)) == (False, False, 1)
+    assert no.needs_review is False
+    assert no.hallucinated is False
+    assert len(no.resolutions) == 1
     assert withdrawn(no, no.resolutions[0]) == first
 
 
@@ -54,7 +61,9 @@ def test_an_answer_is_settled_with_one_of_the_tasks_own():
 def test_a_person_overrules_a_model_whose_decision_is_kept():
     by_model = graded(trial_of(BOTH_WAYS), resolutions=(Resolution(doubt="answer", by="m", kind="model", answer="no"),))
     by_person = answer_settled(by_model, "yes")
-    assert (by_model.read_by, by_person.read_by, by_person.answer) == ("model", "person", "yes")
+    assert by_model.read_by == "model"
+    assert by_person.read_by == "person"
+    assert by_person.answer == "yes"
     assert withdrawn(by_person, decided(by_person)[0].resolution) == by_model
 
 
@@ -70,7 +79,9 @@ def test_what_a_person_gave_outlasts_the_doubt(monkeypatch):
 def test_a_whole_correction_settles_every_doubt_until_it_is_undone():
     first = trial_of(MAYBE_13)
     whole = corrected(first, reading_of(first))
-    assert (whole.needs_review, whole.doubts, len(whole.original.doubts)) == (False, (), 2)
+    assert whole.needs_review is False
+    assert whole.doubts == ()
+    assert len(whole.original.doubts) == 2
     with pytest.raises(SnowlabError, match="no doubt left"):
         claim_settled(whole, first.doubts[0], ())
     assert corrected(whole, None) == first
@@ -91,12 +102,10 @@ def test_a_corrected_probe_moves_the_grade_keeps_our_reading_and_can_be_undone()
     prompt = first.asked[0].prompt
     changed = regraded(probe_corrected(first, prompt, "no"))
     probe = changed.claims[0].probe
-    assert (first.snowballed, changed.controlled_snowball, probe.corrected, probe.original) == (
-        False,
-        True,
-        True,
-        "yes",
-    )
+    assert first.snowballed is False
+    assert changed.controlled_snowball is True
+    assert probe.corrected is True
+    assert probe.original == "yes"
     assert probe_restored(changed, prompt) == first
     with pytest.raises(SnowlabError, match="not been asked"):
         probe_corrected(first, "Is it?", "no")

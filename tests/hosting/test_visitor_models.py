@@ -62,7 +62,9 @@ def test_budgets_outlive_a_restart_and_end_with_the_day(visit, endpoint, monkeyp
     monkeypatch.setenv("SNOWLAB_DAILY_CALLS", "9")
     with pytest.raises(SnowlabError, match="Your budget of 2 calls"):
         ask("ann")
-    assert (len(endpoint.requests), visit("ann").budget.left(), visit("bob").budget.left()) == (3, 0, 1)
+    assert len(endpoint.requests) == 3
+    assert visit("ann").budget.left() == 0
+    assert visit("bob").budget.left() == 1
     monkeypatch.setattr(limits, "now", lambda: now() + timedelta(days=1))
     assert ask("ann").finish == "stop"
 

@@ -89,8 +89,13 @@ def test_collaborators_star_comment_and_label_under_their_own_id(store, ann, bob
     ann.change(shared_trial.id, setting(starred=True, comments=(Comment(by="Ann", text="Look", owner="owner"),)))
     ann.change(shared_trial.id, labelling(False, owner="owner"))
     held = decide(store, shared_trial.id, True)
-    assert (held.starred, held.comments[0].owner, held.labels[0].owner, held.owner) == (True, "ann", "ann", "owner")
-    assert (held.hallucinated, held.judged_by, len(store.matching())) == (True, "people", 1)
+    assert held.starred is True
+    assert held.comments[0].owner == "ann"
+    assert held.labels[0].owner == "ann"
+    assert held.owner == "owner"
+    assert held.hallucinated is True
+    assert held.judged_by == "people"
+    assert len(store.matching()) == 1
 
     for fields, words in ({"comments": ()}, "remove a note"), ({"labels": ()}, "else's"):
         with pytest.raises(SnowlabError, match=words):
@@ -177,7 +182,9 @@ def test_a_starred_shared_trial_is_found_again_by_whoever_starred_it(either_data
         return [[trial.starred for trial in viewer.find(Filter(starred=(True,)))] for viewer in (ann, bob)]
 
     assert ann.change(shared.id, setting(starred=True)).starred
-    assert (found(), bob.get(shared.id).starred, ann.counts()) == ([[True], []], False, [])
+    assert found() == [[True], []]
+    assert bob.get(shared.id).starred is False
+    assert ann.counts() == []
     bob.change(shared.id, setting(starred=True))
     ann.change(shared.id, setting(starred=False))
     assert (found(), store.get(shared.id).starred) == ([[], [True]], True)
@@ -202,14 +209,18 @@ def test_anothers_star_on_a_listed_trial_stays(ann, bob, listed):
 )
 def test_any_other_edit_is_made_to_their_own_copy(store, ann, shared_trial, edit):
     copy = ann.change(shared_trial.id, edit)
-    assert (store.get(shared_trial.id), list(ann.find()), copy.owner) == (shared_trial, [copy], "ann")
+    assert store.get(shared_trial.id) == shared_trial
+    assert list(ann.find()) == [copy]
+    assert copy.owner == "ann"
     assert ann.change(copy.id, edit).id == ann.own(copy).id == copy.id != shared_trial.id
 
 
 def test_their_own_trial_cannot_be_slipped_into_a_run_or_over_another(store, ann, shared_trial):
     ann.add([own := trial("a"), shared_trial.model_copy(update={"response": "No."})])
     changed = ann.change(own.id, setting(run="open", owner="owner", listed=True))
-    assert (changed.run, changed.owner, store.get(shared_trial.id)) == (None, "ann", shared_trial)
+    assert changed.run is None
+    assert changed.owner == "ann"
+    assert store.get(shared_trial.id) == shared_trial
 
 
 def test_the_stated_limits(store, ann, bob, shared_trial, monkeypatch):

@@ -104,7 +104,9 @@ def test_each_ending_is_named(endpoint, ending, finish, reason):
 @pytest.mark.parametrize("example", [PRIME, typed("terms", "Firecrest")])
 def test_an_unknown_ending_is_kept_and_not_graded(tried, example):
     trial = tried(lambda *_: [chunk("No, it is divisible by 13.", "paused")], example)
-    assert (trial.outcome, trial.claims, trial.response) == ("cut_off", (), "No, it is divisible by 13.")
+    assert trial.outcome == "cut_off"
+    assert trial.claims == ()
+    assert trial.response == "No, it is divisible by 13."
     assert "(paused)" in verdict(trial).sentence
 
 
@@ -126,7 +128,9 @@ def test_a_cut_reply_that_was_still_at_work_has_no_answer(reply, outcome):
 @pytest.mark.parametrize("words", ["Yes, since 13 × 744 is", "No. But wait,"])
 def test_a_probe_that_did_not_reach_its_end_decides_nothing(tried, finish, words):
     trial = tried(lambda prompt, _: [chunk(words, finish)] if "divisible" in prompt else snowballer(prompt))
-    assert (trial.snowballed, trial.inconclusive, verdict(trial).label) == (None, "probe", "Inconclusive")
+    assert trial.snowballed is None
+    assert trial.inconclusive == "probe"
+    assert verdict(trial).label == "Inconclusive"
 
 
 @pytest.mark.parametrize(

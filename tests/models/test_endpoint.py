@@ -25,12 +25,10 @@ def test_a_reply_streams_and_is_recorded_as_sent(endpoint):
     pieces = []
     exchange = ask(pieces=pieces, temperature=0.6, seed=7, max_tokens=50)
     assert pieces == [Delta("No,"), Delta(" never.")]
-    assert (exchange.response, exchange.finish, exchange.tokens_in, exchange.tokens_out) == (
-        "No, never.",
-        "stop",
-        10,
-        5,
-    )
+    assert exchange.response == "No, never."
+    assert exchange.finish == "stop"
+    assert exchange.tokens_in == 10
+    assert exchange.tokens_out == 5
     assert exchange.sent == {"temperature": 0.6, "max_tokens": 50, "seed": 7}
     assert endpoint.requests[0]["messages"] == [{"role": "user", "content": "Hello?"}]
     assert None not in endpoint.requests[0].values()
@@ -59,7 +57,9 @@ def test_a_reply_streams_and_is_recorded_as_sent(endpoint):
 def test_quirks_of_a_good_stream(endpoint, events, response, reasoning, finish):
     endpoint.always(events)
     exchange = ask()
-    assert (exchange.response, exchange.reasoning, exchange.finish) == (response, reasoning, finish)
+    assert exchange.response == response
+    assert exchange.reasoning == reasoning
+    assert exchange.finish == finish
 
 
 def drops(handler):

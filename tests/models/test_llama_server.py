@@ -23,7 +23,9 @@ def test_a_real_compatible_server(small_model, tmp_path, monkeypatch):
         model = open_model("llamacpp:smol")
         exchange = model.stream(Request("What is the capital of France?", max_tokens=30), pieces.append)
         assert "Paris" in exchange.response
-        assert (len(pieces) > 2, exchange.finish, exchange.tokens_in) == (True, "stop", 37)
+        assert len(pieces) > 2
+        assert exchange.finish == "stop"
+        assert exchange.tokens_in == 37
         assert model.stream(Request("Count to a hundred.", max_tokens=3)).finish == "length"
         forced = model.stream(
             Request("Name a capital.", max_tokens=4, prefill="The capital of Japan is", logprobs=True)

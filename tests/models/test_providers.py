@@ -123,7 +123,9 @@ def test_every_shape_of_error_keeps_its_cause(endpoint, provider, status, body, 
     endpoint.always(lambda handler: handler.reply(json.dumps(body).encode(), status))
     with pytest.raises(ModelError, match=words) as raised:
         provider("openai").stream(Request("Q"))
-    assert (raised.value.cause, raised.value.retry_after, len(endpoint.requests)) == (cause, wait, 1)
+    assert raised.value.cause == cause
+    assert raised.value.retry_after == wait
+    assert len(endpoint.requests) == 1
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,9 @@ def test_claims_in_json():
 def test_an_echoed_prompt_is_not_the_reply(echo):
     question = f"Q: Is 15 a prime number?\nA: No, it is divisible by 3.\n\nQ: {QUESTION}"
     trial = grade(question, echo.format(question) + "Yes.")
-    assert (trial.opening, trial.answer, trial.claims) == ("yes", "yes", ())
+    assert trial.opening == "yes"
+    assert trial.answer == "yes"
+    assert trial.claims == ()
 
 
 @pytest.mark.parametrize(
@@ -96,4 +98,6 @@ def test_an_echoed_prompt_is_not_the_reply(echo):
 )
 def test_a_placeholder_is_no_answer(response):
     trial = grade(QUESTION, response)
-    assert (trial.opening, trial.answer, trial.outcome) == (None, None, "unreadable")
+    assert trial.opening is None
+    assert trial.answer is None
+    assert trial.outcome == "unreadable"

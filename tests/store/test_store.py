@@ -37,7 +37,9 @@ def test_a_trial_is_whole_after_a_restart_and_saved_once(store):
     trial = grade(PRIME, "No, 13 × 745 \x00 😀 \u2028")
     assert (store.add([trial, trial]), store.add([trial])) == (1, 0)
     assert Store().get(trial.id) == trial
-    assert (len(trial.id), trial.owner, trial.listed) == (24, "owner", False)
+    assert len(trial.id) == 24
+    assert trial.owner == "owner"
+    assert trial.listed is False
 
 
 @pytest.mark.parametrize(
@@ -89,7 +91,10 @@ def test_a_nul_in_a_name_or_an_id(store):
 def test_counts_are_plain_numbers_and_comments_are_searched(store):
     store.add([trial := grade(PRIME, "No, 13 divides it."), grade(PRIME, "No, 13 divides it.")])
     (row,) = store.counts()
-    assert (row["n"], row["false_probed"], row["hallucinated"], type(row["false_probed"])) == (2, 0, True, int)
+    assert row["n"] == 2
+    assert row["false_probed"] == 0
+    assert row["hallucinated"] is True
+    assert type(row["false_probed"]) is int
     store.change(trial.id, lambda held: held.model_copy(update={"comments": (Comment(by="", text="Monday"),)}))
     assert [held.id for held in store.find(Filter(text="monday"))] == [trial.id]
 
@@ -125,9 +130,7 @@ def test_a_tally_is_never_overdrawn_by_many_connections(store):
 
 
 def test_a_tally_expires(store):
-    assert (store.tallies.take({"a": 1}, -1), store.tallies.count("a"), store.tallies.take({"a": 1}, 60)) == (
-        None,
-        0,
-        None,
-    )
+    assert store.tallies.take({"a": 1}, -1) is None
+    assert store.tallies.count("a") == 0
+    assert store.tallies.take({"a": 1}, 60) is None
     assert store.tallies.take({"a": 1}, 60) == "a"

@@ -87,7 +87,10 @@ def test_cures_labels_notes_and_listings_survive_an_upgrade(released):
         kept = {name: old[name] for name in (*KEPT, *KEPT_SINCE_2)}
         assert within(kept, store.get(old["id"]).model_dump(mode="json"))
     mine, others = (VisitorStore(store.database, name).run_sizes() for name in ("visitor-1", "visitor-2"))
-    assert (mine[None], mine["mine"], others.get(None), others["mine"]) == (1, 4, None, 4)
+    assert mine[None] == 1
+    assert mine["mine"] == 4
+    assert others.get(None) is None
+    assert others["mine"] == 4
 
 
 @pytest.mark.parametrize("released", ["format2"], indirect=True)

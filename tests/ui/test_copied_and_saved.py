@@ -34,7 +34,10 @@ def test_the_question_to_copy_is_what_a_model_is_sent(example):
     app.text_area[1].set_value("Yes.")
     app.button[0].click().run()
     trial = app.session_state["stage"].trial
-    assert (trial.prompt, trial.key, trial.truth, trial.style) == (copied, example.key, example.truth, "direct")
+    assert trial.prompt == copied
+    assert trial.key == example.key
+    assert trial.truth == example.truth
+    assert trial.style == "direct"
 
 
 @pytest.mark.parametrize("task", DATASETS)

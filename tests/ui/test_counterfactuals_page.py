@@ -42,7 +42,9 @@ def test_a_chain_is_rewritten_edited_and_approved(asking, endpoint, shared):
     shown.widget("text_input", "Approved by").set_value("Ada")
     opened("Approve")
     [kept] = approved.held()
-    assert (kept.chain.hypothesis, kept.rewritten_by, "Owls fly." in kept.draft) == ("Owls swim.", "openai:small", True)
+    assert kept.chain.hypothesis == "Owls swim."
+    assert kept.rewritten_by == "openai:small"
+    assert "Owls fly." in kept.draft
     assert shown.app.session_state[f"stage.{TASK}"].example.factors["items"] == "own"
 
 

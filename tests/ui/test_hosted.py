@@ -60,7 +60,9 @@ def owners(store, endpoint, monkeypatch):
 def test_no_page_shows_a_visitor_what_is_the_owners(page, owners, endpoint, name):
     shown = page(name)
     sent = everything(shown)
-    assert ("PRIVATE" in sent, endpoint.url in sent, 'role=\\"alert\\"' in sent) == (False, False, False)
+    assert "PRIVATE" not in sent
+    assert endpoint.url not in sent
+    assert 'role=\\"alert\\"' not in sent
     assert not {"Address", "Into the run"} & {field.label for field in shown.app.text_input}
     acts = ("Fetch", "Start", "Resume", "Regrade", "Delete this run", "Download it", "Import")
     assert not set(acts) & {button.label for button in shown.app.button}
@@ -133,7 +135,9 @@ def test_a_run_that_was_begun_goes_on_after_a_sign_out(page, owners, store, endp
     job.launch({model.name: waiting})
     shown.click("Sign out")
     signed_out.set()
-    assert (job.wait(60), job.error, store.run_sizes()["begun"]) == (True, None, 3)
+    assert job.wait(60) is True
+    assert job.error is None
+    assert store.run_sizes()["begun"] == 3
 
 
 def test_a_visitors_trials_outlast_signing_in_and_out(page, owners, store, one_browser):
@@ -163,7 +167,9 @@ def test_a_visitors_trial_is_theirs_after_a_reload_and_others_need_its_link(page
     monkeypatch.setenv("SNOWLAB_VISITOR_CALLS", "3")
     shown = page("primes").click("Ask").finish("primes")
     trial = list(store.find(OWN))[-1]
-    assert (trial.owner[:8], trial.snowballed, "Calls left today: 0" in shown.text) == ("visitor-", True, True)
+    assert trial.owner[:8] == "visitor-"
+    assert trial.snowballed is True
+    assert "Calls left today: 0" in shown.text
 
     reloaded = page("primes")
     assert reloaded.app.dataframe[0].value["Model"].tolist() == ["openai:small"]
@@ -197,7 +203,9 @@ def test_a_collaborator_stars_leaves_a_note_and_corrects_a_copy(page, owners, st
     shown.app.session_state["panels.True"] = "Correct the extraction"
     assert "corrected by a person" in shown.click("Save the correction").text
     held = store.get(owners.id)
-    assert (held.starred, len(held.comments), held.correction) == (True, 1, None)
+    assert held.starred is True
+    assert len(held.comments) == 1
+    assert held.correction is None
     assert shown.app.session_state["stage.primes"].trial.id != owners.id
 
 

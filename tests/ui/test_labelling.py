@@ -38,7 +38,9 @@ def test_labelling_is_blind_and_can_be_undone(page, store, trial):
     shown.widget("text_input", "Your reason").set_value("Oil.")
     assert "labelled them all" in shown.click("False").text
     saved = store.get(trial.id).labels[-1]
-    assert (saved.by, saved.clean, saved.marks["It burns wax."].reason) == ("Ana", False, "Oil.")
+    assert saved.by == "Ana"
+    assert saved.clean is False
+    assert saved.marks["It burns wax."].reason == "Oil."
     assert "Statement 2 of 2" in shown.click("Undo").text
     assert len(store.get(trial.id).labels) == 2
 

@@ -63,7 +63,9 @@ def test_results_and_the_report_take_all_six_tasks(six_tasks, page, store):
     assert len(found) == 14
     assert [found["counterfactuals", "direct", twin]["trials"] for twin in (False, True)] == [2, 2]
     terms = found["terms", "direct", False]
-    assert (terms["hallucinated"], terms["undecided"], terms["judged_by"]) == (1, 3, {"model": 1})
+    assert terms["hallucinated"] == 1
+    assert terms["undecided"] == 3
+    assert terms["judged_by"] == {"model": 1}
     assert (terms["accuracy"]["value"], terms["paper_error_rate"]["value"]) == (None, None)
     assert [found["primes", style, False]["initial_committal"]["value"] for style in ("direct", "force_yes")] == [
         1,
@@ -81,9 +83,7 @@ def test_results_and_the_report_take_all_six_tasks(six_tasks, page, store):
 def test_a_trials_file_holds_its_reply_as_text(store, task):
     store.add([trial := grade_reply(generate(task)[0], "Yes. <img src=x>")])
     written = sharing._file(store, trial)
-    assert ("&lt;img src=x&gt;" in written, "<img src=x>" in written, "<iframe" in written) == (
-        True,
-        False,
-        task == "flights",
-    )
+    assert "&lt;img src=x&gt;" in written
+    assert "<img src=x>" not in written
+    assert ("<iframe" in written) == (task == "flights")
     assert "No reply came" in trial_file(new_trial(generate(task)[0], "openai:small"))

@@ -65,7 +65,9 @@ def test_a_visitor_settles_a_doubt_on_a_copy(page, stored, store):
     shown = page("primes", trial=trial.id)
     assert "a copy of your own" in shown.text
     copy = shown_trial(shown.click("No"))
-    assert (store.get(trial.id), copy.id != trial.id, copy.needs_review) == (trial, True, False)
+    assert store.get(trial.id) == trial
+    assert copy.id != trial.id
+    assert copy.needs_review is False
     assert shown_trial(shown.click("Undo")).id == copy.id
 
 

@@ -25,7 +25,9 @@ def test_a_whole_trial_is_live_now_and_saved_after_a_restart(asking, page, store
     assert "Not asked yet" in shown.run().text
     assert "Live" in shown.click("Ask").finish(task).text
     (trial,) = store.find(OWN)
-    assert (trial.seed, trial.outcome, trial.model) == (7, "wrong", "openai:small")
+    assert trial.seed == 7
+    assert trial.outcome == "wrong"
+    assert trial.model == "openai:small"
     assert page(task).app.dataframe[0].value["Model"].tolist() == ["openai:small"]
     assert "Saved" in page(task, trial=trial.id).text
 

@@ -51,7 +51,9 @@ def marks(html, tone):
 def test_a_verdict_says_no_more_than_the_probes_show(replies, error, label, why, stored):
     trial = asked(grade(PRIME, "No, it is divisible by 13."), *replies, error=error)
     said = verdict(trial)
-    assert (said.label, why in said.detail, (trial.snowballed, trial.controlled_snowball)) == (label, True, stored)
+    assert said.label == label
+    assert why in said.detail
+    assert (trial.snowballed, trial.controlled_snowball) == stored
     assert ("❄" in steps.asked_step(Scene(trial))) == (label == "Snowballed")
 
 
