@@ -3,55 +3,28 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, Literal
+from typing import BinaryIO, Literal
 
 import numpy as np
 import onnx
-from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 
 from . import calibration
 from .architecture import Architecture
 from .chat import Chat
+from .graph import MICROSOFT, Graph
 from .quantise import Balance, Quantised, balance, quantise
 from .weights import Floats, Weights
 
-_MICROSOFT = "com.microsoft"
 _BLOCK = 32
-_ALIGNMENT = 65_536  # lets onnxruntime map the file on every platform
 
 Rounding = Literal["rows", "rows twice", "blocks"]
 
 
-class _Graph:
+class _Graph(Graph):
     def __init__(self, shape: Architecture, weights: Weights, data: BinaryIO, sample: calibration.Sample) -> None:
-        self.shape, self.weights, self.data, self.sample = shape, weights, data, sample
-        self.nodes: list[onnx.NodeProto] = []
-        self.tensors: list[TensorProto] = []
-
-    def node(self, op: str, inputs: list[str], outputs: list[str] | None = None, **attributes: Any) -> str:
-        outputs = outputs or [f"{op}.{len(self.nodes)}"]
-        self.nodes.append(helper.make_node(op, inputs, outputs, **attributes))
-        return outputs[0]
-
-    def constant(self, values: Any, dtype: Any = np.float32, name: str = "") -> str:
-        name = name or f"constant.{len(self.tensors)}"
-        self.tensors.append(numpy_helper.from_array(np.asarray(values, dtype), name))
-        return name
-
-    def external(self, values: NDArray[Any]) -> str:
-        self.data.write(bytes(-self.data.tell() % _ALIGNMENT))
-        tensor = TensorProto(
-            name=f"matrix.{len(self.tensors)}",
-            data_type=helper.np_dtype_to_tensor_dtype(values.dtype),
-            dims=values.shape,
-            data_location=TensorProto.EXTERNAL,
-        )
-        for key, value in ("location", "weights.bin"), ("offset", self.data.tell()), ("length", values.nbytes):
-            tensor.external_data.add(key=key, value=str(value))
-        self.data.write(values.tobytes())
-        self.tensors.append(tensor)
-        return tensor.name
+        super().__init__(data)
+        self.shape, self.weights, self.sample = shape, weights, sample
 
     def norm(self, x: str, name: str) -> str:
         gain = self.constant(self.weights.vector(f"{name}.weight"))
@@ -66,34 +39,13 @@ class _Graph:
         turned = self.node("MatMul", [blocks, self.constant(inputs.rotation)])
         return self.node("Reshape", [turned, self.node("Shape", [x])])
 
-    def by_rows(self, x: str, matrices: Iterable[Quantised], *, twice: bool) -> Iterator[tuple[str, Floats]]:
-        """The input is rounded with a scale for each token, so that no token's rounding depends on its batch.
-
-        With `twice`, a run may ask for a second pass, which multiplies what the first one rounded away.
-        """
-        peak = self.node("ReduceMax", [self.node("Abs", [x]), self.constant([-1], np.int64)])
-        peak = self.node("Add", [peak, self.constant(1e-12)])
-        scaled = self.node("Mul", [x, self.node("Reciprocal", [peak])])
-        integers = self.node("QuantizeLinear", [scaled, "step", "middle"])
-        if twice:
-            done = self.node("Mul", [self.node("DequantizeLinear", [integers, "step", "middle"]), "passes"])
-            left = self.node("Mul", [self.node("Sub", [scaled, done]), "zoom"])
-            integers, peak = self.node("QuantizeLinear", [left, "step", "middle"]), self.node("Div", [peak, "zoom"])
-        for matrix in matrices:
-            scales = self.constant(matrix.scales.ravel())
-            operands = [integers, self.external(matrix.integers.T), "step", scales, "middle", "middle"]
-            product = self.node("Mul", [self.node("MatMulIntegerToFloat", operands, domain=_MICROSOFT), peak])
-            if twice:
-                product = self.node("ReduceSum", [product, self.constant([0], np.int64)], keepdims=0)
-            yield product, matrix.bias
-
     def by_blocks(self, x: str, matrices: Iterable[Quantised]) -> Iterator[tuple[str, Floats]]:
         """The kernel rounds the input too, in the same blocks."""
         for matrix in matrices:
             outputs, width = matrix.integers.shape
             operands = [x, self.external(matrix.integers.reshape(outputs, -1, _BLOCK)), self.external(matrix.scales)]
             form = {"K": width, "N": outputs, "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
-            yield self.node("MatMulNBits", operands, domain=_MICROSOFT, **form), matrix.bias
+            yield self.node("MatMulNBits", operands, domain=MICROSOFT, **form), matrix.bias
 
     def linear(self, x: str, seen: Floats, *stacks: list[str], how: Rounding, multiplier: float = 1.0) -> list[str]:
         """One product for each stack of matrices. `seen` is what x was on the calibration text."""
@@ -122,7 +74,7 @@ class _Graph:
             "GroupQueryAttention",
             [qkv, "", "", f"past_key.{i}", f"past_value.{i}", "last_index", "total_length", "cos", "sin"],
             [f"attended.{i}", f"key.{i}", f"value.{i}"],
-            domain=_MICROSOFT,
+            domain=MICROSOFT,
             num_heads=shape.heads,
             kv_num_heads=shape.kv_heads,
             scale=shape.attention_multiplier,
@@ -134,7 +86,7 @@ class _Graph:
         at, norm = f"model.layers.{i}.mlp", f"model.layers.{i}.post_attention_layernorm"
         seen, how = self.sample.normed(norm), self.rounding(i, "rows twice")
         gate, up = self.linear(self.norm(x, norm), seen, [f"{at}.gate_proj"], [f"{at}.up_proj"], how=how)
-        gate = self.node("QuickGelu", [gate], domain=_MICROSOFT, alpha=1.0)  # which at 1 is SiLU
+        gate = self.node("QuickGelu", [gate], domain=MICROSOFT, alpha=1.0)  # which at 1 is SiLU
         return self.residual(x, self.node("Mul", [gate, up]), self.sample.gated(seen, at), f"{at}.down_proj", i)
 
     def residual(self, x: str, update: str, seen: Floats, name: str, i: int) -> str:
@@ -154,8 +106,6 @@ class _Graph:
         angles = calibration.rotary_angles(self.shape, self.shape.context)
         self.constant(np.cos(angles), name="cos")
         self.constant(np.sin(angles), name="sin")
-        self.constant(1 / 127, name="step")
-        self.constant(128, np.uint8, "middle")
         # What the first pass leaves is at most half a step, and 254 of those fill the range again.
         self.node("Pow", [self.constant(254), "passes"], ["zoom"])
 
@@ -174,11 +124,7 @@ class _Graph:
             for part in "key", "value":
                 inputs.append(value(f"past_{part}.{i}", TensorProto.FLOAT, cache))
                 outputs.append(value(f"{part}.{i}", TensorProto.FLOAT, cache))
-        return helper.make_model(
-            helper.make_graph(self.nodes, "decoder", inputs, outputs, self.tensors),
-            opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid(_MICROSOFT, 1)],
-            ir_version=10,
-        )
+        return self.finished("decoder", inputs, outputs)
 
 
 def convert(shape: Architecture, weights: Weights, chat: Chat, target: Path, on_layer: Callable[[int], None]) -> None:

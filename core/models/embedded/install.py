@@ -92,13 +92,23 @@ def needs(source: str) -> Needs:
 
 def install(source: str, on_progress: OnProgress = lambda _step, _share: None) -> Path:
     """Downloads and converts. The folder appears whole or not at all; on_progress may raise to stop."""
+    return install_with(_build, source, on_progress)
+
+
+def install_with(build: Callable[[str, Path, Path, OnProgress], None], source: str, on_progress: OnProgress) -> Path:
+    """`build` is given the source, a folder for downloads, and an empty folder to fill."""
     libraries.require()
     target = folder_of(source)
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(f"{target}.lock", timeout=0):
             if not target.is_dir():
-                _build(source, target, on_progress)
+                downloads, draft = Path(f"{target}.download"), Path(f"{target}.draft")
+                shutil.rmtree(draft, ignore_errors=True)
+                draft.mkdir()
+                build(source, downloads, draft, on_progress)
+                draft.replace(target)
+                shutil.rmtree(downloads, ignore_errors=True)
     except Timeout:
         raise SnowlabError(f"{source} is being installed by another process. Wait for that to finish.") from None
     except OSError as error:
@@ -108,30 +118,25 @@ def install(source: str, on_progress: OnProgress = lambda _step, _share: None) -
     return target
 
 
-def _build(source: str, target: Path, on_progress: OnProgress) -> None:
+def _build(source: str, downloads: Path, draft: Path, on_progress: OnProgress) -> None:
     from .chat import Chat
     from .convert import convert
     from .weights import Weights
 
     shape = read_architecture(source, _config(source))
-    downloads, draft = Path(f"{target}.download"), Path(f"{target}.draft")
-    files = _gather(source, downloads, on_progress)
+    files = gather(source, downloads, on_progress)
     shards = [path for name, path in files.items() if name.endswith(".safetensors")]
     if not shards or "tokenizer.json" not in files:
         raise unsupported(source, "it lacks safetensors weights or a tokenizer.json")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir()
     for name, path in files.items():
         if path not in shards:
             shutil.copyfile(path, draft / name)
     (draft / "source.txt").write_text(str(_local_folder(source) or source), "utf-8")
     chat = Chat(source, draft)  # a model with no chat template is refused before the long step
     convert(shape, Weights(shards), chat, draft, lambda i: on_progress("Converting to 8 bits", i / shape.layers))
-    draft.replace(target)
-    shutil.rmtree(downloads, ignore_errors=True)
 
 
-def _gather(source: str, downloads: Path, on_progress: OnProgress) -> dict[str, Path]:
+def gather(source: str, downloads: Path, on_progress: OnProgress) -> dict[str, Path]:
     from .download import SMALL_FILES, fetch, list_files
 
     if folder := _local_folder(source):

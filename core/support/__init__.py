@@ -1,0 +1,1 @@
+"""Whether a source text supports the statements of a reply. `suggest.suggest_marks` is the way in."""
