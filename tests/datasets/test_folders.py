@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from core.datasets import DATASETS
+from core.datasets import DATASETS, twin_of
 from core.grading.examples import generate
 from core.views.trial.picture import drawing
 
@@ -140,3 +140,8 @@ def test_everything_else_imports_with_the_folders_deleted(tmp_path):
     script = IMPORT_ALL.format(folders=FOLDERS)
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(("task", "name"), [("counterfactuals", "factual twin"), ("uninstalled", "twin")])
+def test_a_twin_is_called_what_its_dataset_calls_it(task, name):
+    assert twin_of(task) == name
