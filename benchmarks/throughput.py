@@ -1,6 +1,7 @@
-"""500 prime trials at 200 ms a call and 32 at a time, beside Inspect AI: `python -m benchmarks.throughput`.
+"""500 prime trials (1,500 calls) at 200 ms a call and 32 at a time: `python -m benchmarks.throughput [--alone]`.
 
-Each time is of a whole process, on an empty home. Inspect (`make tools`) gets the same number of calls.
+Each time is of a whole process, on an empty home. The floor is the time that the calls alone must take.
+Inspect AI (`make tools`) gets the same number of calls, unless `--alone` is given.
 """
 
 import os
@@ -10,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 from urllib.request import urlopen
 
 from core.settings import ROOT
@@ -29,12 +31,27 @@ def primes():
 """
 
 
-def _timed(command: list[str], address: str, folder: Path, cwd: Path) -> tuple[int, float]:
+class Timing(NamedTuple):
+    calls: int
+    seconds: float
+    cpu_seconds: float
+
+    def __str__(self) -> str:
+        cpu = f"{1000 * self.cpu_seconds / self.calls:.1f} ms of processor time a call"
+        return f"{self.calls:,} calls in {self.seconds:.2f} s, with {cpu}"
+
+
+def _timed(command: list[str], address: str, folder: Path, cwd: Path) -> Timing:
     env = {**os.environ, "SNOWLAB_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
     env |= {"OPENAI_BASE_URL": f"{address}/v1", "OPENAI_API_KEY": "none"}
-    before, began = int(urlopen(address).read()), time.perf_counter()
+    calls, cpu, began = int(urlopen(address).read()), _cpu_seconds(), time.perf_counter()
     subprocess.run(command, env=env, cwd=cwd, check=True, capture_output=True, stdin=subprocess.DEVNULL)
-    return int(urlopen(address).read()) - before, time.perf_counter() - began
+    return Timing(int(urlopen(address).read()) - calls, time.perf_counter() - began, _cpu_seconds() - cpu)
+
+
+def _cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def main() -> None:
@@ -47,15 +64,18 @@ def main() -> None:
         for _ in range(ROUNDS):
             with tempfile.TemporaryDirectory() as name:
                 folder = Path(name)
-                calls, seconds = _timed(run, address, folder, ROOT)
-                (folder / "primes.py").write_text(_INSPECT_TASK.replace("CALLS", str(calls)))
-                their_calls, their_seconds = _timed(inspect, address, folder, folder)
-            print(f"snowlab {calls} calls in {seconds:.2f} s; Inspect {their_calls} calls in {their_seconds:.2f} s")
-            ours.append(seconds)
-            theirs.append(their_seconds * calls / their_calls)
-    floor = calls * LATENCY / CONCURRENCY
-    print(f"Median {median(ours):.2f} s; floor {floor:.2f} s; allowed {1.3 * floor + 2:.2f} s")
-    print(f"Calls a second, against Inspect: {median(theirs) / median(ours):.2f} times")
+                timing = _timed(run, address, folder, ROOT)
+                print(f"snowlab: {timing}")
+                ours.append(timing.seconds)
+                if "--alone" not in sys.argv:
+                    (folder / "primes.py").write_text(_INSPECT_TASK.replace("CALLS", str(timing.calls)))
+                    their = _timed(inspect, address, folder, folder)
+                    print(f"Inspect: {their}")
+                    theirs.append(their.seconds * timing.calls / their.calls)
+    floor = timing.calls * LATENCY / CONCURRENCY
+    print(f"Median {median(ours):.2f} s: {median(ours) / floor:.2f} times the floor of {floor:.2f} s")
+    if theirs:
+        print(f"Calls a second, against Inspect: {median(theirs) / median(ours):.2f} times")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Commands for runs and their results."""
 
+import atexit
+import gc
 import json
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -92,6 +94,7 @@ def run(
     yes: Yes = False,
 ) -> None:
     """Run many trials. The same command again resumes."""
+    gc.set_threshold(50_000)  # by default, the collector walks the libraries again and again as they load
     from ..engine.addresses import addresses_given
     from ..engine.job import Job, Limits
     from ..engine.plan import make_plan
@@ -116,7 +119,10 @@ def run(
         reply_tokens=reply_tokens,
     )
     limits = Limits(concurrency, max_calls, max_tokens, price_in, price_out, probe_first)
-    job = Job(name, plan, limits, Store(), moved=addresses_given())
+    store = Store()
+    atexit.register(gc.freeze)  # spares the collector's last walk, which would also have closed the store
+    atexit.register(store.close)
+    job = Job(name, plan, limits, store, moved=addresses_given())
     show(job.forecast(), err=True)
     if job.address_notes and job.done < plan.size:
         show(" ".join(job.address_notes), err=True)

@@ -199,7 +199,8 @@ class Job(Batch):
         self.start(lambda: self._supervise(lock))
 
     def _supervise(self, lock: FileLock) -> None:
-        at_once = max(caller.throttle.ceiling for caller in self._callers.values())
+        calls = max(caller.throttle.ceiling for caller in self._callers.values())
+        at_once = calls + calls // 16 * 4  # in a wide run, spare trials call while others are being graded and saved
         try:
             self.run(lambda work: self._run_trial(*work), self._work, at_once, self._notice_deletion, every=1)
             if self.deleted and self._held() is None:

@@ -20,10 +20,15 @@ from .tallies import Tallies
 ALL = Filter()
 _BATCH = 500
 _TABLES = (trials, texts, documents)
+# Built once: a run saves after every call, and building a statement costs more than running it.
 _INSERT_TRIAL = insert(trials).returning(trials.c.seq, trials.c.id)
+_INSERT_TEXT, _INSERT_DOCUMENT = insert(texts), insert(documents)
 _UPDATES = [update(table).where(table.c.seq == bindparam("at")) for table in _TABLES]
+_REVISE = update(runs).where(runs.c.name == bindparam("run"))
+_HELD = select(trials.c.id).where(trials.c.id.in_(bindparam("ids", expanding=True)))
 _JOINED = select(documents.c.seq, documents.c.document).join(trials, trials.c.seq == documents.c.seq)
 _BY_ID = _JOINED.where(trials.c.id == bindparam("id"))
+_BY_ID_LOCKED = _BY_ID.with_for_update()
 
 
 class Taken(SnowlabError):
@@ -42,9 +47,9 @@ def _insert(connection: Connection, new: Collection[Trial]) -> None:
         places = {id_: seq for seq, id_ in connection.execute(_INSERT_TRIAL, [row_of(trial) for trial in new])}
     except IntegrityError:
         raise Taken("Another process has just saved this trial of the run. What was saved is safe.") from None
-    connection.execute(insert(texts), [{"seq": places[trial.id], **_text_row(trial)} for trial in new])
+    connection.execute(_INSERT_TEXT, [{"seq": places[trial.id], **_text_row(trial)} for trial in new])
     connection.execute(
-        insert(documents), [{"seq": places[trial.id], "document": trial.model_dump_json()} for trial in new]
+        _INSERT_DOCUMENT, [{"seq": places[trial.id], "document": trial.model_dump_json()} for trial in new]
     )
     _revise(connection, new)
 
@@ -58,7 +63,7 @@ def _run_of(row: Any) -> Run:
 
 def _revise(connection: Connection, changed: Iterable[Trial]) -> None:
     if names := {trial.run for trial in changed if trial.run}:
-        connection.execute(update(runs).where(runs.c.name.in_(names)).values(revision=new_id()))
+        connection.execute(_REVISE, [{"run": name, "revision": new_id()} for name in sorted(names)])
 
 
 class Store:
@@ -90,7 +95,7 @@ class Store:
         added, source = 0, iter(new)
         while batch := {trial.id: trial for trial in islice(source, _BATCH)}:
             with self.database.writing() as connection:
-                for held in connection.scalars(select(trials.c.id).where(trials.c.id.in_(batch))):
+                for held in connection.scalars(_HELD, {"ids": list(batch)}):
                     del batch[held]
                 _insert(connection, batch.values())
             added += len(batch)
@@ -112,7 +117,7 @@ class Store:
     def change(self, trial_id: str, edit: Callable[[Trial], Trial]) -> Trial:
         """Edits the trial as it is now stored, so that a note and a late probe never overwrite each other."""
         with self.database.writing(locks_rows=True) as connection:
-            found = connection.execute(_BY_ID.with_for_update(), {"id": trial_id}).first()
+            found = connection.execute(_BY_ID_LOCKED, {"id": trial_id}).first()
             if found is None:
                 raise SnowlabError("That trial is no longer in the store: its run was deleted.")
             old = self._trial(found.seq, found.document)

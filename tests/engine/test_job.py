@@ -133,3 +133,23 @@ def test_after_a_kill_only_the_calls_in_flight_are_repeated(store, endpoint, how
     subprocess.run(command, cwd=ROOT, check=True)
     assert len(endpoint.requests) == 30 + 4
     assert [trial.controlled_snowball for trial in store.find()] == [True] * 10
+
+
+def test_a_wide_run_opens_as_many_calls_as_allowed_and_no_more(store, endpoint, monkeypatch):
+    model, entered, go_on = open_model("openai:m"), [], threading.Event()
+    stream = model.stream
+
+    def held(request, on_delta):
+        entered.append(request)
+        go_on.wait(60)
+        return stream(request, on_delta)
+
+    monkeypatch.setattr(model, "stream", held)
+    made = job(store, Limits(concurrency=16, probed=0), tasks={"primes": 24})
+    made.launch({"openai:m": model})
+    until(lambda: len(entered) >= 16)
+    assert not made.wait(0.3)
+    opened = len(entered)
+    go_on.set()
+    assert made.wait(120)
+    assert (opened, made.done) == (16, 24)
