@@ -51,6 +51,7 @@ def test_a_run_loads_as_its_trials_and_their_claims(store):
     assert list(claims.holds) == [False]
     assert "13" in claims.text[0]
     assert list(claims.probe_answer.isna()) == [True]
+    assert list(claims.rejected.isna()) == [True]
 
 
 def test_an_empty_run_keeps_its_columns(store):

@@ -45,7 +45,7 @@ def claims_frame(trials: Iterable[Trial]) -> pd.DataFrame:
         for claim in trial.claims:
             text = getattr(trial, claim.field)[slice(*claim.span)] if claim.span else None
             row = [trial.id, trial.task, trial.model, trial.condition, claim.kind, claim.about, text, claim.proof]
-            row += [claim.holds, claim.rejected]
+            row += [claim.holds, claim.rejected if claim.probe and claim.probe.answer else None]
             for asked in claim.probe, claim.control:
                 row += [asked.question, asked.response, asked.answer] if asked else [None] * 3
             rows.append(row)

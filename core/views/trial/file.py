@@ -39,5 +39,5 @@ def trial_file(trial: Trial, credit: object = None) -> str:
 
 def notebook_card(trial: Trial) -> Markup:
     """The same file in a frame, so that its styles and the notebook's do not meet."""
-    style = "width: 100%; height: 44rem; border: none; background: white; color-scheme: light"
+    style = "width: 100%; height: 60rem; border: none; background: white; color-scheme: light"
     return tag("iframe", "", srcdoc=trial_file(trial), sandbox="allow-scripts", style=style, title="A trial's card")
