@@ -47,8 +47,12 @@ def clustered(x: Matrix, y: Matrix, clusters: NDArray[np.intp], beta: Matrix, pl
     Under separation every resample is separated too and gives much the same estimate, which would pass for certainty.
     """
     random, count, estimates = np.random.default_rng(0), int(clusters.max()) + 1, []
+    # A large run asks each question many times, so equal rows are fitted as one, with their count.
+    distinct, places = np.unique(np.column_stack([x, y]), axis=0, return_inverse=True)
+    x, y = np.ascontiguousarray(distinct[:, :-1]), distinct[:, -1]
     for _ in range(_RESAMPLES):
-        counts = np.bincount(random.integers(count, size=count), minlength=count)[clusters].astype(np.float64)
+        drawn = np.bincount(random.integers(count, size=count), minlength=count)
+        counts = np.bincount(places.ravel(), drawn[clusters])
         if np.linalg.matrix_rank((x.T * counts) @ x) == x.shape[1]:  # a resample may lack a rare level
             estimates.append(firth(x, y, counts, beta)[0])
     if len(estimates) < _RESAMPLES / 10:
