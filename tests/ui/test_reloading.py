@@ -129,6 +129,7 @@ def test_the_settings_of_a_fit_outlast_a_reload(page):
     assert copied(page("risks", **address(shown.run())))["task"] == ["rules"]
     shown.widget("selectbox", "Task").set_value("primes")
     shown.run().widget("slider", "Size").set_range(3000, 19000)
+    shown.run()  # draws only the fit
     shown.run().widget("selectbox", "Outcome").set_value("wrong")
     again = page("risks", **address(shown.run()))
     assert (copied(again), words(again)) == (copied(shown), words(shown))

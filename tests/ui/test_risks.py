@@ -46,7 +46,8 @@ def test_sliders_refit(page):
     before = words(shown)
     shown.widget("slider", "Size").set_range(5000, 15000)
     assert words(shown.run()) != before
-    shown.widget("slider", "Size").set_range(5000, 5001)
+    assert not shown.app.slider  # only the fit was drawn again
+    shown.run().widget("slider", "Size").set_range(5000, 5001)
     assert "No row is left" in words(shown.run())
 
 

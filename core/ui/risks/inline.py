@@ -1,6 +1,7 @@
 """A dataset page's own fit: the shipped recordings, with the example on the stage marked."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ...analysis.design import Formula
 from ...engine.studies import factors_of
@@ -12,16 +13,11 @@ from .link import Link
 from .shared import study_of
 
 
-@st.fragment
-def _bench(task: str, choices: Choices, reach: sliders.Reach, example: Example) -> None:
-    link = Link(st.session_state.setdefault(f"{task} fit", {}), {"task": [task]}, place=f"{task} fit")
-    left, right = st.columns([1, 4], gap="large")
-    with left:
-        safe_text.quiet("Narrow a range, and the fit follows.")
-        fitted = sliders.refit(choices, reach, link)
-        st.page_link(shell.page("risks"), label="The full fit", icon=":material/tune:", query_params=link.params)
-    with right:
-        chart.show(fitted, link, factors_of(example))
+@st.fragment(key=sliders.FIT)
+def _fit(choices: Choices, reach: sliders.Reach, given: Link, example: Example, beside: DeltaGenerator) -> None:
+    fitted = sliders.refit(choices, reach, link := given.fork())
+    chart.show(fitted, link, factors_of(example))
+    beside.page_link(shell.page("risks"), label="The full fit", icon=":material/tune:", query_params=link.params)
 
 
 def show(task: str, example: Example) -> None:
@@ -34,4 +30,10 @@ def show(task: str, example: Example) -> None:
     factors = study.default_factors
     formula = Formula("hallucinated", factors, study.cluster, factors if study.paper and study.paper.log else ())
     choices = Choices(study, study.checked(formula), plain_labels(study))
-    _bench(task, choices, sliders.reach_of(choices), example)
+    link = Link(st.session_state.setdefault(f"{task} fit", {}), {"task": [task]}, place=f"{task} fit")
+    reach, (left, right) = sliders.reach_of(choices), st.columns([1, 4], gap="large")
+    with left:
+        safe_text.quiet("Narrow a range, and the fit follows.")
+        sliders.show(reach, link)
+    with right:
+        _fit(choices, reach, link, example, left)

@@ -56,11 +56,21 @@ class Link:
         self.given[name] = _written(value)
         self._write()
 
-    def widget(self, name: str, value: object) -> dict[str, Any]:
-        """The arguments for a setting's widget, which is to show `value`."""
+    def note(self, name: str, value: object) -> None:
+        self.params[name] = _written(value)
+
+    def widget(self, name: str, value: object, reruns: str | None = None) -> dict[str, Any]:
+        """The arguments for a setting's widget, which is to show `value`. `reruns` is the key of a fragment."""
         key = f"{self.place}.{name}"
-        st.session_state[key], self.params[name] = value, _written(value)
-        return {"key": key, "on_change": lambda: self.change(name, st.session_state[key])}
+        st.session_state[key] = value
+        self.note(name, value)
+
+        def changed() -> None:
+            self.change(name, st.session_state[key])
+            if reruns:
+                st.rerun(reruns)
+
+        return {"key": key, "on_change": changed}
 
     def one(self, name: str, options: Sequence[str], default: str) -> str:
         wanted = (self.given.get(name) or [default])[-1]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ...engine.findings import Finding
 from ...errors import SnowlabError
@@ -51,21 +52,18 @@ def _faults(link: Link) -> None:
     st.html(div("", *(note(fault, "unknown") for fault in link.faults)))
 
 
-@st.fragment
-def _bench(view: str, choices: Choices, reach: sliders.Reach, given: Link) -> None:
+@st.fragment(key=sliders.FIT)
+def _fit(view: str, choices: Choices, reach: sliders.Reach, given: Link, beside: DeltaGenerator) -> None:
     """A slider reruns this alone: no sidebar, no navigation and no query."""
     link = given.fork()
-    left, right = st.columns([1, 4], gap="large")
-    with left:
-        fitted = sliders.refit(choices, reach, link)
-    with right:
-        top = st.container()
-        _view(view, fitted, reach, link)
+    fitted = sliders.refit(choices, reach, link)
+    top = st.container()
+    _view(view, fitted, reach, link)
     if link.faults:
         with top:
             _faults(link)
     if link.params["data"] != [UPLOAD]:  # an upload is not kept, so a link could not show it
-        with left:
+        with beside:
             sharing.copy_link("risks", link.params)
 
 
@@ -91,7 +89,11 @@ def show() -> None:
     if view == "toy":
         toy.show(link)
     elif choices:
-        _bench(view, choices, sliders.reach_of(choices), link)
+        reach, (left, right) = sliders.reach_of(choices), st.columns([1, 4], gap="large")
+        with left:
+            sliders.show(reach, link)
+        with right:
+            _fit(view, choices, reach, link, left)
     elif problem:
         safe_text.error(problem)
     else:

@@ -14,6 +14,7 @@ from .choices import Choices
 from .link import Link
 from .shared import fits
 
+FIT = "fit"
 _LEAST_SAMPLE = 10
 
 
@@ -63,16 +64,33 @@ def _range(span: Span, written: str) -> tuple[float, float] | None:
     return (span.within(low), span.within(high)) if low <= high and low <= span.high and high >= span.low else None
 
 
-def refit(choices: Choices, reach: Reach, link: Link) -> list[Finding]:
-    ranges, size = {}, None
+def _settings(reach: Reach, link: Link) -> tuple[dict[str, tuple[float, float]], int | None]:
+    """Each factor's range, and the sample's size where there are rows enough to take one."""
+    ranges = {
+        factor: link.value(f"range.{factor}", partial(_range, span), (span.low, span.high))
+        for factor, span in reach.spans.items()
+    }
+    if (most := reach.rows) <= _LEAST_SAMPLE:
+        return ranges, None
+    return ranges, link.value("sample", lambda n: min(int(n), most) if int(n) >= _LEAST_SAMPLE else None, most)
+
+
+@st.fragment
+def show(reach: Reach, given: Link) -> None:
+    """A slider reruns only the fragment whose key is FIT, since redrawing the sliders would cost as much as the fit."""
+    ranges, size = _settings(reach, link := given.fork())
     for factor, span in reach.spans.items():
-        first = link.value(f"range.{factor}", partial(_range, span), (span.low, span.high))
-        held = link.widget(f"range.{factor}", first)
+        held = link.widget(f"range.{factor}", ranges[factor], reruns=FIT)
         st.slider(slider_label(factor), span.low, span.high, None, span.step, span.format, **held)
-        if first != (span.low, span.high):
-            ranges[factor] = first
-    if reach.rows > _LEAST_SAMPLE:
-        most = reach.rows
-        size = link.value("sample", lambda n: min(int(n), most) if int(n) >= _LEAST_SAMPLE else None, most)
-        st.slider("Sample size, for each model", _LEAST_SAMPLE, most, **link.widget("sample", size))
-    return fits(choices.study, choices.labels, choices.formula, ranges, size)
+    if size is not None:
+        st.slider("Sample size, for each model", _LEAST_SAMPLE, reach.rows, **link.widget("sample", size, reruns=FIT))
+
+
+def refit(choices: Choices, reach: Reach, link: Link) -> list[Finding]:
+    ranges, size = _settings(reach, link)
+    for factor, ends in ranges.items():
+        link.note(f"range.{factor}", ends)
+    if size is not None:
+        link.note("sample", size)
+    narrowed = {factor: ends for factor, ends in ranges.items() if ends != reach.spans[factor][:2]}
+    return fits(choices.study, choices.labels, choices.formula, narrowed, size)
