@@ -54,6 +54,11 @@ class Registry(Mapping[str, R], Generic[R]):
     def is_built_in(self, name: str) -> bool:
         return name in self._built_in
 
+    def plugins(self) -> list[R]:
+        """Those that are not built in. Where none is installed, nothing is imported."""
+        names = sorted(entry_points(group=self._group).names - self._built_in.keys())
+        return [self[name] for name in names if name in self]
+
     def is_free(self, name: str) -> bool:
         """Whether a plugin could have this name."""
         return bool(_NAME.fullmatch(name)) and name not in self._reserved and name not in self

@@ -32,10 +32,10 @@ for command in _COMMANDS:
 
 def add_dataset_commands() -> None:
     """The functions in `COMMANDS` of each dataset's optional `commands` module. None replaces another command."""
-    from ..datasets import DATASETS
+    from ..datasets import modules
 
-    for dataset in DATASETS.values():
-        for command in getattr(dataset.module("commands"), "COMMANDS", ()):
+    for module in modules("commands"):
+        for command in getattr(module, "COMMANDS", ()):
             if not _is_command(command.__name__):
                 app.command(command.__name__)(command)
 

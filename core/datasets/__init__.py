@@ -1,7 +1,10 @@
 """The datasets. A built-in one is a folder here whose `dataset.py` has `DATASET`; a plugin's is an entry point."""
 
 import pkgutil
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ..errors import SnowlabError
@@ -10,7 +13,7 @@ from .base import Dataset, SnowballDataset
 from .missing import MissingDataset
 from .vetting import vet
 
-_FOLDERS = (found.name for found in pkgutil.iter_modules(__path__) if found.ispkg)
+_FOLDERS = [found.name for found in pkgutil.iter_modules(__path__) if found.ispkg]
 # A dataset's name is its page's route, so it may be neither another page's nor one of Streamlit's own.
 _ROUTES = (
     *(page.stem for page in (Path(__file__).parents[2] / "pages").glob("*.py")),
@@ -19,6 +22,12 @@ _ROUTES = (
 DATASETS: Registry[Dataset[Any]] = Registry(
     "snowlab.datasets", Dataset, {name: f"{__name__}.{name}.dataset:DATASET" for name in _FOLDERS}, vet, _ROUTES
 )
+
+
+def modules(name: str) -> list[ModuleType]:
+    """Each dataset's optional module of this name. The built-in datasets themselves are not loaded for it."""
+    own = map(import_module, filter(find_spec, (f"{__name__}.{folder}.{name}" for folder in _FOLDERS)))
+    return [*own, *filter(None, (plugin.module(name) for plugin in DATASETS.plugins()))]
 
 
 def installed_dataset(name: str) -> Dataset[Any]:

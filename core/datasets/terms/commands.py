@@ -6,14 +6,14 @@ from typing import Annotated
 import typer
 
 from ...cli.common import show
-from .corpus import build
-from .table import own_folder
 
 
 def corpus(
     file: Annotated[Path, typer.Argument(help="WikiText, or JSON Lines of title and text. Plain or gzipped.")],
 ) -> None:
     """Measure your own corpus, to sample terms from and to judge against. It replaces the one before."""
+    from .corpus import build
+    from .table import own_folder
 
     def report(stage: str, done: int) -> None:
         if done % 2000 == 0:
