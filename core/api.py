@@ -1,8 +1,10 @@
 """The public functions. Each imports what it needs when called, so that importing the package stays quick."""
 
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from .records import Example, Style, Trial
+from .store.filters import Filter
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,8 +27,6 @@ def grade(question: str, response: str) -> Trial:
 
 def ask(example: Example, model: str, *, style: Style = "direct", temperature: float = 0) -> Trial:
     """A whole trial: the reply, then each false claim and its control. It is saved in the store."""
-    from contextlib import closing
-
     from .engine.calls import Caller
     from .engine.trial import new_trial, run_trial
     from .models.registry import open_model
@@ -39,11 +39,8 @@ def ask(example: Example, model: str, *, style: Style = "direct", temperature: f
 
 def load(run: str, *, claims: bool = False) -> "pd.DataFrame":
     """A stored run or a shipped recording, one row per trial. With `claims`, one row per claim; `id` joins the two."""
-    from contextlib import closing
-
     from .analysis.frames import claims_frame, trials_frame
     from .engine.recordings import load_recordings
-    from .store.filters import Filter
     from .store.store import Store
 
     with closing(Store()) as store:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..store.filters import Filter
 from .choices import BatchInput, QuestionColumn, Replies, ReplyColumn, chosen
 from .common import Extractor, Yes, full_store, progress, ready_model, show, write_file
 from .doubts import list_doubts, settle
@@ -56,7 +57,6 @@ def import_(
     """Grade the replies in a file, and keep them as a run."""
     from ..engine.intake import import_file
     from ..files.rows import opened
-    from ..store.filters import Filter
     from ..store.store import Store
 
     with opened(file) as content, chosen(question_column, reply_column, batch_input) as choices:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import SnowlabError
+from ..store.filters import Filter
 from .common import Json, full_store, show
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ def _studies(source: str, sheet: str | None) -> list["Study"]:
     from ..engine import studies
     from ..files.fetch import FACTS
     from ..files.rows import load
-    from ..store.filters import Filter
 
     path = Path(source)
     if path.is_file() or path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".json", ".jsonl"):

@@ -8,6 +8,9 @@ from typing import Annotated
 import typer
 
 from ..errors import SnowlabError
+from ..files import export
+from ..records import Label, Trial
+from ..store.filters import Filter
 from .common import Json, Yes, full_store, progress, ready_model, show
 from .runs import RunName
 
@@ -27,9 +30,7 @@ def judge(
     """Have a model label the statements of a run's free-text replies. The same command again resumes."""
     from ..engine.judge_run import judge_all, judgeable, unreferenced
     from ..engine.labelling import label_by, unlabelled
-    from ..files import export
     from ..grading.labels import judge_of
-    from ..records import Label, Trial
 
     store = full_store()
     trials, who = judgeable(store, run), judge_of(Label(by=model, kind="model", clean=None))
@@ -69,7 +70,6 @@ def judge(
 def agreement(run: RunName, as_json: Json = False) -> None:
     """Cohen's kappa for each pair of judges who labelled the same replies of a run."""
     from ..engine.labelling import standing
-    from ..store.filters import Filter
     from ..views.labelling.agreement import kappa_words
 
     store = full_store()

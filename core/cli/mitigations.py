@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ..errors import SnowlabError
+from ..store.filters import Filter
 from .common import Json, full_store, show, write_file
 from .runs import RunName
 
@@ -24,7 +25,6 @@ def scoreboard(name: RunName, as_json: Json = False) -> None:
     """Compare each condition of a run with the direct prompt, question by question."""
     from ..analysis.scoreboard import condition_label, scoreboards
     from ..analysis.series import short_name
-    from ..store.filters import Filter
     from ..views.interventions.scoreboard import cautions, in_words
 
     store = full_store()
@@ -44,7 +44,6 @@ def scoreboard(name: RunName, as_json: Json = False) -> None:
 def backtrack(name: RunName, file: Annotated[Path, typer.Argument(help="A .jsonl file to write.")]) -> None:
     """Write a run's failures as chat-format fine-tuning data: wrong start, retraction, solution."""
     from ..files.backtracking import backtracking_lines
-    from ..store.filters import Filter
 
     store = full_store()
     lines = list(backtracking_lines(store.find(Filter(run=(store.run(name).name,), outcome=("wrong",)))))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import SnowlabError
+from ..store.filters import Filter
 from .common import (
     CONDITION_HELP,
     Extractor,
@@ -218,7 +219,6 @@ def report(
     from ..analysis.rates import PAPER_RECIPES, cells
     from ..datasets import twin_of
     from ..engine.audit import audit_of
-    from ..store.filters import Filter
 
     store = full_store()
     found = cells(store.counts(Filter(run=(store.run(name).name,))))
@@ -250,7 +250,6 @@ def regrade(
     """Read stored replies again by today's rules. Corrections are kept, and only --extractor calls a model."""
     from ..datasets import missing_notice
     from ..engine import intake
-    from ..store.filters import Filter
 
     store = full_store()
     choice = Filter(run=(store.run(name).name,) if name else ())

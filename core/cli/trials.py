@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ..errors import SnowlabError
+from ..files import export
 from ..records import Trial
 from .choices import BatchInput, QuestionColumn, Replies, ReplyColumn, chosen
 from .common import (
@@ -90,7 +91,6 @@ def ask(
     """Run one whole trial, and save it."""
     from ..engine.calls import Caller
     from ..engine.trial import Event, new_trial, run_trial
-    from ..files import export
     from ..grading import examples
     from ..models.base import Delta
     from ..models.registry import DEFAULT_MODEL
@@ -159,7 +159,6 @@ def grade(
     as_json: Json = False,
 ) -> None:
     """Check the replies in a file, with no model. Nothing is saved."""
-    from ..files import export
     from ..files.entries import Notes
     from ..files.formats import read_trials
     from ..files.rows import Rejected, opened

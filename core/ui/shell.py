@@ -16,6 +16,7 @@ from ..settings import ROOT
 from ..views.html import stylesheet
 from . import safe_text
 from .model_choice import queue_notice
+from .model_choice.download import install_listed
 from .site import access, cold_start, history, server
 
 _OWN_PAGES = {  # by menu. Each dataset names its menu, and comes before these.
@@ -85,8 +86,6 @@ def _admit(chosen: "st.Page", greeting: DeltaGenerator) -> None:
         access.recognise()
         history.keep()
     if server.settings().install_models:
-        from .model_choice.download import install_listed
-
         install_listed(server.settings().visitor_models)
     if access.is_admitted():
         if chosen.url_path != "present":

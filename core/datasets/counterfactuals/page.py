@@ -18,7 +18,7 @@ from ...ui.model_choice import download, models
 from ...ui.site import access
 from ...ui.state import store
 from ...views.html import div, quiet
-from . import items, likelihood
+from . import authoring, items, likelihood
 from . import picture as twins
 from .chain import Item
 from .items import Scored
@@ -146,7 +146,5 @@ def below(stage: Stage, choices: Choices) -> None:
     if access.is_owner():
         panel = st.expander("Make more", key="counterfactuals.more", on_change="rerun")
         if panel.open:
-            from . import authoring
-
             with panel:
                 authoring.show(stage, choices)

@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ...views.html import div
+from . import preview
 
 # Threads that import these at the same time can meet a module that is half made.
 _SLOW = ("pandas", "pyarrow", "plotly.graph_objects", "statsmodels.api", "openai")
@@ -45,8 +46,6 @@ def turn(page: str, place: DeltaGenerator, *, shared: bool) -> Iterator[None]:
                 gc.disable()  # nearly all that the first page makes is modules, which stay
                 try:
                     if trial_id := st.query_params.get("trial"):
-                        from . import preview
-
                         preview.show(place, page, trial_id)
                     yield
                 finally:

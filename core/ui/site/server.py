@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 from streamlit import config
 
+from ...engine.recordings import load_recordings
 from ...errors import SnowlabError
 from ...hosting import identity, limits
 from ...hosting.model_queue import Line
@@ -63,8 +64,6 @@ def _open(url: str) -> "Store":
 
 @st.cache_resource(show_spinner="Loading the recordings")
 def _filled(url: str) -> "Store":
-    from ...engine.recordings import load_recordings
-
     load_recordings(_open(url))
     return _open(url)
 

@@ -10,6 +10,7 @@ import streamlit as st
 from ...hosting.identity import is_loopback
 from ...records import Trial
 from ...views import html
+from ...views.trial.file import trial_file
 from .. import shell
 from ..state import store
 from . import access, server
@@ -77,8 +78,6 @@ def _cautions(url: str, params: Params, trial: Trial | None) -> list[str]:
 
 
 def _file(opened: "Store", shown: Trial) -> str:
-    from ...views.trial.file import trial_file
-
     trial = opened.get(shown.id) or shown
     credit = next((run.settings.get("credit") for run in opened.runs() if run.name == trial.run), None)
     return trial_file(trial, credit)
