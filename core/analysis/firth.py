@@ -52,7 +52,7 @@ def clustered(x: Matrix, y: Matrix, clusters: NDArray[np.intp], beta: Matrix, pl
     x, y = np.ascontiguousarray(distinct[:, :-1]), distinct[:, -1]
     for _ in range(_RESAMPLES):
         drawn = np.bincount(random.integers(count, size=count), minlength=count)
-        counts = np.bincount(places.ravel(), drawn[clusters])
+        counts = np.bincount(places.ravel(), drawn[clusters]).astype(np.float64)
         if np.linalg.matrix_rank((x.T * counts) @ x) == x.shape[1]:  # a resample may lack a rare level
             estimates.append(firth(x, y, counts, beta)[0])
     if len(estimates) < _RESAMPLES / 10:

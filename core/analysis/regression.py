@@ -111,7 +111,9 @@ def _maximum_likelihood(x: Matrix, design: Design) -> tuple[Matrix, Matrix] | No
     grouping = {} if design.clusters is None else {"cov_type": "cluster", "cov_kwds": {"groups": design.clusters}}
     try:
         with warnings.catch_warnings(action="ignore"):
-            result = Logit(design.y, x, hasconst=True, check_rank=False).fit(disp=False, **grouping)
+            model = Logit(design.y, x, hasconst=True, check_rank=False)
+            # The default callback predicts every row at every step, only to warn of separation.
+            result = model.fit(disp=False, callback=lambda _: None, **grouping)
     except np.linalg.LinAlgError:
         return None
     covariance = np.asarray(result.cov_params())
