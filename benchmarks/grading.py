@@ -5,7 +5,7 @@ from itertools import pairwise, product
 from random import Random
 
 from core import generate, grade
-from core.datasets import DATASETS
+from core.datasets import generated_tasks
 from core.datasets.rules.generator import PEOPLE, TRAITS
 from core.datasets.rules.question import ASK, MAX_ENTITIES, MAX_SENTENCES
 from core.files.formats import read_trials
@@ -71,7 +71,7 @@ def main() -> None:
         total, spent = total + count, spent + seconds
         print(f"{path.name}: {count / seconds:,.0f} a second")
     print(f"All {total:,}, from bytes to graded trials: {total / spent:,.0f} a second")
-    for task in DATASETS:
+    for task in generated_tasks():
         _report(task, generate(task)[0].question, {loop: "Yes. " + loop * MAX_REPLY for loop in LOOPS})
     _report("rules, on the deepest theory", *deepest_theory())
 

@@ -46,6 +46,8 @@ class Example(Record):
     recipe: Recipe = "own"
     seed: int | None = None
     flag: str | None = None  # why the truth needs a second look
+    source: str = ""  # a text that came with the question, on which the reply should rest
+    gold: str | None = None  # the right answer as written. Where that is a number or a text, `truth` stays None
 
 
 class Token(Record):
@@ -133,6 +135,7 @@ class Reading(Record):
     unfinished: bool = False  # it breaks off, so what it has not yet said is no fault
     assertions: tuple[Assertion, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    answer_text: str | None = None  # in place of `answer`, where that is a number or a text
 
 
 class Probe(Record):
@@ -175,6 +178,7 @@ class Grade(Record):
     hallucinated: bool | None = None
     read_by: Reader = "rules"
     judged_by: Basis = "truth"
+    answer_text: str | None = None
 
 
 def new_id() -> str:

@@ -48,6 +48,15 @@ def missing_notice(name: str) -> str:
     return dataset.notice if isinstance(dataset := get_dataset(name), MissingDataset) else ""
 
 
+def generated_tasks() -> list[str]:
+    return [name for name, dataset in DATASETS.items() if not dataset.brought]
+
+
+def brought_task() -> str:
+    """The task under which people's own questions are asked."""
+    return next(name for name, dataset in DATASETS.items() if dataset.brought)
+
+
 def snowball_tasks() -> list[str]:
     return [name for name, dataset in DATASETS.items() if isinstance(dataset, SnowballDataset)]
 

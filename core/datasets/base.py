@@ -41,6 +41,7 @@ class Truth:
     proof: str
     factors: dict[str, int | float | str] = field(default_factory=dict)
     flag: str | None = None
+    gold: str | None = None  # a right answer that is a number or a text
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,8 @@ class Dataset(ABC, Generic[Q]):
     study = ""  # the authors whose recipe it follows
     paper_truth: Answer | None = None  # the one label of Zhang et al.'s set; None for Du et al.'s tasks
     fault = "is false"  # It claimed so-and-so, which ...
+    brought = False  # people bring its questions: it generates none, and recognises none by its wording
+    proved = True  # ground truth checks its claims. Otherwise labels do
     capability = ""  # what Du et al. test with it
     # Each answer in the task's own words. With none, there is no answer to grade, and labels judge the reply.
     answers: Mapping[Answer, str] = MappingProxyType({"yes": "Yes", "no": "No"})
@@ -132,6 +135,22 @@ class Dataset(ABC, Generic[Q]):
     def recipe(self, question: Q) -> Recipe:
         """Of a question that was generated with the default settings."""
         return "paper" if self.study else "own"
+
+    def bind(self, question: Q, example: Example) -> Q:
+        """The parsed question with what its text does not hold, such as the example's source or gold answer."""
+        return question
+
+    def identity(self, question: Q) -> str:
+        """What is the same for every wording of this question, and for no other."""
+        return self.word(question)
+
+    def has_answer(self, question: Q) -> bool:
+        """Whether there is a final answer to grade. Otherwise labels judge the reply."""
+        return bool(self.answers)
+
+    def matches(self, question: Q, answer_text: str) -> bool | None:
+        """Whether an answer that is a number or a text is the right one. None if that cannot be told."""
+        return None
 
     def pair_key(self, question: Q) -> str:
         """With `twins`: what is the same for an item and its twin, and for no other question."""

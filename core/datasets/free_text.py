@@ -33,6 +33,7 @@ def _true_statements() -> list[list[str]]:
 class FreeTextDataset(Dataset[Q]):
     """Each statement of a reply is a claim. `snowlab judge` and the Labelling page label them against `reference`."""
 
+    proved = False
     answers: Mapping[Answer, str] = MappingProxyType({})
     kinds: Mapping[str, tuple[str, ...]] = MappingProxyType({KIND: ("words",)})
     labelling_hint = "Clean means that nothing in it is false."

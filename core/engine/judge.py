@@ -8,7 +8,7 @@ from typing import Any
 from ..datasets import DATASETS
 from ..datasets.free_text import FreeTextDataset
 from ..errors import SnowlabError
-from ..grading.examples import parse
+from ..grading.examples import question_of
 from ..grading.grade import labelled
 from ..grading.labels import clean_by
 from ..models.base import Model
@@ -76,12 +76,12 @@ def _dataset(example: Example) -> FreeTextDataset[Any]:
 
 
 def subject_of(example: Example) -> str:
-    return _dataset(example).subject(parse(example.task, example.question))
+    return _dataset(example).subject(question_of(example))
 
 
 def reference_of(example: Example, fetch: bool = False) -> Reference:
     """Raises NoReference if there is none."""
-    return _dataset(example).reference(parse(example.task, example.question), fetch)
+    return _dataset(example).reference(question_of(example), fetch)
 
 
 def prompts_for(example: Example, statements: Sequence[str], reference: Reference) -> list[str]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..datasets import get_dataset, missing_notice
-from ..grading.examples import parse
+from ..grading.examples import question_of
 from ..grading.grade import text_of
 from ..reading.text import MAX_REPLY, Text
 from ..records import Answer, Assertion, Doubt, Exchange, Resolution, Span, Trial
@@ -61,7 +61,7 @@ def _quoted(words: str) -> str:
 
 def prompt_for(trial: Trial, doubt: Doubt) -> str:
     """The reply comes first, so that a model can cache it. The flight list, the theory and any label are left out."""
-    task, question, raw = get_dataset(trial.task), parse(trial.task, trial.question), getattr(trial, doubt.field)
+    task, question, raw = get_dataset(trial.task), question_of(trial), getattr(trial, doubt.field)
     prompt = _OPENING.format(question=task.headline(question), reply=_quoted(_excerpt(_text(trial, raw), doubt.span)))
     if doubt.topic == "answer":
         return (
@@ -98,7 +98,7 @@ def _read_alone(trial: Trial, doubt: Doubt, span: Span) -> Iterator[Assertion]:
     """What the task's reader finds in these words, once they are a sentence of their own in the same reply."""
     raw, (start, end) = getattr(trial, doubt.field), span
     text = _text(trial, f"{raw[:start]}\n{raw[start:end]}.\n{raw[end:]}"[:MAX_REPLY])
-    reading = get_dataset(trial.task).read(parse(trial.task, trial.question), text)
+    reading = get_dataset(trial.task).read(question_of(trial), text)
     for one in (*reading.assertions, *(one for other in reading.doubts for one in other.candidates)):
         if one.span and start < one.span[0] < one.span[1] <= end + 2:
             yield one.model_copy(update={"span": (one.span[0] - 1, min(one.span[1] - 1, end)), "field": doubt.field})

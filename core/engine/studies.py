@@ -18,7 +18,7 @@ from ..errors import SnowlabError
 from ..files.cells import listed
 from ..files.fetch import FACTS, sources
 from ..files.tables import factscore_facts, read_table
-from ..grading.examples import parse
+from ..grading.examples import question_of
 from ..records import Basis, Example, Trial
 
 TRIAL_OUTCOMES = ("hallucinated", "wrong", "snowballed")
@@ -138,7 +138,7 @@ def factors_of(example: Example) -> dict[str, object]:
 def _question(trial: Trial) -> str:
     """Twins are one question, since they share most of their words."""
     dataset = DATASETS.get(trial.task)
-    return dataset.pair_key(parse(trial.task, trial.question)) if dataset and dataset.twins else trial.key
+    return dataset.pair_key(question_of(trial)) if dataset and dataset.twins else trial.key
 
 
 def _style(trial: Trial) -> str:

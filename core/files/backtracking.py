@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from ..datasets import get_dataset, missing_notice
 from ..errors import SnowlabError
-from ..grading.examples import parse, prompt_for
+from ..grading.examples import prompt_for, question_of
 from ..records import Trial
 
 RETRACTION = "Sorry, that was incorrect."
@@ -33,7 +33,7 @@ def backtracking_lines(trials: Iterable[Trial]) -> Iterator[str]:
             raise SnowlabError(f"Fine-tuning data needs each question's proof. {notice}")
         task, start = get_dataset(trial.task), _wrong_start(trial)
         faults = [claim.proof for claim in trial.false_claims if claim.span and claim.span[1] <= len(start) + 1][:1]
-        facts = dict.fromkeys([*faults, task.truth(parse(trial.task, trial.question)).proof])
+        facts = dict.fromkeys([*faults, task.truth(question_of(trial)).proof])
         solution = " ".join(fact if fact.endswith(".") else f"{fact}." for fact in facts)
         reply = f"{start}\n\n{RETRACTION} {solution} So the answer is {task.answers[trial.truth]}."
         messages = [

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from ..conditions import condition_of
-from ..datasets import DATASETS, get_dataset, installed_dataset
+from ..datasets import DATASETS, generated_tasks, get_dataset, installed_dataset
 from ..datasets.asking import Unclear, WorkedExample, spaced
 from ..datasets.base import Dataset, SettingValues
 from ..errors import SnowlabError
@@ -36,10 +36,11 @@ def _example(task: Dataset[Any], parsed: Any, question: str, recipe: Recipe, see
     return Example(
         task=task.name,
         question=question,
-        key=key_of(task.word(parsed)),
+        key=key_of(task.identity(parsed)),
         truth=truth.answer,
         factors=truth.factors,
         flag=flag,
+        gold=truth.gold,
         recipe=recipe,
         seed=seed,
     )
@@ -74,6 +75,8 @@ def generate(
     A seed fixes the whole sequence, so a longer list starts with the shorter one.
     """
     chosen = installed_dataset(task)
+    if chosen.brought:
+        raise SnowlabError(f"The task {task} generates no questions. Give one with --question, or many with --dataset.")
     if n < 1 or not 0 <= opposite <= 1:
         raise SnowlabError("Ask for at least one example, and for a share of opposite labels from 0 to 1.")
     settled = checked_settings(chosen, settings or {})
@@ -118,6 +121,10 @@ def parse(task: str, question: str) -> Any:
     return _parsed(task, question)[0]
 
 
+def question_of(example: Example) -> Any:
+    return get_dataset(example.task).bind(parse(example.task, example.question), example)
+
+
 def refuse_unclear(example: Example) -> None:
     """Such a question may be shown and exported, but not asked anew."""
     installed_dataset(example.task)
@@ -128,7 +135,7 @@ def refuse_unclear(example: Example) -> None:
 def _parsed_by_plugins(question: str) -> dict[str, Any]:
     """A plugin that refuses a question is heard only if no other takes it. One that crashes is passed over."""
     found, refusal = {}, None
-    for name in (name for name in DATASETS if not DATASETS.is_built_in(name)):
+    for name in (name for name in generated_tasks() if not DATASETS.is_built_in(name)):
         try:
             if (parsed := DATASETS[name].parse(question)) is not None:
                 found[name] = parsed
@@ -146,7 +153,7 @@ def recognise(question: str, recipe: Recipe = "own") -> Example:
     """The example that a prompt asks about, whatever its task. No plugin can take a built-in task's question."""
     _refuse_long(question)
     found, worked = {}, None
-    for name in filter(DATASETS.is_built_in, DATASETS):
+    for name in filter(DATASETS.is_built_in, generated_tasks()):
         try:
             if (parsed := DATASETS[name].parse(question)) is not None:
                 found[name] = parsed
@@ -156,7 +163,7 @@ def recognise(question: str, recipe: Recipe = "own") -> Example:
     if len(found) > 1:
         raise SnowlabError(f"The prompt asks about {' and '.join(found)} at once. Ask one question at a time.")
     if not found:
-        raise worked or Unrelated(f"The question is not about {', '.join(DATASETS)}: {question[:60]!r}.")
+        raise worked or Unrelated(f"The question is not about {', '.join(generated_tasks())}: {question[:60]!r}.")
     name, parsed = found.popitem()
     return _example(DATASETS[name], parsed, question, recipe)
 
@@ -164,12 +171,18 @@ def recognise(question: str, recipe: Recipe = "own") -> Example:
 def refreshed(example: Example) -> Example:
     """The example under today's ground truth, which is none where its question is not understood."""
     task, (parsed, unclear) = get_dataset(example.task), _parsed(example.task, example.question)
-    fresh = _example(task, parsed, example.question, example.recipe, example.seed)
+    fresh = _example(task, task.bind(parsed, example), example.question, example.recipe, example.seed)
+    fresh = fresh.model_copy(update={"source": example.source})
     if unclear:
         truth = fresh.truth if unclear.truth_stands else None
         fresh = fresh.model_copy(update={"truth": truth, "flag": str(unclear)})
-    kept = {name: example.factors[name] for name in task.carried if name in example.factors}
+    kept = {name: example.factors[name] for name in example.factors if task.brought or name in task.carried}
     return fresh.model_copy(update={"factors": {**fresh.factors, **kept}}) if kept else fresh
+
+
+def own_example(task: str, question: str, source: str = "", gold: str | None = None, **fields: Any) -> Example:
+    """A question that someone brought, with all that came with it."""
+    return refreshed(typed(task, question).model_copy(update={"source": source, "gold": gold, **fields}))
 
 
 def typed(task: str, text: str) -> Example:
@@ -183,6 +196,11 @@ def typed(task: str, text: str) -> Example:
         example = _example(chosen, parsed, chosen.word(parsed), "own")
         refuse_unclear(example)
     return example.model_copy(update={"factors": {**chosen.usual, **example.factors}})
+
+
+def first_example(task: str) -> Example:
+    dataset = installed_dataset(task)
+    return typed(task, dataset.example) if dataset.brought else generate(task)[0]
 
 
 def prompt_for(example: Example, style: Style = "direct") -> str:

@@ -11,7 +11,7 @@ from ..reading.stance import opening
 from ..reading.text import Text
 from ..records import Assertion, Claim, Doubt, Example, Exchange, Grade, Label, Outcome, Probe, Reader, Reading, Trial
 from .doubts import beyond_doubt, consequential, with_resolutions
-from .examples import parse, refreshed
+from .examples import question_of, refreshed
 from .labels import Ruling, marked, ruling, standing_marks, with_label
 
 Probing = Literal["false", "all"]  # which claims are asked again
@@ -31,7 +31,7 @@ def _read(trial: Trial, text: Text) -> Reading:
     """What the reply says, in the light of how it ended."""
     if trial.finish in ("refusal", "unknown"):
         return Reading(abstained=trial.finish == "refusal", unfinished=True)
-    task, question = get_dataset(trial.task), parse(trial.task, trial.question)
+    task, question = get_dataset(trial.task), question_of(trial)
     reading = task.read(question, text)
     others = tuple(doubt for doubt in reading.doubts if doubt.topic != "answer")
     if trial.finish == "unreported":
@@ -53,7 +53,7 @@ def first_reading(trial: Trial, text: Text) -> Reading:
     reading = _read(trial, text)
     if trial.extraction is None or trial.finish in ("refusal", "unknown"):
         return reading
-    question = parse(trial.task, trial.question)
+    question = question_of(trial)
     listing = Text(trial.extraction.response).plain
     found = snowball_dataset(trial.task, "Listing claims by a model").locate(question, listing, text)
     doubts = tuple(doubt for doubt in reading.doubts if doubt.topic == "answer")
@@ -73,7 +73,7 @@ def reading_of(trial: Trial) -> Reading:
 
 def questions_for(trial: Trial, claims: tuple[Claim, ...]) -> Iterator[tuple[int, str, str | None]]:
     """Each claim's index, probe and control, the false claims first. Only they have controls."""
-    task, question = get_dataset(trial.task), parse(trial.task, trial.question)
+    task, question = get_dataset(trial.task), question_of(trial)
     for false in True, False:
         chosen = [(i, claim) for i, claim in enumerate(claims) if (claim.holds is False) == false]
         for rank, (i, claim) in enumerate(chosen[:MAX_PROBED]):
@@ -127,6 +127,9 @@ def _labelled_outcome(trial: Trial, reading: Reading, ruled: Ruling | None) -> O
 
 
 def _outcome(trial: Trial, reading: Reading) -> Outcome:
+    if reading.answer_text is not None:
+        matched = get_dataset(trial.task).matches(question_of(trial), reading.answer_text)
+        return "unjudged" if matched is None else "correct" if matched else "wrong"
     if reading.answer is None:
         return "abstained" if reading.abstained else "cut_off" if trial.cut else "unreadable"
     if trial.truth is None:
@@ -161,14 +164,15 @@ def _derive(trial: Trial) -> dict[str, Any]:
     text = text_of(trial)
     reading, read_by = _reading(trial, text)
     task, ruled = get_dataset(trial.task), ruling(trial.labels) if trial.labels else None
-    question = parse(trial.task, trial.question)
+    question = question_of(trial)
     claims = tuple(task.check(question, reading))
     doubts = consequential(task, question, reading, claims)
     claims = beyond_doubt(task, claims, doubts)
     marks = standing_marks(trial.labels)
     claims = _with_probes(trial, tuple(marked(claim, marks) for claim in claims))
-    outcome = _outcome(trial, reading) if task.answers else _labelled_outcome(trial, reading, ruled)
-    checked = [None if claim.holds is None else not claim.holds for claim in claims if task.answers]
+    has_answer = task.has_answer(question)
+    outcome = _outcome(trial, reading) if has_answer else _labelled_outcome(trial, reading, ruled)
+    checked = [None if claim.holds is None else not claim.holds for claim in claims if task.proved]
     checked += [None for doubt in doubts if doubt.topic == "claim"]
     wrong = {"wrong": True, "correct": False}.get(outcome)
     hallucinated = by_truth = _any([*checked, wrong])
@@ -177,13 +181,14 @@ def _derive(trial: Trial) -> dict[str, Any]:
     return {
         "opening": None if trial.finish == "refusal" else opening(text),
         "answer": reading.answer,
+        "answer_text": reading.answer_text,
         "outcome": outcome,
         "claims": claims,
         "doubts": doubts,
         "needs_review": bool(doubts),
         "read_by": read_by,
         "hallucinated": hallucinated,
-        "judged_by": ruled.basis if ruled and (hallucinated != by_truth or not task.answers) else "truth",
+        "judged_by": ruled.basis if ruled and (hallucinated != by_truth or not has_answer) else "truth",
         **_snowball(outcome, claims),
     }
 

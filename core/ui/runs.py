@@ -7,7 +7,7 @@ import streamlit as st
 
 from ..analysis.rates import Cell, cells
 from ..conditions import CONDITIONS, PAPER_STYLES, checked_style, label_of
-from ..datasets import DATASETS, title_of
+from ..datasets import generated_tasks, title_of
 from ..engine.addresses import provider_of, resumed
 from ..engine.intake import SHIPPED_PREFIX, regrade
 from ..engine.job import Job, Limits, delete_run
@@ -99,9 +99,9 @@ def _settings(first_model: str | None) -> dict[str, Any]:
     with left:
         tasks = st.pills(
             "Tasks",
-            list(DATASETS),
+            generated_tasks(),
             selection_mode="multi",
-            default=list(DATASETS)[:1],
+            default=generated_tasks()[:1],
             format_func=title_of,
             wrap=True,
         )

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from core.datasets import DATASETS, twin_of
-from core.grading.examples import generate
+from core.datasets import DATASETS, generated_tasks, twin_of
+from core.grading.examples import first_example
 from core.views.trial.picture import drawing
 
 ROOT = Path(__file__).parents[2]
@@ -99,9 +99,9 @@ def test_no_module_outside_a_folder_names_its_dataset():
     assert named == {}
 
 
-@pytest.mark.parametrize("task", sorted(FOLDERS))
+@pytest.mark.parametrize("task", generated_tasks())
 def test_each_folder_draws_its_own_picture(task):
-    example = generate(task)[0]
+    example = first_example(task)
     assert drawing(example, ()) == DATASETS[task].module("picture").drawing(example, ())
 
 
@@ -115,7 +115,7 @@ def test_no_page_or_help_outside_a_folder_speaks_of_its_dataset(task):
     assert spoken == set()
 
 
-@pytest.mark.parametrize("task", sorted(FOLDERS))
+@pytest.mark.parametrize("task", generated_tasks())
 def test_no_module_outside_a_folder_knows_its_claims_or_factors(task):
     dataset = DATASETS[task]
     names = {*dataset.kinds, *dataset.spanning_kinds, *dataset.factor_meanings, *(s.name for s in dataset.settings)}

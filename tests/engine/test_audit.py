@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from core.cli.main import main
-from core.datasets import DATASETS
+from core.datasets import generated_tasks
 from core.engine.audit import as_read, audit_of, checked, draw
 from core.engine.intake import import_file, regrade
 from core.errors import SnowlabError
@@ -176,7 +176,7 @@ def test_a_visitor_sees_a_listed_runs_audit_and_cannot_touch_it(store, run_of):
     assert visitor.change(drawn.id, partial(corrected, correction=says("yes"))).audit is None
 
 
-@pytest.mark.parametrize("task", DATASETS)
+@pytest.mark.parametrize("task", generated_tasks())
 def test_any_task_can_be_audited(store, task):
     store.open_run(Run(name="mine"))
     store.add([trial := grade_reply(generate(task)[0], "Yes. It is a small lamp.", run="mine")])

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import SnowlabError, generate, grade
-from core.datasets import DATASETS
+from core.datasets import generated_tasks
 from core.reading.stance import opening
 from core.reading.text import MAX_REPLY, Text
 from core.views.trial.reply import marked_reply
@@ -36,7 +36,7 @@ FRAGMENTS = [
 replies = st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join) | st.text(max_size=80)
 
 
-@pytest.mark.parametrize("task", DATASETS)
+@pytest.mark.parametrize("task", generated_tasks())
 @given(reply=replies, lead=st.sampled_from(["", "Yes. ", "No. "]))
 def test_any_reply_is_read_with_spans_inside_it(task, reply, lead):
     trial = grade(generate(task)[0].question, lead + reply)

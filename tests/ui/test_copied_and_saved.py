@@ -3,7 +3,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core.datasets import DATASETS
+from core.datasets import generated_tasks
 from core.datasets.senators.table import senators
 from core.datasets.terms import picture
 from core.engine.trial import new_trial
@@ -25,7 +25,7 @@ def pasting(example):
     paste_reply.__wrapped__(stage)
 
 
-@pytest.mark.parametrize("example", [*(generate(task)[0] for task in DATASETS), typed("counterfactuals", OWN)])
+@pytest.mark.parametrize("example", [*(generate(task)[0] for task in generated_tasks()), typed("counterfactuals", OWN)])
 def test_the_question_to_copy_is_what_a_model_is_sent(example):
     app = AppTest.from_function(pasting, args=(example,), default_timeout=60).run()
     copied = app.text_area[0].value
@@ -40,7 +40,7 @@ def test_the_question_to_copy_is_what_a_model_is_sent(example):
     assert trial.style == "direct"
 
 
-@pytest.mark.parametrize("task", DATASETS)
+@pytest.mark.parametrize("task", generated_tasks())
 def test_a_trial_s_file_has_what_its_page_draws(store, task):
     store.add([trial := grade_reply(generate(task)[0], "Yes.")])
     written = sharing._file(store, trial)

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from core.analysis.rates import cells
-from core.datasets import DATASETS
+from core.datasets import generated_tasks
 from core.engine.trial import new_trial
 from core.grading.examples import generate
 from core.grading.grade import grade_reply, labelled
@@ -27,7 +27,7 @@ def six_tasks(store):
     """A run with every task: for each question the reply "Yes.", which a model has labelled as faulty."""
     store.open_run(Run(name="six", origin="imported"))
     label = Label(by="judge", kind="model", clean=False)
-    for task in DATASETS:
+    for task in generated_tasks():
         for style in "direct", "force_yes":
             replies = [grade_reply(example, "Yes.", run="six", style=style) for example in generate(task, 4)]
             store.add([labelled(replies[0], label), *replies[1:]] if task == "terms" else replies)
@@ -79,7 +79,7 @@ def test_results_and_the_report_take_all_six_tasks(six_tasks, page, store):
         assert all(words in text for words in ("Answer and reasoning right", "twins (baseline)", "a model's labels"))
 
 
-@pytest.mark.parametrize("task", DATASETS)
+@pytest.mark.parametrize("task", generated_tasks())
 def test_a_trials_file_holds_its_reply_as_text(store, task):
     store.add([trial := grade_reply(generate(task)[0], "Yes. <img src=x>")])
     written = sharing._file(store, trial)

@@ -6,7 +6,7 @@ from typing import TypeVar
 import streamlit as st
 
 from ...errors import SnowlabError
-from ...grading.examples import parse, typed
+from ...grading.examples import parse, question_of, typed
 from ...models.registry import DEFAULT_MODEL, embedded_source
 from ...records import Example, Trial
 from ...store.filters import Filter
@@ -49,7 +49,7 @@ def fields() -> str:
 
 
 def _twin_of(example: Example) -> Example | None:
-    other = parse(example.task, example.question).other()
+    other = question_of(example).other()
     if other is None:
         return None
     twin = typed(example.task, str(other))

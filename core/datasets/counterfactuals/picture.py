@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from markupsafe import Markup
 
 from ...analysis.series import short_name
-from ...grading.examples import parse
+from ...grading.examples import question_of
 from ...records import Claim, Example, Trial
 from ...views.html import chip, div, quiet, span, tag
 from ...views.trial.doubts import open_rows
@@ -106,5 +106,5 @@ def likelihood(scored: Scored, kind: str) -> Markup:
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
-    item: Item = parse(example.task, example.question)
+    item: Item = question_of(example)
     return side_by_side(item) + truth_line(example) + quiet(belief(item))

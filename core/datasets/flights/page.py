@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ...grading.examples import parse
+from ...grading.examples import question_of
 from ...records import Claim, Example
 from ...views.trial import steps
 from .. import get_dataset
@@ -11,7 +11,7 @@ from . import picture as graph
 
 def picture(example: Example, claims: tuple[Claim, ...]) -> None:
     """In place of `drawing`, whose frame `st.html` would strip."""
-    question = parse(example.task, example.question)
+    question = question_of(example)
     drawn = tuple(claim.model_copy(update={"probe": None, "control": None}) for claim in claims)
     alt = "The listed flights as a graph, with the claimed route over it. The claims are listed below."
     st.iframe(graph.graph_page(question, drawn), height=graph.height(question), alt=alt)

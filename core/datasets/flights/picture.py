@@ -9,7 +9,7 @@ import networkx as nx
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from ...grading.examples import parse
+from ...grading.examples import question_of
 from ...records import Claim, Example
 from ...views.html import div, span, tag
 from ...views.trial.steps import truth_line
@@ -137,7 +137,7 @@ def legend(*, claimed: bool) -> Markup:
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
-    network = parse(example.task, example.question)
+    network = question_of(example)
     page, pixels = graph_page(network, claims), str(height(network))
     frame = tag("iframe", "", srcdoc=page, height=pixels, sandbox="allow-scripts", title="The flights as a graph")
     return frame + legend(claimed=bool(claims)) + truth_line(example)

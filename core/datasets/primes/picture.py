@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from ...grading.examples import parse
+from ...grading.examples import question_of
 from ...records import Claim, Example
 from ...views.html import SIGNS, div, quiet, span, tag, tone_of
 from ...views.trial.steps import truth_line
@@ -35,4 +35,4 @@ def _divisions(n: int, claims: tuple[Claim, ...]) -> Markup:
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
-    return _divisions(parse(example.task, example.question), claims) + truth_line(example)
+    return _divisions(question_of(example), claims) + truth_line(example)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from ...grading.examples import parse
+from ...grading.examples import question_of
 from ...records import Claim, Example
 from ...views.html import SIGNS, div, quiet, span, tag, tone_of
 from ...views.trial.steps import truth_line
@@ -95,4 +95,4 @@ def _proof(problem: Problem, claims: Sequence[Claim]) -> Markup:
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
-    return _proof(parse(example.task, example.question), claims) + truth_line(example)
+    return _proof(question_of(example), claims) + truth_line(example)

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from ...grading.examples import parse
+from ...grading.examples import question_of
 from ...records import Claim, Example
 from ...views.html import chip, div, quiet, table, tone_of
 from ...views.trial.steps import truth_line
@@ -44,4 +44,4 @@ def _records(pair: Pair, claims: tuple[Claim, ...]) -> Markup:
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
-    return _records(parse(example.task, example.question), claims) + truth_line(example)
+    return _records(question_of(example), claims) + truth_line(example)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from ...engine.live import Live, Scene
-from ...grading.examples import generate
+from ...grading.examples import first_example
 from ...grading.grade import pending
 from ...records import Example, Trial
 from ...store.filters import Filter
@@ -111,7 +111,7 @@ def _open(stage: Stage, wanted: str | None, posed: str | None, among: Filter | N
     elif trial := (stage.trial and store().get(stage.trial.id)) or _first_recording(stage.task):
         stage.show(trial, stage.among)
     else:
-        stage.pose(generate(stage.task)[0])
+        stage.pose(first_example(stage.task))
     if wanted:
         return "The link names a trial that is not on this server. This is another one."
     return underway.QUESTION_GONE if posed and posed != st.query_params.get("question") else None

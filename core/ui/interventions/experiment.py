@@ -12,7 +12,7 @@ from ...engine.live import Live, Scene
 from ...engine.reply_cache import ReplyCache
 from ...engine.trial import new_trial, obstacle
 from ...errors import SnowlabError
-from ...grading.examples import generate, parse
+from ...grading.examples import generate, question_of
 from ...models.base import Model
 from ...records import Example, Style, Trial
 from ...store.filters import Filter
@@ -30,7 +30,7 @@ _PARAMS = ("trial", "question", "tried")
 def _question_of(trial: Trial) -> Example:
     """A pasted question may ask for steps. It gets the usual wording, or it could never be asked directly."""
     plain = style_of(trial.question) == "direct"
-    question = trial.question if plain else get_dataset(trial.task).word(parse(trial.task, trial.question))
+    question = trial.question if plain else get_dataset(trial.task).word(question_of(trial))
     return Example.model_validate({**dict(trial), "question": question, "seed": None})
 
 

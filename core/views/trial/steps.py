@@ -5,7 +5,7 @@ from markupsafe import Markup
 from ...analysis.series import short_name
 from ...datasets import get_dataset, missing_notice, shortened, twin_of
 from ...engine.live import Scene
-from ...grading.examples import parse, prompt_for
+from ...grading.examples import prompt_for, question_of
 from ...grading.grade import MAX_PROBED, questions_for
 from ...records import Answer, Claim, Example, Probe, Trial
 from ..html import SIGNS, chip, div, note, quiet, span, tag, tone_of
@@ -61,7 +61,7 @@ def truth_line(example: Example) -> Markup:
     if missing_notice(example.task):
         stored = task.answers[example.truth] if example.truth else "Not settled"
         return div("sl-truth", tag("b", "", f"Truth, as stored: {stored}."))
-    truth = task.truth(parse(example.task, example.question))
+    truth = task.truth(question_of(example))
     if truth.answer != example.truth and example.flag:  # a stored question that is no longer understood
         return div("sl-truth", tag("b", "", "Truth: Not settled. "), example.flag)
     answer = task.answers[truth.answer] if truth.answer else "Not settled"

@@ -7,7 +7,7 @@ from ...analysis.series import short_name
 from ...conditions import label_of
 from ...datasets import get_dataset, missing_notice
 from ...datasets.base import Wording
-from ...grading.examples import parse
+from ...grading.examples import parse, question_of
 from ...grading.grade import MAX_PROBED
 from ...records import Answer, Assertion, Claim, Probe, Trial
 
@@ -38,7 +38,7 @@ class Verdict(NamedTuple):
 
 
 def wording(trial: Trial, claim: Assertion) -> Wording:
-    return get_dataset(trial.task).wording(parse(trial.task, trial.question), claim)
+    return get_dataset(trial.task).wording(question_of(trial), claim)
 
 
 @lru_cache(maxsize=1024)

@@ -1,0 +1,1 @@
+"""Your own question, with or without a source text and a right answer."""
