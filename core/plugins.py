@@ -72,7 +72,8 @@ class Registry(Mapping[str, R], Generic[R]):
 
     def _load(self, point: EntryPoint) -> R:
         found = point.load()
-        made: R = found() if isinstance(found, type) and issubclass(found, self._kind) else found
+        is_class = isinstance(found, type) and issubclass(found, self._kind)
+        made: R = found() if is_class else found
         if not isinstance(made, self._kind):
             raise TypeError(f"{point.value} is not a {self._kind.__name__}")
         require_types(made, {"name": str, "order": int})

@@ -9,6 +9,7 @@ from core.cli.main import main
 from core.conditions import CONDITIONS
 from core.datasets import DATASETS
 from core.grading.examples import recognise
+from core.store.filters import Filter
 from tests.support.needs import ROOT
 from tests.support.plugins import installed, miscounter
 
@@ -129,3 +130,28 @@ def test_trials_outlive_their_plugin(snowlab, endpoint, store, tmp_path, monkeyp
     for name in "after.jsonl", "after.csv":
         monkeypatch.setenv("SNOWLAB_HOME", str(tmp_path / f"home of {name}"))
         assert ": 16. No working plugin gives the task 'letters'" in snowlab(f"import {name} --name r")
+
+
+def test_a_plugin_may_have_settings_and_a_condition_of_several_calls(snowlab, endpoint, store):
+    source = """
+from snowlab.core import Condition, Parameter, Setting
+from snowlab_letters import Letters
+
+class Padded(Letters):
+    name, settings = "padded", (Setting("pad", "Padding", (1, 2), 1, "How many x's."),)
+
+    def draw(self, random, truth, settings):
+        return "x" * settings["pad"] + super().draw(random, truth, settings)
+
+class Last(Condition):
+    def reply(self, asking, value):
+        return asking.call([asking.first] * int(value))[-1]
+
+LAST = Last("last", "The last of {}", "Asks several times.", parameter=Parameter("Times", 2, 1, 5))
+"""
+    endpoint.script = miscounter
+    with installed(source, datasets={"padded": "trial_plugin:Padded"}, conditions={"last": "trial_plugin:LAST"}):
+        snowlab("run padded --name r --model openai:small -n 1 --set pad=2 --condition last:3")
+    (trial,) = store.find(Filter(style=("last:3",)))
+    assert trial.question.startswith('Does the word "xx')
+    assert len(trial.steps) == 3

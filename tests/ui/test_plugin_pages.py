@@ -65,6 +65,7 @@ def test_a_trial_opens_once_its_plugin_is_gone(page, stored):
     text = page("primes", trial=stored.id).text
     assert "Snowballed" in text
     assert stored.response in text
+    assert "Truth, as stored: Yes." in text
     assert "No working plugin gives the task 'letters'" in text
 
 

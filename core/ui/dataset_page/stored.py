@@ -20,7 +20,7 @@ def show(task: str) -> None:
         links.open_trial(trial)
     st.html(steps.banner(verdict(trial)))
     left, right = st.columns(2, gap="medium")
-    left.html(steps.question_step(trial))
+    left.html(steps.question_step(trial) + steps.truth_line(trial))
     right.html(steps.answer_step(Scene(trial)))
     left, right = st.columns([2, 3], gap="medium")
     left.html(steps.claims_step(trial))
