@@ -170,14 +170,12 @@ class _Steps:
         """A mitigation's calls on the way. Those that an interrupted trial has made are not made again."""
         first, self._steps_taken = self._steps_taken, self._steps_taken + len(requests)
         got: dict[int, Exchange] = dict(enumerate(self.trial.steps[first : self._steps_taken]))
-        places = {id(request): i for i, request in enumerate(requests)}
 
-        def take(request: Request) -> None:
-            i = places[id(request)]
-            got[i] = self._call(caller, request, side=True, streamed=i == 0).model_copy(update={"tokens": ()})
+        def take(i: int) -> None:
+            got[i] = self._call(caller, requests[i], side=True, streamed=i == 0).model_copy(update={"tokens": ()})
 
         try:
-            self._each(caller, take, requests[len(got) :])
+            self._each(caller, take, range(len(got), len(requests)))
         finally:
             whole = next(i for i in range(len(got) + 1) if i not in got)
             if first + whole > len(self.trial.steps):

@@ -1,6 +1,7 @@
 """Installed outside the checkout. The dependencies are borrowed from this environment, which needs no network."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -48,7 +49,9 @@ def opens_on_a_recording(tab, address):
     tab.goto(f"{address}/flights")
     expect(tab.locator(".sl-verdict")).to_contain_text("Snowballed")
     expect(tab.frame_locator("iframe").locator("canvas")).to_be_visible()
-    expect(tab.get_by_role("button", name="Ask").first).to_have_css("background-color", "rgb(37, 99, 235)")
+    expect(tab.get_by_role("button", name=re.compile(r"\bAsk$")).first).to_have_css(
+        "background-color", "rgb(37, 99, 235)"
+    )
 
 
 def opens_on_a_plugins_question(tab, address):
