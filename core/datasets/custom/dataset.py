@@ -2,7 +2,9 @@
 
 from ...errors import SnowlabError
 from ...reading.passages import Reference
-from ...records import Example
+from ...reading.standalone import read_standalone
+from ...reading.text import Text
+from ...records import Example, Reading
 from ..base import Truth
 from ..free_text import FreeTextDataset, NoReference
 from .case import Case
@@ -39,6 +41,9 @@ class Custom(FreeTextDataset[Case]):
 
     def truth(self, question: Case) -> Truth:
         return Truth(None, "No right answer was given, so labels judge the reply.", gold=question.gold)
+
+    def read(self, question: Case, text: Text) -> Reading:
+        return read_standalone(text, question.question)
 
     def reference(self, question: Case, fetch: bool = False) -> Reference:
         if not question.source:
