@@ -350,6 +350,21 @@ def condition_name(style: str, temperature: float | None) -> str:
     return f"{style}@{temperature:g}" if temperature else style
 
 
+class QuestionRow(Record):
+    number: int  # in its file
+    question: str
+    source: int = 0  # its place among the table's sources
+    gold: str | None = None
+    factors: dict[str, int | float | str] = {}
+
+
+class QuestionTable(Record):
+    """The questions that someone brought for a run. A source that many rows share is held once."""
+
+    rows: tuple[QuestionRow, ...]
+    sources: tuple[str, ...] = ("",)
+
+
 class Run(Record):
     """A named set of trials: a batch, an import, or shipped recordings."""
 
@@ -360,6 +375,8 @@ class Run(Record):
     owner: str = "owner"
     listed: bool = False
     addresses: dict[str, str] = Field({}, exclude=True)  # of each provider that it asked. No file carries them
+    # On the way into the store and into an export. A run that is read from the store comes without it.
+    table: QuestionTable | None = Field(None, exclude_if=lambda table: table is None)
 
 
 def valid_text(text: str) -> str:

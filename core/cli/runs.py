@@ -4,12 +4,14 @@ import atexit
 import gc
 import json
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..errors import SnowlabError
 from ..store.filters import Filter
+from .choices import GoldColumn, QuestionColumn, SourceColumn, chosen
 from .common import (
     CONDITION_HELP,
     Extractor,
@@ -32,6 +34,8 @@ from .doubts import settle
 if TYPE_CHECKING:
     from ..analysis.rates import Cell
     from ..engine.audit import RunAudit
+    from ..files.entries import Choices
+    from ..records import QuestionTable
     from ..store.store import Store
 
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's name.")]
@@ -59,11 +63,34 @@ def _temperatures(written: list[str]) -> list[float]:
         raise SnowlabError("Give --temperature a number from 0 to 2, or the word paper.") from None
 
 
+def _own_questions(file: Path, choices: "Choices") -> "QuestionTable":
+    from ..files.questions.table import read_questions
+    from ..files.rows import opened
+
+    with opened(file) as content:
+        read = read_questions(file.name, content, choices)
+    for line in *read.notes, *read.rejected:
+        show(line, err=True)
+    left_out = f" Rows that are left out: {len(read.rejected):,}." * bool(read.rejected)
+    show(f"Questions in {file.name}: {len(read.table.rows):,}.{left_out}", err=True)
+    for row in read.table.rows[:3]:
+        show(f"  Row {row.number}: {row.question!r:.100}" + f" → {row.gold!r:.40}" * bool(row.gold), err=True)
+    return read.table
+
+
 def run(
-    tasks: Annotated[list[str], typer.Argument(metavar="TASK...", help="Tasks. TASK:N gives one its own -n.")],
     name: Annotated[str, typer.Option(help="The run's name.")],
+    tasks: Annotated[
+        list[str] | None, typer.Argument(metavar="[TASK]...", help="Tasks. TASK:N gives one its own -n.")
+    ] = None,
+    dataset: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table of your own, with question, gold and maybe source.")
+    ] = None,
+    question_column: QuestionColumn = None,
+    gold_column: GoldColumn = None,
+    source_column: SourceColumn = None,
     model: Annotated[list[str] | None, typer.Option(help="Repeat for several. Default: embedded Granite.")] = None,
-    n: Annotated[int, typer.Option("-n", min=1, help="Questions for each task.")] = 100,
+    n: Annotated[int | None, typer.Option("-n", min=1, help="Questions for each task: 100, or all of a table.")] = None,
     seed: Seed = 0,
     questions: Annotated[
         Questions, typer.Option(help="The paper's recipe, both labels, or its own.")
@@ -96,16 +123,28 @@ def run(
 ) -> None:
     """Run many trials. The same command again resumes."""
     gc.set_threshold(50_000)  # by default, the collector walks the libraries again and again as they load
+    from ..datasets import brought_task
     from ..engine.addresses import addresses_given
     from ..engine.job import Job, Limits
-    from ..engine.plan import make_plan
+    from ..engine.plan import make_plan, with_table
     from ..models.registry import DEFAULT_MODEL
     from ..store.store import Store
 
     if (balanced or opposite) and questions is Questions.released:
         raise SnowlabError("The released questions are fixed. Leave out --balanced and --opposite.")
+    if not (tasks or dataset):
+        raise SnowlabError("Name a task to run, or give a table of your own with --dataset FILE.")
+    if not dataset and (question_column or gold_column or source_column):
+        raise SnowlabError("Columns are chosen in a table. Give one with --dataset FILE.")
+    asked: dict[str, Any] = {"tasks": _sizes(tasks or [], n or 100)}
+    table = None
+    if dataset:
+        with chosen(question_column, gold_column=gold_column, source_column=source_column) as choices:
+            table = _own_questions(dataset, choices)
+        first = _sizes(tasks or [], n or len(table.rows)).get(brought_task(), n)
+        asked = with_table(asked, str(dataset), table, choices, first)
     plan = make_plan(
-        tasks=_sizes(tasks, n),
+        **asked,
         models=model or [DEFAULT_MODEL],
         styles=[*(one.style for one in prompt or [Prompt.direct]), *(condition or ())],
         probabilities=probabilities,
@@ -123,7 +162,7 @@ def run(
     store = Store()
     atexit.register(gc.freeze)  # spares the collector's last walk, which would also have closed the store
     atexit.register(store.close)
-    job = Job(name, plan, limits, store, moved=addresses_given())
+    job = Job(name, plan, limits, store, moved=addresses_given(), table=table)
     show(job.forecast(), err=True)
     if job.address_notes and job.done < plan.size:
         show(" ".join(job.address_notes), err=True)

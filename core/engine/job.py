@@ -14,7 +14,7 @@ from ..errors import SnowlabError
 from ..grading.grade import MAX_PROBED, pending
 from ..models.base import Model
 from ..models.presets import Endpoint, endpoints
-from ..records import Run, Trial
+from ..records import QuestionTable, Run, Trial
 from ..settings import Settings
 from ..store.filters import Filter
 from ..store.store import Store
@@ -22,6 +22,7 @@ from .addresses import answered_by, keepable, provider_of, resumed
 from .background import Batch
 from .calls import Budget, Caller, Retry
 from .intake import check_run_name
+from .own_questions import table_differences
 from .plan import Plan, question_number
 from .reply_cache import ReplyCache
 from .second_reader import open_doubts
@@ -70,6 +71,7 @@ class Job(Batch):
     """Making one changes nothing, so `forecast` can be shown before `launch`.
 
     Open its models at `endpoints`: the `configured` ones, put back where the run began but for the `moved` providers.
+    `table` holds the questions of a plan with a dataset. A run that has begun has its own.
     """
 
     def __init__(
@@ -81,6 +83,7 @@ class Job(Batch):
         configured: Mapping[str, Endpoint] | None = None,
         *,
         moved: Collection[str] = (),
+        table: QuestionTable | None = None,
     ) -> None:
         super().__init__()
         check_run_name(name)
@@ -89,8 +92,11 @@ class Job(Batch):
         self.retries: deque[Retry] = deque(maxlen=200)
         self.deleted = False
         self._store = store
-        self._record = Run(name=name, settings=plan.model_dump(mode="json"))
-        self._examples = {task: plan.examples(task) for task in plan.tasks}
+        self._table = table or (store.table_of(name) if plan.dataset else None)
+        if plan.dataset and not self._table:
+            raise SnowlabError(f"The run {name!r} came without its questions. Give {plan.dataset.name} again.")
+        self._record = Run(name=name, settings=plan.model_dump(mode="json"), table=self._table)
+        self._examples = {task: plan.examples(task, self._table) for task in plan.tasks}
         self._callers: dict[str, Caller] = {}
         self._cache = ReplyCache() if plan.intervenes else None
         if held := self._held():
@@ -123,7 +129,16 @@ class Job(Batch):
     def _refuse_other_settings(self, held: Run) -> None:
         if held.origin != "live" or not held.settings:
             raise SnowlabError(f"{self.name!r} holds {held.origin} trials. Choose another name.")
-        if differences := self.plan.differences(Plan.model_validate(held.settings)):
+        stored = Plan.model_validate(held.settings)
+        before, now = stored.dataset, self.plan.dataset
+        if before and now and self._table and before.digest != now.digest:
+            table = self._store.table_of(self.name)
+            changes = table_differences(table, self._table) if table else ["its rows differ"]
+            raise SnowlabError(
+                f"{now.name} is not the table with which the run {self.name!r} began: {'; '.join(changes)}. "
+                "Resume it with the first table, or choose another name."
+            )
+        if differences := self.plan.differences(stored):
             raise SnowlabError(
                 f"The run {self.name!r} exists with other settings: {'; '.join(differences)}. "
                 "Repeat its settings to resume it, or choose another name."

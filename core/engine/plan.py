@@ -9,15 +9,25 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..conditions import PAPER_STYLES, checked_style
-from ..datasets import installed_dataset
+from ..datasets import brought_task, installed_dataset
 from ..errors import SnowlabError
+from ..files.entries import Choices
 from ..files.fetch import released_questions
 from ..grading.examples import generate
-from ..records import Example, Style, Trial
+from ..records import Example, QuestionTable, Style, Trial
+from .own_questions import digest_of, examples_of
 from .trial import new_trial
 
 MAX_TRIALS = 200_000
 PAPER_TEMPERATURES = (0.0, 0.6, 0.9)
+
+
+class DatasetFile(BaseModel):
+    """The file from which a run's own questions came. The store holds its rows."""
+
+    name: str
+    digest: str
+    columns: dict[str, str] = {}  # those that the user chose, by role
 
 
 class Plan(BaseModel):
@@ -38,6 +48,7 @@ class Plan(BaseModel):
     extractor: str | None = None  # the second reader, which settles doubts before claims are asked again
     reply_tokens: int | None = Field(None, ge=1)
     probabilities: bool = False  # keep each token's, and measure the pull of false claims, for plain and forced replies
+    dataset: DatasetFile | None = None
 
     @property
     def size(self) -> int:
@@ -51,14 +62,17 @@ class Plan(BaseModel):
         return [
             f"{name} was {shown(before)} and is now {shown(now)}"
             for (name, now), (_, before) in zip(self, stored, strict=True)
-            if shown(now) != shown(before)
+            if shown(now) != shown(before) and name != "dataset"
         ]
 
     def command(self, name: str) -> str:
         """The command that makes this run, or resumes it."""
         words = ["snowlab", "run", *(f"{task}:{n}" for task, n in self.tasks.items()), "--name", name]
+        if self.dataset:
+            words += ["--dataset", self.dataset.name]
+            words += [word for role, column in self.dataset.columns.items() for word in (f"--{role}-column", column)]
         flags = {"models": "model", "styles": "prompt", "temperatures": "temperature", "dials": "set"}
-        for setting, value in self.model_dump(exclude_defaults=True, exclude={"tasks"}).items():
+        for setting, value in self.model_dump(exclude_defaults=True, exclude={"tasks", "dataset"}).items():
             values = [f"{k}={v}" for k, v in value.items()] if isinstance(value, dict) else value
             for one in values if isinstance(values, list | tuple) else [values]:
                 flag = f"--{flags.get(setting, setting).replace('_', '-')}"
@@ -76,8 +90,10 @@ class Plan(BaseModel):
     def all_models(self) -> list[str]:
         return list(dict.fromkeys(filter(None, [*self.models, self.verifier, self.extractor])))
 
-    def examples(self, task: str) -> list[Example]:
+    def examples(self, task: str, table: QuestionTable | None = None) -> list[Example]:
         n = self.tasks[task]
+        if table and task == brought_task():
+            return examples_of(table.model_copy(update={"rows": table.rows[:n]}))
         if self.questions == "released":
             found = released_questions(task)
             if n > len(found):
@@ -104,6 +120,18 @@ class Plan(BaseModel):
 def question_number(trial: Trial) -> int:
     """The place of a run's trial among its task's questions."""
     return int((trial.slot or "").split("/")[1])
+
+
+def with_table(
+    settings: dict[str, Any], name: str, table: QuestionTable, choices: Choices, first: int | None = None
+) -> dict[str, Any]:
+    """A plan's settings with a table's questions added: all of them, or the first so many."""
+    chosen = {"question": choices.question_column, "gold": choices.gold_column, "source": choices.source_column}
+    columns = {role: column for role, column in chosen.items() if column}
+    return settings | {
+        "tasks": settings.get("tasks", {}) | {brought_task(): min(first or len(table.rows), len(table.rows))},
+        "dataset": DatasetFile(name=name, digest=digest_of(table), columns=columns),
+    }
 
 
 def make_plan(**settings: Any) -> Plan:

@@ -10,7 +10,7 @@ from .entries import Choices, Note
 from .rows import NO_COLUMNS, QUESTION_NAMES, Header, column_name
 
 Record = dict[str, Any]
-_QUESTIONS = (*QUESTION_NAMES, "user_input", "user_prompt", "problem", "messages", "conversations", "conversation")
+QUESTIONS = (*QUESTION_NAMES, "user_input", "user_prompt", "problem", "messages", "conversations", "conversation")
 _USUAL = ("response", "reply", "output", "completion")  # in order of preference
 _SURE = re.compile(r"(?:model|llm|actual|generated)_?(?:response|output|reply|completion|text)|generation")
 _REPLY = re.compile(r"respons|repl(?:y|ies)|output|completion|(?:^|_)pred(?:s|ict\w*)?(?:_|$)|generat(?:ed|ion)|answer")
@@ -51,23 +51,23 @@ def header_for(choices: Choices) -> Header:
     question, reply = column_name(choices.question_column), column_name(choices.reply_column)
 
     def fits(names: Sequence[str], _: object) -> bool:
-        asks = question in names if question else any(name in _QUESTIONS for name in names)
+        asks = question in names if question else any(name in QUESTIONS for name in names)
         return asks and (reply in names if reply else any(is_reply_name(name) for name in names if len(name) < 60))
 
     return Header(fits, NO_COLUMNS)
 
 
-def _listed(names: Sequence[str]) -> str:
+def quoted(names: Sequence[str]) -> str:
     return ", ".join(repr(name[:60]) for name in names[:30])
 
 
-def _filled(rows: Sequence[Record], name: str) -> list[Any]:
+def filled(rows: Sequence[Record], name: str) -> list[Any]:
     return [row[name] for row in rows if row.get(name) not in (None, "")]
 
 
 def is_bare(rows: Sequence[Record], name: str) -> bool:
     """It holds no more than a word, as a key or a parsed verdict does."""
-    return all(len(text := str(value)) < 20 and _BARE.fullmatch(text) for value in _filled(rows, name))
+    return all(len(text := str(value)) < 20 and _BARE.fullmatch(text) for value in filled(rows, name))
 
 
 def _rivals_of_answer(rows: Sequence[Record], names: Sequence[str]) -> list[str]:
@@ -81,7 +81,7 @@ def _rivals_of_answer(rows: Sequence[Record], names: Sequence[str]) -> list[str]
         return (opens or words > 4) if bare else (opens and words > 1)
 
     others = (name for name in names if name != "answer" and not _KEY.search(name) and not _ABOUT.search(name))
-    return [name for name in others if any(map(reads_as_reply, _filled(rows, name)))]
+    return [name for name in others if any(map(reads_as_reply, filled(rows, name)))]
 
 
 def _replies(rows: Sequence[Record], names: Sequence[str]) -> list[str]:
@@ -89,9 +89,9 @@ def _replies(rows: Sequence[Record], names: Sequence[str]) -> list[str]:
     if "self_evaluations" in names:  # SAC3's
         return ["self_evaluations"]
     found = [name for name in names if is_reply_name(name) and name != "answer"]
-    found = [
-        name for name in found if not any(isinstance(value, int | float) for value in _filled(rows, name)[:1])
-    ] or [name for name in found if name in _USUAL or "pred" in name]
+    found = [name for name in found if not any(isinstance(value, int | float) for value in filled(rows, name)[:1])] or [
+        name for name in found if name in _USUAL or "pred" in name
+    ]
     if not found:
         return ["answer", *_rivals_of_answer(rows, names)] if "answer" in names else []
     usual = [name for name in _USUAL if name in found][:1]
@@ -118,24 +118,24 @@ def choose(file: str, rows: Sequence[Record], choices: Choices) -> Columns:
     question, reply = column_name(choices.question_column), column_name(choices.reply_column)
     for chosen in question, reply:
         if chosen and chosen not in names:
-            raise Ambiguous(f"{file} has no column {chosen!r}. It has {_listed(names)}.", names)
-    asking = question or next((name for name in _QUESTIONS if name in names), None)
-    replies = [reply] if reply else _replies(rows, [name for name in names if name not in (asking, *_QUESTIONS)])
+            raise Ambiguous(f"{file} has no column {chosen!r}. It has {quoted(names)}.", names)
+    asking = question or next((name for name in QUESTIONS if name in names), None)
+    replies = [reply] if reply else _replies(rows, [name for name in names if name not in (asking, *QUESTIONS)])
     if not asking or not replies:
-        raise Ambiguous(f"{file} cannot be used: {NO_COLUMNS}. It has {_listed(names)}.", names, asking)
+        raise Ambiguous(f"{file} cannot be used: {NO_COLUMNS}. It has {quoted(names)}.", names, asking)
     if len(replies) > 1:
-        raise Ambiguous(f"In {file}, the replies could be in any of {_listed(replies)}.", names, asking)
+        raise Ambiguous(f"In {file}, the replies could be in any of {quoted(replies)}.", names, asking)
     if asking == replies[0]:
         raise Ambiguous(f"The column {asking!r} cannot be both the question and the reply.", names)
     joined = not question and asking == "input" and "instruction" in names  # as Alpaca has them
     source = "'instruction' and 'input'" if joined else repr(asking)
     words = f"Questions are from {source}, and replies from {replies[0]!r}."
     if unused := [name for name in names if name != replies[0] and (is_reply_name(name) or _KEY.search(name))]:
-        words += f" Not graded: {_listed(unused)}."
+        words += f" Not graded: {quoted(unused)}."
     elif replies == ["answer"] and not reply and is_bare(rows, "answer"):
         words += " Each is a single word: check that they are a model's, and not an answer key."
     return Columns(
-        (question,) if question else _with_synonyms(rows, asking, _QUESTIONS),
+        (question,) if question else _with_synonyms(rows, asking, QUESTIONS),
         (reply,) if reply else _with_synonyms(rows, replies[0], _USUAL),
         joined,
         Note(words, columns=tuple(names)),

@@ -21,10 +21,9 @@ from .logs.lm_eval_samples import Samples
 from .logs.messages import are_messages, is_message, message
 from .own_exports import Read, is_ours, read_ours
 from .plain_rows import Table
-from .rows import NO_COLUMNS, Content, Header, Rejected, Row, column_name, read_rows
+from .rows import NO_COLUMNS, WIDEST, Content, NoHeader, Rejected, Row, column_name, read_rows
 
 _LOOK_AHEAD = 200  # the rows from which the columns are told
-_WIDEST = Header(lambda names, below: 1 < sum(map(bool, names)) >= max(sum(map(bool, row)) for row in [[], *below]), "")
 
 
 def _guarded(number: int, found: Found) -> Found:
@@ -48,11 +47,9 @@ def _top(name: str, content: Content, rows: Iterator[Row | Rejected], choices: C
     """The first rows. A table whose header we do not know has its columns listed, for the user to choose from."""
     try:
         return list(islice(rows, _LOOK_AHEAD))
-    except SnowlabError as error:
-        if NO_COLUMNS not in str(error):
-            raise
+    except NoHeader as error:
         try:
-            records = [row.record for row in islice(read_rows(name, content, _WIDEST), 5) if isinstance(row, Row)]
+            records = [row.record for row in islice(read_rows(name, content, WIDEST), 5) if isinstance(row, Row)]
         except SnowlabError:
             raise error from None
         if records:

@@ -54,6 +54,8 @@ class Choices(NamedTuple):
     question_column: str | None = None
     reply_column: str | None = None
     batch_input: Content | None = None
+    gold_column: str | None = None
+    source_column: str | None = None
 
 
 NO_CHOICES = Choices()

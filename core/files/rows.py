@@ -96,6 +96,10 @@ def column_name(cell: Any) -> str:
     return re.sub(r"\W+", "_", str(cell or "").casefold()).strip("_")
 
 
+class NoHeader(SnowlabError):
+    """No row of a table has the column names that were looked for."""
+
+
 class Header(NamedTuple):
     """How a table's header is known, given a row's names and the rows below it; and what to say if none is."""
 
@@ -111,6 +115,7 @@ class Header(NamedTuple):
 
 
 REPLIES = Header(lambda names, _: bool({*names} & {*QUESTION_NAMES} and {*names} & {*RESPONSE_NAMES}), NO_COLUMNS)
+WIDEST = Header(lambda names, below: 1 < sum(map(bool, names)) >= max(sum(map(bool, row)) for row in [[], *below]), "")
 
 
 def _table(rows: Iterable[Sequence[Any]], header: tuple[int, list[str]]) -> Iterator[Row | Rejected]:
@@ -137,7 +142,7 @@ def _delimited(name: str, text: str, lines: Iterable[str], wanted: Header) -> It
     tops = {d: list(islice(csv.reader(io.StringIO(text, newline=""), delimiter=d), _TITLE_ROWS + 1)) for d in ",;\t|"}
     headers = {delimiter: header for delimiter, top in tops.items() if (header := wanted.find(top))}
     if not headers:
-        raise SnowlabError(f"{name} cannot be used: {wanted.needs}.")
+        raise NoHeader(f"{name} cannot be used: {wanted.needs}.")
     delimiter = max(headers, key=lambda delimiter: (len(headers[delimiter][1]), -headers[delimiter][0]))
     header, top = headers[delimiter], tops[delimiter]
     # As in `question, response`. Elsewhere, a space that opens a reply is the reply's own.
@@ -174,7 +179,7 @@ def _workbook(name: str, content: bytes, wanted: Header) -> Iterator[Row | Rejec
     except (KeyError, ValueError, SyntaxError, OSError, zipfile.BadZipFile) as error:
         raise SnowlabError(f"{name} is a damaged workbook ({error}). Save it again.") from None
     if not tables:
-        raise SnowlabError(f"No sheet of {name} can be used: {wanted.needs}.")
+        raise NoHeader(f"No sheet of {name} can be used: {wanted.needs}.")
 
 
 def _json_lines(lines: Iterable[str]) -> Iterator[Row | Rejected]:

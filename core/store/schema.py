@@ -35,6 +35,14 @@ runs = Table(
     Column("revision", String),  # drawn anew whenever its trials change
 )
 
+# Apart from `runs`, which every page reads.
+run_questions = Table(
+    "run_questions",
+    metadata,
+    Column("run", String, primary_key=True),
+    Column("document", Text, nullable=False),
+)
+
 tallies = Table(
     "tallies",
     metadata,

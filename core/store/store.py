@@ -10,11 +10,11 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, inser
 from sqlalchemy.exc import IntegrityError
 
 from ..errors import SnowlabError
-from ..records import Run, Trial, new_id
+from ..records import QuestionTable, Run, Trial, new_id
 from ..settings import Settings
 from .connect import DAMAGED, Database
 from .filters import Filter
-from .schema import GROUPS, SUMS, documents, fold, row_of, runs, texts, trials
+from .schema import GROUPS, SUMS, documents, fold, row_of, run_questions, runs, texts, trials
 from .tallies import Tallies
 
 ALL = Filter()
@@ -189,11 +189,17 @@ class Store:
             raise SnowlabError(f"There is no run named {name!r}. The runs are: {', '.join(found) or 'none yet'}.")
         return found[name]
 
+    def table_of(self, name: str) -> QuestionTable | None:
+        """The questions that were brought for a run."""
+        found = self._rows(select(run_questions.c.document).where(run_questions.c.run == self.run(name).name))
+        return QuestionTable.model_validate_json(found[0].document) if found else None
+
     def delete_run(self, name: str) -> None:
         places = select(trials.c.seq).where(trials.c.run == name)
         with self.database.writing() as connection:
             for table in reversed(_TABLES):
                 connection.execute(delete(table).where(table.c.seq.in_(places)))
+            connection.execute(delete(run_questions).where(run_questions.c.run == name))
             connection.execute(delete(runs).where(runs.c.name == name))
 
     def open_run(self, run: Run) -> Run:
@@ -201,8 +207,10 @@ class Store:
         with self.database.writing() as connection:
             if held := connection.execute(select(runs).where(runs.c.name == run.name)).first():
                 return _run_of(held)
-            connection.execute(insert(runs), {"name": run.name, "document": run.model_dump_json()})
-        return run.model_copy(update={"listed": False})
+            connection.execute(insert(runs), {"name": run.name, "document": run.model_dump_json(exclude={"table"})})
+            if run.table:
+                connection.execute(insert(run_questions), {"run": run.name, "document": run.table.model_dump_json()})
+        return run.model_copy(update={"listed": False, "table": None})
 
     def keep_addresses(self, run: Run, addresses: dict[str, str]) -> None:
         document = json.dumps({**run.model_dump(mode="json"), "addresses": addresses})
