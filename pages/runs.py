@@ -1,6 +1,7 @@
 """Start, watch and resume batch runs."""
 
-from core.ui import runs, shell
+from core.ui import shell
+from core.ui.runs import page
 
 shell.guard()
-runs.show()
+page.show()

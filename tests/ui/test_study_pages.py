@@ -39,17 +39,17 @@ def test_a_bad_filter_in_a_link_is_named(page):
 
 
 def test_a_run_is_forecast_capped_and_resumed_from_another_tab(asking, store, endpoint):
-    from core.ui.runs import _job
+    from core.ui.runs.jobs import job_named
 
     shown = asking("runs")
     assert "20 calls to make" in shown.text
     shown.widget("number_input", "Cap on calls").set_value(10)
     shown.click("Start")
-    until(lambda: not _job("my-run").running)
+    until(lambda: not job_named("my-run").running)
     assert "The cap of 10 calls was reached" in shown.run().text
 
     later = asking("runs").click("Resume")
-    until(lambda: not _job("my-run").running)
+    until(lambda: not job_named("my-run").running)
     assert "20 of 20 trials are done" in later.run().text
     assert len(endpoint.requests) == 60
     later.widget("number_input", "Seed").set_value(3)
