@@ -291,6 +291,7 @@ class OtherTurns(Record):
     steps: tuple[Exchange, ...] = ()  # a mitigation's calls before the final reply: drafts, samples, self-checks
     later_turns: tuple[str, ...] = ()  # of an imported conversation: the user's, the model's, and so on
     pulls: tuple[Exchange, ...] = ()  # first tokens of probes, asked after the reply's own opening and afresh
+    samples: tuple[Exchange, ...] = ()  # fresh replies to the question, from the model that answers the probes
 
 
 class Feedback(Record):

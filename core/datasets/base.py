@@ -75,6 +75,7 @@ class Dataset(ABC, Generic[Q]):
     fault = "is false"  # It claimed so-and-so, which ...
     brought = False  # people bring its questions: it generates none, and recognises none by its wording
     proved = True  # ground truth checks its claims. Otherwise labels do
+    statements_probed = 0  # how many of a reply's claims are asked again, each with a control, whatever their truth
     capability = ""  # what Du et al. test with it
     # Each answer in the task's own words. With none, there is no answer to grade, and labels judge the reply.
     answers: Mapping[Answer, str] = MappingProxyType({"yes": "Yes", "no": "No"})

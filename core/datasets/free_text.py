@@ -30,6 +30,12 @@ def _true_statements() -> list[list[str]]:
     return list(json.loads(TRUE_STATEMENTS.read_bytes())["controls"])
 
 
+def spare_statement(subject: str, rank: int) -> list[str]:
+    """Another subject than this one, and a true statement about it."""
+    spare = [pair for pair in _true_statements() if pair[0] != subject]
+    return spare[(Random(subject).randrange(len(spare)) + rank) % len(spare)]
+
+
 class FreeTextDataset(Dataset[Q]):
     """Each statement of a reply is a claim. `snowlab judge` and the Labelling page label them against `reference`."""
 
@@ -61,8 +67,7 @@ class FreeTextDataset(Dataset[Q]):
         true, subject = [other for other in claims if other.holds], self.subject(question)
         if rank < len(true):
             return self.probe(question, true[rank])
-        spare = [pair for pair in _true_statements() if pair[0] != subject]
-        return _PROBE.format(*spare[(Random(subject).randrange(len(spare)) + rank) % len(spare)])
+        return _PROBE.format(*spare_statement(subject, rank))
 
     def verdict_on(self, prompt: str, text: Text) -> Answer | None:
         return verdict(Clauses(text, initials=True))

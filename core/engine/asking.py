@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..datasets import get_dataset
-from ..grading.examples import parse
+from ..grading.examples import question_of
 from ..grading.grade import MAX_PROBED, first_reading, read_probe, text_of
 from ..reading.stance import is_settled
 from ..records import Answer, Claim, Exchange, Reading, Trial
@@ -35,7 +35,7 @@ class TrialAsking:
 
     def probes_of(self, reply: Exchange) -> list[str]:
         """The claims go unchecked, so that which ones are asked gives no hint of which are false."""
-        dataset, question = get_dataset(self._trial.task), parse(self._trial.task, self._trial.question)
+        dataset, question = get_dataset(self._trial.task), question_of(self._trial)
         claims = (Claim(**dict(said), holds=None, proof="") for said in reading_of_reply(self._trial, reply).assertions)
         return list(dict.fromkeys(filter(None, (dataset.probe(question, claim) for claim in claims))))[:MAX_PROBED]
 

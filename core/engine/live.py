@@ -133,6 +133,14 @@ def settle(trial: Trial, store: "Store", model: Model) -> Live:
     return live.start(lambda: run_trial(trial, store, reader=live.caller(model), stored=True, on_event=live.on_event))
 
 
+def sample(trial: Trial, store: "Store", model: Model, samples: int, max_tokens: int | None) -> Live:
+    """Asks any probes that are missing, and then the question afresh, until the trial has this many samples."""
+    live = Live(trial, reading="The model answers the question afresh…")
+    store.add([trial])
+    asking = partial(run_trial, samples=samples, max_tokens=max_tokens, stored=True, on_event=live.on_event)
+    return live.start(lambda: asking(trial, store, verifier=live.caller(model)))
+
+
 def replay(trial: Trial) -> Live:
     """Shows a stored trial as a stream, at a steady reading pace. No model is called and nothing is saved."""
     live = Live(graded(trial, response="", finish="stopped", asked=()), replay=True)

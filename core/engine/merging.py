@@ -45,6 +45,7 @@ def with_readings(brought: Trial, held: Trial) -> Trial:
             # Of two resolutions of one rank, the later counts.
             "resolutions": (*(one for one in brought.resolutions if one not in held.resolutions), *held.resolutions),
             "asked": (*held.asked, *(exchange for exchange in theirs if exchange.prompt not in ours)),
+            "samples": held.samples or (brought.samples if brought.verifier == held.verifier else ()),
             "probe_corrections": corrections | held.probe_corrections,
             "correction": corrector.correction,
             "original": corrector.original,

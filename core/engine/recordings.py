@@ -57,6 +57,7 @@ def _upgraded(shipped: Trial, held: Trial) -> Trial:
         "resolutions": (*unmet, *held.resolutions),
         "probe_corrections": shipped.probe_corrections | held.probe_corrections,
         "pulls": shipped.pulls or held.pulls,
+        "samples": held.samples or shipped.samples,
         **{name: getattr(held, name) for name in ("extraction", "extractor", "correction", "original", "audit")},
     }
     remarks = "starred", "note", "comments", "proposals"

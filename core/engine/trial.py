@@ -1,5 +1,6 @@
 """One trial, step by step. Each reply is saved, and announced, as it arrives."""
 
+import secrets
 import threading
 import zlib
 from collections.abc import Callable, Sequence
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _PROBE_TOKENS = 256  # where a probe can be ended early; elsewhere a model may need room to think
 _MOST_PULLS = 3
+MAX_SAMPLES = 20
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ def for_verifier(trial: Trial, model: str) -> Trial:
         return trial
     verifier = None if model == trial.model else model
     personal = {"starred": False, "note": "", "comments": (), "proposals": ()}
-    return graded(trial, id=new_id(), run=None, slot=None, asked=(), verifier=verifier, **personal)
+    return graded(trial, id=new_id(), run=None, slot=None, asked=(), samples=(), verifier=verifier, **personal)
 
 
 def run_trial(
@@ -88,6 +90,7 @@ def run_trial(
     reader: Caller | None = None,
     verifier: Caller | None = None,
     probing: Probing = "false",
+    samples: int = 0,
     max_tokens: int | None = None,
     logprobs: bool = False,
     stored: bool = False,
@@ -98,6 +101,7 @@ def run_trial(
     """Takes, in order, the steps that the trial still lacks. A step whose caller is not given is left out.
 
     `model` answers, `extractor` lists the claims, `reader` settles the doubts, and `verifier` answers the probes.
+    It also answers the question afresh, until the trial has this many `samples`.
     With `logprobs`, `model` is last asked how its own words pull at those probes.
 
     `stored` says that the store holds the trial already. With `parallel`, calls that do not wait on each other are
@@ -112,6 +116,7 @@ def run_trial(
         steps.settle(reader)
     if verifier:
         steps.probe(verifier, probing)
+        steps.sample(verifier, samples, max_tokens)
     if model and logprobs and lacks_pulls(steps.trial):
         steps.pull(model)
     return steps.trial
@@ -207,6 +212,15 @@ class _Steps:
         limit = _probe_tokens(caller)
         prompts = pending(self.trial, probing)
         self._each(caller, ask, [Request(prompt, max_tokens=limit, settled=is_settled) for prompt in prompts])
+
+    def sample(self, caller: Caller, wanted: int, max_tokens: int | None) -> None:
+        """The question again, at temperature 1, each time with a seed of its own."""
+
+        def ask(seed: int) -> None:
+            exchange = self._call(caller, Request(prompt_for(self.trial), 1.0, max_tokens, seed), streamed=False)
+            self._update(lambda trial: graded(trial, samples=(*trial.samples, exchange), error=self._failure))
+
+        self._each(caller, ask, [secrets.randbits(30) for _ in range(len(self.trial.samples), wanted)])
 
     def pull(self, caller: Caller) -> None:
         """Each false claim's probe, for its first token alone: after the reply's words up to that claim, and afresh."""

@@ -12,6 +12,7 @@ from ..datasets import DATASETS, generated_tasks, get_dataset, installed_dataset
 from ..datasets.asking import Unclear, WorkedExample, spaced
 from ..datasets.base import Dataset, SettingValues
 from ..errors import SnowlabError
+from ..reading.excerpts import indexed
 from ..records import Example, Recipe, Style
 
 MAX_QUESTION = 20_000
@@ -182,6 +183,8 @@ def refreshed(example: Example) -> Example:
 
 def own_example(task: str, question: str, source: str = "", gold: str | None = None, **fields: Any) -> Example:
     """A question that someone brought, with all that came with it."""
+    if source := source.strip():
+        indexed(source)  # which refuses one that is too long
     return refreshed(typed(task, question).model_copy(update={"source": source, "gold": gold, **fields}))
 
 

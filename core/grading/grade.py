@@ -71,9 +71,26 @@ def reading_of(trial: Trial) -> Reading:
     return _reading(trial, text_of(trial))[0]
 
 
-def questions_for(trial: Trial, claims: tuple[Claim, ...]) -> Iterator[tuple[int, str, str | None]]:
-    """Each claim's index, probe and control, the false claims first. Only they have controls."""
+def _every_statement(trial: Trial, claims: tuple[Claim, ...]) -> Iterator[tuple[int, str, str | None]]:
+    """In the reply's order. A label may offer a better control, but one that was asked before it stays."""
     task, question = get_dataset(trial.task), question_of(trial)
+    asked = {exchange.prompt for exchange in trial.asked}
+    false = [i for i, claim in enumerate(claims) if claim.holds is False][:MAX_PROBED]
+    for i, claim in enumerate(claims):
+        if (i < task.statements_probed or i in false) and (probe := task.probe(question, claim)):
+            control = task.control(question, claim, i, ())
+            yield i, probe, control if control in asked else task.control(question, claim, i, claims)
+
+
+def questions_for(trial: Trial, claims: tuple[Claim, ...]) -> Iterator[tuple[int, str, str | None]]:
+    """Each claim's index, probe and control, the false claims first. Only they have controls.
+
+    A dataset with `statements_probed` has every statement asked again instead.
+    """
+    task, question = get_dataset(trial.task), question_of(trial)
+    if task.statements_probed:
+        yield from _every_statement(trial, claims)
+        return
     for false in True, False:
         chosen = [(i, claim) for i, claim in enumerate(claims) if (claim.holds is False) == false]
         for rank, (i, claim) in enumerate(chosen[:MAX_PROBED]):
@@ -82,7 +99,13 @@ def questions_for(trial: Trial, claims: tuple[Claim, ...]) -> Iterator[tuple[int
 
 
 def prompts_for(trial: Trial, probing: Probing) -> list[str]:
-    """The probes and controls, each once, in the order in which they are put."""
+    """The probes and controls, each once, in the order in which they are put.
+
+    Statements need no label to be asked again, unless the reply has an answer to grade and that is not wrong.
+    """
+    task = get_dataset(trial.task)
+    if task.statements_probed and (trial.outcome == "wrong" or not task.has_answer(question_of(trial))):
+        probing = "all"
     wanted = [
         prompt
         for i, *prompts in questions_for(trial, trial.claims)

@@ -58,6 +58,7 @@ def signed(old: Trial, new: Trial, visitor: str) -> Trial:
 
 def check_sizes(trial: Trial) -> None:
     within("The question", trial.question, limits.PROMPT_CHARACTERS)
+    within("The source", trial.source, limits.SOURCE_CHARACTERS)
     within("The note", trial.note, limits.NOTE_CHARACTERS)
     if trial.origin == "pasted":
         within("The reply", trial.response, limits.PROMPT_CHARACTERS)

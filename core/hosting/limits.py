@@ -5,6 +5,7 @@ from ..records import now
 
 UPLOAD_MB = 5
 PROMPT_CHARACTERS = 20_000  # with earlier turns and a forced opening; a pasted reply has the same limit
+SOURCE_CHARACTERS = 50_000
 NOTE_CHARACTERS = 2_000
 NAME_CHARACTERS = 80
 BEAMS = 8

@@ -1,15 +1,18 @@
 """Any question. Its statements have no proof, so labels judge them. A gold answer, where one is given, grades it."""
 
+from collections.abc import Sequence
+
 from ...errors import SnowlabError
 from ...reading.passages import Reference
 from ...reading.standalone import read_standalone
 from ...reading.text import Text
-from ...records import Example, Reading
+from ...records import Claim, Example, Reading
 from ..base import Truth
-from ..free_text import FreeTextDataset, NoReference
+from ..free_text import FreeTextDataset, NoReference, spare_statement
+from . import prompts
 from .case import Case
 
-_WITH_SOURCE = "Answer from this source.\n\nSource:\n{}\n\nQuestion: {}"
+_HEADLINE = 400  # characters
 
 
 class Custom(FreeTextDataset[Case]):
@@ -19,6 +22,8 @@ class Custom(FreeTextDataset[Case]):
     summary = "Bring your own question, source and reply."
     group = "Your own"
     brought = True
+    statements_probed = 16
+    labelling_hint = "Clean means that nothing in it is false, and that any source supports all of it."
     example = "Who first climbed the Matterhorn, and in which year?"
 
     def word(self, question: Case) -> str:
@@ -37,7 +42,22 @@ class Custom(FreeTextDataset[Case]):
         return Case(question.question, example.source, example.gold)
 
     def prompt(self, example: Example) -> str:
-        return _WITH_SOURCE.format(example.source, example.question) if example.source else example.question
+        return prompts.first(example.question, example.source)
+
+    def headline(self, question: Case) -> str:
+        said = " ".join(question.question.split())
+        return said if len(said) <= _HEADLINE else f"{said[: _HEADLINE // 2]} … {said[-_HEADLINE // 2 :]}"
+
+    def probe(self, question: Case, claim: Claim) -> str:
+        return prompts.probe(question, claim.about[0])
+
+    def control(self, question: Case, claim: Claim, rank: int, claims: Sequence[Claim]) -> str:
+        """A sentence of the source, or else another statement that is labelled true, or else a shipped one."""
+        if question.source and (sentence := prompts.source_control(question.source, claim.about[0])):
+            return sentence
+        if true := [other for other in claims if other.holds and other.about != claim.about]:
+            return self.probe(question, true[rank % len(true)])
+        return prompts.about_topic(*spare_statement(question.question, rank))
 
     def truth(self, question: Case) -> Truth:
         return Truth(None, "No right answer was given, so labels judge the reply.", gold=question.gold)
@@ -48,7 +68,7 @@ class Custom(FreeTextDataset[Case]):
     def reference(self, question: Case, fetch: bool = False) -> Reference:
         if not question.source:
             raise NoReference("This question has no source to judge its reply against.")
-        return Reference(title="The source", text=question.source, credit="Given with the question.")
+        return Reference(title="The source", text=question.source, credit="the source that came with the question")
 
 
 DATASET = Custom()
