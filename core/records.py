@@ -199,6 +199,7 @@ class Mark(Record):
 
     holds: bool | None
     reason: str = ""
+    span: Span | None = None  # of a statement whose words we rewrote, by which the mark finds it if they change
 
 
 class Label(Record):
@@ -211,6 +212,7 @@ class Label(Record):
     reason: str = ""
     owner: str = "owner"
     created: Moment = Field(default_factory=now)
+    final: bool = False  # a dataset's published verdict, which its annotators have settled among themselves
 
 
 class Proposal(Record):

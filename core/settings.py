@@ -12,6 +12,7 @@ from .errors import SnowlabError
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "data"
+SOURCES = DATA / "sources.json"  # what `snowlab fetch` can bring
 _BEARING = ("SNOWLAB_", "XDG_", "HOME", "USERPROFILE", "LOCALAPPDATA")
 _read: dict[tuple[tuple[str, str], ...], dict[Any, Any]] = {}  # pydantic takes milliseconds, and a page asks often
 

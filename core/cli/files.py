@@ -1,10 +1,12 @@
 """Commands that bring trials in and take them out."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..settings import SOURCES
 from ..store.filters import Filter
 from .choices import BatchInput, QuestionColumn, Replies, ReplyColumn, chosen
 from .common import Extractor, Yes, full_store, progress, ready_model, show, write_file
@@ -22,13 +24,7 @@ def _report(intake: "Intake") -> None:
 
 
 def fetch(
-    source: Annotated[
-        str,
-        typer.Argument(
-            help="snowball (Zhang et al.'s questions), llmdrift, sac3, halogen, proofwriter, "
-            "proofwriter-replies, eqasc or factscore."
-        ),
-    ],
+    source: Annotated[str, typer.Argument(help=f"One of {', '.join(json.loads(SOURCES.read_bytes()))}.")],
     folder: Annotated[Path | None, typer.Option("--from", help="Take the files from this folder, offline.")] = None,
 ) -> None:
     """Bring public questions or replies. Replies become a run named after the source."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..datasets import missing_notice
 from ..errors import SnowlabError
+from ..files import ragtruth
 from ..files.entries import NO_CHOICES, Choices, Notes
 from ..files.export import CSV_LEAVES_OUT
 from ..files.fetch import Source, fetch, identify, sources
@@ -159,6 +160,9 @@ def import_file(
             return intake
         name, recipe = file.name, source.recipe
         record = Run(name=run, origin="imported", settings={"credit": source.terms})
+        if source.name == ragtruth.SOURCE:
+            _take(store, intake, ragtruth.read_ragtruth(source.task, whole(content)), record)
+            return intake
     _take(store, intake, read_trials(name, content, model, recipe, choices, intake.notes), record)
     return intake
 

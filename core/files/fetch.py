@@ -13,7 +13,7 @@ from ..datasets import get_dataset
 from ..errors import SnowlabError
 from ..grading.examples import recognise
 from ..records import Example, Recipe
-from ..settings import DATA, Settings
+from ..settings import SOURCES, Settings
 
 FACTS = "factscore"
 
@@ -39,6 +39,7 @@ class Source(BaseModel):
     files: list[Pinned]
     once_kept: str | None = None  # what to do with a source that holds no trials, and is only kept
     recipe: Recipe = "own"  # of its trials' questions
+    task: str = ""  # of its trials, where their questions do not tell
 
     @property
     def terms(self) -> str:
@@ -66,7 +67,7 @@ class Source(BaseModel):
 
 @cache
 def sources() -> dict[str, Source]:
-    return {name: Source(name=name, **rest) for name, rest in json.loads((DATA / "sources.json").read_bytes()).items()}
+    return {name: Source(name=name, **rest) for name, rest in json.loads(SOURCES.read_bytes()).items()}
 
 
 def get_source(name: str) -> Source:

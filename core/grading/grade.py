@@ -12,7 +12,7 @@ from ..reading.text import Text
 from ..records import Assertion, Claim, Doubt, Example, Exchange, Grade, Label, Outcome, Probe, Reader, Reading, Trial
 from .doubts import beyond_doubt, consequential, with_resolutions
 from .examples import question_of, refreshed
-from .labels import Ruling, marked, ruling, standing_marks, with_label
+from .labels import Ruling, anchored, marked, ruling, standing_marks, with_label
 
 Probing = Literal["false", "all"]  # which claims are asked again
 MAX_PROBED = 8  # of the false claims, and of the others: a reply that loops can make hundreds
@@ -191,7 +191,7 @@ def _derive(trial: Trial) -> dict[str, Any]:
     claims = tuple(task.check(question, reading))
     doubts = consequential(task, question, reading, claims)
     claims = beyond_doubt(task, claims, doubts)
-    marks = standing_marks(trial.labels)
+    marks = standing_marks(trial.labels, claims)
     claims = _with_probes(trial, tuple(marked(claim, marks) for claim in claims))
     has_answer = task.has_answer(question)
     outcome = _outcome(trial, reading) if has_answer else _labelled_outcome(trial, reading, ruled)
@@ -238,6 +238,8 @@ def regraded(trial: Trial) -> Trial:
 
 
 def labelled(trial: Trial, label: Label) -> Trial:
+    if label.marks and not missing_notice(trial.task) and get_dataset(trial.task).brought:
+        label = anchored(label, trial.claims)
     return graded(trial, labels=with_label(trial.labels, label))
 
 

@@ -54,27 +54,40 @@ def _latest_model(labels: Sequence[Label]) -> list[Label]:
 
 
 def ruling(labels: Sequence[Label]) -> Ruling | None:
-    """One person's "clean" waits for a second person. Until then a model's "clean" may stand, but not its "faulty"."""
+    """One person's "clean" waits for a second person. Until then a model's "clean" may stand, but not its "faulty".
+
+    A published label is final, and waits for nobody.
+    """
     people = tuple(label for label in labels if label.kind == "person" and label.clean is not None)
     latest = _latest_model(labels)
     if not all(label.clean for label in people):
         return Ruling(False, "people")
-    if len({judge_of(label).name for label in people}) > 1:  # one name in two browsers may be one person
+    names = {judge_of(label).name for label in people}  # one name in two browsers may be one person
+    if len(names) > 1 or any(label.final for label in people):
         return Ruling(True, "people")
     if latest and (not people or latest[0].clean):
         return Ruling(latest[0].clean, "model")
     return Ruling(None, "people") if people or any(label.marks for label in labels) else None
 
 
-def standing_marks(labels: Sequence[Label]) -> dict[str, tuple[Label, Mark]]:
+def anchored(label: Label, claims: Sequence[Claim]) -> Label:
+    """The label, with each mark tied to the place of its statement in the reply."""
+    spans = {claim.about[0]: claim.span for claim in claims}
+    marks = {said: mark.model_copy(update={"span": spans.get(said, mark.span)}) for said, mark in label.marks.items()}
+    return label.model_copy(update={"marks": marks})
+
+
+def standing_marks(labels: Sequence[Label], claims: Sequence[Claim] = ()) -> dict[str, tuple[Label, Mark]]:
     """The mark that counts on each statement. A label on the whole reply leaves them be, unless it denies them.
 
     A person's outranks the judge model's, and one of false outweighs any of true. Unknown yields to all.
+    A mark with a span goes to the claim in that place, however it is now worded.
     """
+    worded = {claim.span: claim.about[0] for claim in claims if claim.span and claim.about}
     people = [label for label in labels if label.kind == "person"]
     cleared = {label.clean for label in people} - {None} == {True}
     marks = [
-        (words, label, mark)
+        (worded.get(mark.span, words) if mark.span else words, label, mark)
         for label in (*people, *_latest_model(labels))
         for words, mark in label.marks.items()
         if not (cleared and mark.holds is False)
@@ -89,7 +102,8 @@ def marked(claim: Claim, marks: Mapping[str, tuple[Label, Mark]]) -> Claim:
         return claim
     label, mark = marks[claim.about[0]]
     # A person's name stays off the stage, so that the next one labels blind.
-    who = "Labelled by a person" if label.kind == "person" else f"Model-labelled ({label.by})"
+    person = label.by if label.final else "a person"
+    who = f"Labelled by {person}" if label.kind == "person" else f"Model-labelled ({label.by})"
     return claim.model_copy(
         update={"holds": mark.holds, "proof": f"{who}: {mark.reason}" if mark.reason else f"{who}."}
     )

@@ -80,6 +80,7 @@ def test_a_missing_licence_is_said():
     assert [name for name, source in sources().items() if "No licence is stated" in source.terms] == [
         "halogen",
         "proofwriter-replies",
+        "ragtruth",
     ]
 
 
