@@ -13,6 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from rapidfuzz.fuzz import partial_ratio_alignment
+
 from core.reading.standalone import read_standalone
 from core.reading.statements import read_statements
 from core.reading.text import Text
@@ -39,18 +41,18 @@ def names_and_numbers(claim: str) -> set[str]:
 
 
 def tally(row: dict[str, Any], read: Callable[[Text, str], Reading], miss: Callable[..., None]) -> Counter[str]:
-    reply, count, at = row["response"], Counter[str](), 0
+    reply, count = row["response"], Counter[str]()
     ours = {one.span: one.about[0] for one in read(Text(reply, row["prompt"]), row["prompt"]).assertions if one.span}
     used = set()
     for sentence in row["sentences"].values():
         text = sentence["text"].strip()
-        if (start := reply.find(text, at)) < 0:
+        if not (place := partial_ratio_alignment(text, reply, score_cutoff=85)):  # they tidied some sentences
             count["not found"] += 1
             continue
-        at = end = start + len(text)
+        start, end = place.dest_start, place.dest_end
         if sentence["sentence_checkworthiness"] != "yes":
             continue
-        inside = [span for span in ours if span[0] < end and start < span[1]]
+        inside = [span for span in ours if min(end, span[1]) - max(start, span[0]) > 3]
         used.update(inside)
         said = " ".join(ours[span] for span in inside)
         covered = 2 * sum(min(end, to) - max(start, since) for since, to in inside) >= len(text)

@@ -200,7 +200,8 @@ def _derive(trial: Trial) -> dict[str, Any]:
     wrong = {"wrong": True, "correct": False}.get(outcome)
     hallucinated = by_truth = _any([*checked, wrong])
     if ruled and ruled.clean is not None:  # a label adds a fault, or settles what could not be read
-        hallucinated = _any([True in checked, not ruled.clean, wrong])
+        published = any(label.final for label in trial.labels)  # its dataset counts an abstention as clean
+        hallucinated = _any([True in checked, not ruled.clean, bool(wrong) if published else wrong])
     return {
         "opening": None if trial.finish == "refusal" else opening(text),
         "answer": reading.answer,

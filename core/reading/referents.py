@@ -2,14 +2,14 @@
 
 import re
 
-_CAPITAL = r"(?:[A-Z]\.(?:[A-Z]\.){0,3}|(?:St|Dr|Mr|Mrs|Ms|Jr|Sr|Mt|Inc)\.|[A-ZÀ-ÞĀ-Ž][\w-]{0,30}(?:'[A-Z]\w{1,20})?)"
+_CAPITAL = r"(?:[A-Z]\.(?:[A-Z]\.){0,3}|(?:St|Dr|Mr|Mrs|Ms|Jr|Sr|Mt|Inc)\.|[A-ZÀ-ÞĀ-Ž][\w-]{0,30}(?:'[A-Z]\w{1,20})?#?)"
 _NAME = rf"{_CAPITAL}(?: (?:(?:of the|of|de|da|del|van|von|der|bin|al|la|&) )?{_CAPITAL}){{0,6}}"
 _NAMES = re.compile(rf"(?<![\w'-]){_NAME}")
 _FUNCTION_WORDS = frozenset(
-    """a an the this that these those there here it its he his him she her they their them i we our you your my in on at
-    by for from with of to as if when while after before during since until although though however but and or so yes no
-    not some many most all both each other another such one what which who whom whose where why how is are was were do
-    does did can despite because according today then also""".split()  # noqa: SIM905
+    """a an the this that these those there here it its he his him she her they their them i we our you your my in on
+    at by for from with of to as if when while after before during since until although though however but and or so
+    yes no not some many most all both each other another such one what which who whom whose where why how is are was
+    were do does did can despite because according today then also""".split()  # noqa: SIM905
 )
 _NO_PERSON = re.compile(
     r"\b(?:University|College|School|Institute|Academy|Company|Inc|Corporation|Group|Party|Court|States|Kingdom|City|"
@@ -18,10 +18,11 @@ _NO_PERSON = re.compile(
     r"|^(?:University|Mount|Lake|New|North|South|San|Los)\b"
 )
 _NOT_BEFORE_PERSON = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Ii]n|[Aa]t|[Nn]ear|[Oo]n) $|\"$")
+_BEFORE_PERSON = re.compile(r"(?:ed|by|with|met|wife|husband|son|daughter|ing to) $")
 VERB = re.compile(
-    r"\b(?:is|are|was|were|has|have|had|can|cannot|could|will|would|may|might|must|should|does|do|did|[a-z]{2,20}[^e\W]ed"
-    r"|became|began|won|wrote|made|took|led|lies|stands|stood|runs|ran|grew|sold|built|held|went|came|gave|said|left"
-    r"|contains|includes|consists|refers|means|occurs|flows|makes|takes|provides|remains|employs|sells|holds)\b"
+    r"\b(?:is|are|was|were|has|have|had|can|cannot|could|will|would|may|might|must|should|does|do|did"
+    r"|[a-z]{2,20}[^e\W]ed|became|began|won|wrote|made|took|led|lies|stands|stood|runs|ran|grew|sold|built|held|went|came|gave"
+    r"|said|left|contains|includes|consists|refers|means|occurs|flows|makes|takes|provides|remains|employs|sells)\b"
 )
 # Words before the subject: "However,", "In 1865,", "After the war,".
 _OPENING = re.compile(
@@ -35,6 +36,7 @@ _PERSONAL = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|Her|her(?= (?!(?:to|a|an|the|i
 _IMPERSONAL = re.compile(r"(?:[Ii]ts?|[Tt]hey|[Tt]heir)\b")
 _EMPTY_IT = re.compile(
     r"[Ii]t(?:'s| (?:\w+ly |also |can |may |might |would |should |must |has |will |not )*(?:is|was|be|been))\b"
+    r"(?!(?: \w+ly)? (?:used|designed|made|built|intended|located|known|related|native) to\b)"
     r"(?:(?: \w+){1,4} (?:to|that|whether|if|how|why|what|when|who|which)\b|(?: \w+){0,2} (?:worth|not until|\w+ for)\b)"
     r"|[Ii]t (?:\w+ly |also |can |may |will |would )?(?:depend|seem|appear|t[ao]\w?k|turn|rain|snow|mean|help|all)"
 )
@@ -44,6 +46,7 @@ _IS_A = re.compile(
     r"(?=[,.]| (?:in|of|on|by|that|which|who|from|with|for|based|\w+ed)\b)"
 )
 _ADVERB = re.compile(r"also|then|later|first|now|still|\w+ly")
+_ITEM = re.compile(rf"(?P<name>{_NAME})(?::| [-–—]) (?=(?:He|She) )")  # "Ann Berg: She leads it."
 _PLACE = re.compile(rf"\b(?:in|to|at) (?P<place>(?:the )?{_NAME})")
 _FURTHEST = 3  # sentences that may pass without a word of a person, before "he" is no longer surely they
 
@@ -58,15 +61,18 @@ def _names(sentence: str) -> list[re.Match[str]]:
     return found
 
 
+def _before(name: re.Match[str]) -> str:
+    return name.string[max(0, name.start() - 10) : name.start()]
+
+
+def _may_be_person(name: re.Match[str]) -> bool:
+    return not (_NO_PERSON.search(name[0]) or _NOT_BEFORE_PERSON.search(_before(name)))
+
+
 def _people(sentence: str) -> list[str]:
-    """The names that may be a person's."""
-    return [
-        name[0]
-        for name in _names(sentence)
-        if not _NO_PERSON.search(name[0])
-        and not _NOT_BEFORE_PERSON.search(sentence[max(0, name.start() - 6) : name.start()])
-        and (" " in name[0] or re.search(r"(?:ed|by|with|met|wife|husband|son|daughter) $", sentence[: name.start()]))
-    ]
+    """The names that are likely to be a person's."""
+    names = filter(_may_be_person, _names(sentence))
+    return [name[0] for name in names if " " in name[0] or _BEFORE_PERSON.search(_before(name))]
 
 
 def _same(one: str, other: str) -> bool:
@@ -93,6 +99,8 @@ def _subject(sentence: str) -> tuple[str, bool]:
 
 
 def _put(sentence: str, start: int, end: int, name: str) -> str:
+    if sentence.startswith("'", end) and " " not in sentence[start:end]:  # "He's" may be "is" or "has"
+        return sentence
     if sentence[start:end].lower() in ("his", "her", "its", "their"):
         name += "'" if name.endswith("s") and sentence[start:end].lower() == "their" else "'s"
     return f"{sentence[:start]}{name if start else name[0].upper() + name[1:]}{sentence[end:]}"
@@ -113,7 +121,11 @@ class Referents:
         self._note_kinds(question)
 
     def resolved(self, sentence: str) -> str:
-        said = self._with_place(self._with_person(self._with_thing(sentence)))
+        if (item := _ITEM.match(sentence)) and _people(item["name"]) == [item["name"]]:
+            self._person, self._sex, self._rivals = item["name"], "", False
+            return self.resolved(sentence[item.end() :])
+        ends_quotation = sentence.count('"') % 2 and sentence.rstrip(".").endswith('"')
+        said = sentence if ends_quotation else self._with_place(self._with_person(self._with_thing(sentence)))
         self._note(said)
         return said
 
@@ -135,7 +147,7 @@ class Referents:
         at = _subject_start(sentence)
         if pronoun := _IMPERSONAL.match(sentence, at):
             fits = self._thing and self._plural == (pronoun[0][0] in "Tt") and not _EMPTY_IT.match(sentence, at)
-            if fits and not _names(sentence[:at]) and sentence[pronoun.end() : pronoun.end() + 1] != "'":
+            if fits and not _names(sentence[:at]):
                 return _put(sentence, *pronoun.span(), self._thing)
         elif (noun := _DEFINITE.match(sentence, at)) and (name := self._kinds.get(noun["noun"])):
             whole = not noun["next"] or VERB.match(noun["next"]) or _ADVERB.fullmatch(noun["next"])
@@ -169,7 +181,8 @@ class Referents:
             person = people[0] if len(people) == 1 and " " in people[0] and not self._sex else ""
         else:
             self._unmentioned += 1
-            self._person = self._person if self._unmentioned < _FURTHEST else ""
+            others = any(name.start() and _may_be_person(name) for name in _names(sentence))
+            self._person = self._person if self._unmentioned < _FURTHEST and not others else ""
             return
         if not (person and self._person and _same(person, self._person)):
             self._person, self._sex = person, ""
@@ -177,9 +190,9 @@ class Referents:
         self._rivals = any(not _same(name, person) for name in people)
 
     def _note_kinds(self, sentence: str) -> None:
-        """ "The Eiffel Tower" is a tower, and so is whatever "is a tower"."""
+        """The Eiffel Tower is a tower by its name, and so is whatever the reply calls one."""
         for name in _names(sentence):
-            article = "the " * sentence[max(0, name.start() - 4) : name.start()].lower().startswith("the ")
+            article = "the " * _before(name).lower().endswith("the ")
             nouns = [name[0].rpartition(" ")[2].lower()] if article and " " in name[0] else []
             said = (
                 _IS_A.match(sentence, name.end()) if name.start() - len(article) == _subject_start(sentence) else None

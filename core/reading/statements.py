@@ -8,7 +8,7 @@ from .text import Text
 
 KIND = "statement"
 
-BULLET = re.compile(r"(?:[-•>]|\d{1,2}[.)]) ")
+_BULLET = re.compile(r"(?:[-•>]|\d{1,2}[.)]) ")
 _SHORTENED = re.compile(
     r"(?:\b(?:c|ca|b|d|r|v|fl|no|nos|vol|co|inc|ltd|bros|gen|col|lt|capt|prof|rev|sp|spp|var|est|ft|a\.m|p\.m)|\d\w{0,3}\.\w)\.$",
     re.I,
@@ -67,7 +67,7 @@ def read_statements(text: Text, title: str = "") -> Reading:
     found: dict[str, Assertion] = {}
     unfinished = False
     for start, end in sentence_spans(text):
-        start += bullet.end() if (bullet := BULLET.match(text.plain[start:end])) else 0
+        start += bullet.end() if (bullet := _BULLET.match(text.plain[start:end])) else 0
         if (offset := asserted_from(text.lower[start:end])) is None:
             continue
         said, lower = text.plain[start + offset : end], text.lower[start + offset : end]
