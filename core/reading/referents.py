@@ -22,11 +22,12 @@ _BEFORE_PERSON = re.compile(r"(?:ed|by|with|met|wife|husband|son|daughter|ing to
 VERB = re.compile(
     r"\b(?:is|are|was|were|has|have|had|can|cannot|could|will|would|may|might|must|should|does|do|did"
     r"|[a-z]{2,20}[^e\W]ed|became|began|won|wrote|made|took|led|lies|stands|stood|runs|ran|grew|sold|built|held|went|came|gave"
+    r"|fell|rose|met|lost|got|paid|spent|bought|brought|kept|sent|told|knew|chose|drew|flew|spoke|taught|fought|sank"
     r"|said|left|contains|includes|consists|refers|means|occurs|flows|makes|takes|provides|remains|employs|sells)\b"
 )
 # Words before the subject: "However,", "In 1865,", "After the war,".
 _OPENING = re.compile(
-    r"(?:(?:Yes|No|However|Today|Later|Then|Also|Still|Overall|Therefore|Thus|Moreover|Furthermore|Instead|\w{3,15}ly), "
+    r"(?:(?:Yes|No|However|Today|Later|Then|Also|Still|Overall|Therefore|Thus|Moreover|Furthermore|\w{3,15}ly), "
     r"|(?:In|On|At|By|From|After|Before|During|Since|Until|Throughout|Despite|As|For|With|Born|According) "
     r"(?:[^,]|, (?=\d{4})){1,80}, (?!\d)){0,2}"
 )
@@ -37,7 +38,8 @@ _IMPERSONAL = re.compile(r"(?:[Ii]ts?|[Tt]hey|[Tt]heir)\b")
 _EMPTY_IT = re.compile(
     r"[Ii]t(?:'s| (?:\w+ly |also |can |may |might |would |should |must |has |will |not )*(?:is|was|be|been))\b"
     r"(?!(?: \w+ly)? (?:used|designed|made|built|intended|located|known|related|native) to\b)"
-    r"(?:(?: \w+){1,4} (?:to|that|whether|if|how|why|what|when|who|which)\b|(?: \w+){0,2} (?:worth|not until|\w+ for)\b)"
+    r"(?:(?: \w+){1,4} (?:to|that|whether|if|how|why|what|when|who|which)\b"
+    r"|(?: \w+){0,2} (?:worth|not until|\w+ for)\b)"
     r"|[Ii]t (?:\w+ly |also |can |may |will |would )?(?:depend|seem|appear|t[ao]\w?k|turn|rain|snow|mean|help|all)"
 )
 _DEFINITE = re.compile(r"(?:[Tt]he|[Tt]his) (?P<noun>[a-z]{3,20})(?='s | (?P<next>[a-z]+))")
@@ -47,7 +49,8 @@ _IS_A = re.compile(
 )
 _ADVERB = re.compile(r"also|then|later|first|now|still|\w+ly")
 _ITEM = re.compile(rf"(?P<name>{_NAME})(?::| [-–—]) (?=(?:He|She) )")  # "Ann Berg: She leads it."
-_PLACE = re.compile(rf"\b(?:in|to|at) (?P<place>(?:the )?{_NAME})")
+_MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
+_PLACE = re.compile(rf"\b(?:in|to|at) (?!{_MONTH})(?P<place>(?:the )?{_NAME})")
 _FURTHEST = 3  # sentences that may pass without a word of a person, before "he" is no longer surely they
 
 
@@ -125,7 +128,7 @@ class Referents:
             self._person, self._sex, self._rivals = item["name"], "", False
             return self.resolved(sentence[item.end() :])
         ends_quotation = sentence.count('"') % 2 and sentence.rstrip(".").endswith('"')
-        said = sentence if ends_quotation else self._with_place(self._with_person(self._with_thing(sentence)))
+        said = sentence if ends_quotation else self._with_person(self._with_thing(self._with_place(sentence)))
         self._note(said)
         return said
 
