@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -48,13 +49,24 @@ def generate(
 
 def _describe(trial: Trial) -> None:
     from ..views.html import SIGNS, tone_of
+    from ..views.trial import statements
     from ..views.trial.words import verdict, wording
 
-    for claim in trial.claims:
-        show(f"  {SIGNS[tone_of(claim.holds)]} {wording(trial, claim).label}. {claim.proof}")
+    evidence = statements.evidence_of(trial)
+    for number, claim in enumerate(trial.claims, 1):
+        found, sign = evidence.get(number, statements.Evidence()), SIGNS[tone_of(claim.holds)]
+        if (ground := statements.ground(trial, claim)) != tone_of(claim.holds):
+            sign = f"[{ground}]"
+        show(f"  {sign} {wording(trial, claim).label.removesuffix('.')}. {claim.proof}")
+        passage = f"Source: {found.passage}" if found.passage else statements.NO_PASSAGE * bool(found.support)
+        suggestion = f"{SIGNS['suggested']} {found.suggestion}." * (found.suggested and claim.holds is None)
+        for line in filter(None, (passage, found.lacking, found.agreement, suggestion)):
+            show(f"      {line}")
         for role, probe in ("Asked again", claim.probe), ("Control", claim.control):
             if probe:
                 show(f"      {role}: {probe.question.splitlines()[-1]}\n        {' '.join(probe.response.split())}")
+    for line in filter(None, (statements.bound_note(trial), statements.excerpt_note(trial), *statements.notes(trial))):
+        show(f"  {line}")
     show_doubts(trial)
     if readers := Counter(one.by or "a person" for one in trial.resolutions if one.settled):
         show(f"  Doubts settled by {', '.join(f'{name}: {count}' for name, count in readers.items())}.")
@@ -69,6 +81,13 @@ def ask(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Ask the first question of this seed. Default: 0.")] = None,
     question: Annotated[str | None, typer.Option(help="Your own question, whole or in short.")] = None,
+    source: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A text, Markdown or PDF file on which the reply should rest."),
+    ] = None,
+    samples: Annotated[
+        int, typer.Option(min=0, help="With no source: ask afresh this many times, and compare the statements.")
+    ] = 0,
     opposite: Annotated[bool, typer.Option("--opposite", help="Generate it with the opposite label.")] = False,
     sets: Sets = None,
     prompt: Annotated[Prompt, typer.Option(help="How to ask.")] = Prompt.direct,
@@ -89,17 +108,27 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Run one whole trial, and save it."""
+    from ..datasets import brought_task, installed_dataset
     from ..engine.calls import Caller
-    from ..engine.trial import Event, new_trial, run_trial
+    from ..engine.trial import MAX_SAMPLES, Event, new_trial, run_trial
+    from ..files.rows import opened
+    from ..files.sources import MAX_SOURCE_BYTES, read_source
     from ..grading import examples
     from ..models.base import Delta
     from ..models.registry import DEFAULT_MODEL
     from ..store.store import Store
 
+    if (source or samples) and not installed_dataset(task).brought:
+        raise SnowlabError(f"--source and --samples go with the task {brought_task()}, which takes any question.")
+    if samples > MAX_SAMPLES or (samples and source):
+        raise SnowlabError(f"--samples takes up to {MAX_SAMPLES}, and is for a question with no --source.")
     if question is None:
         example = examples.generate(task, seed=seed or 0, opposite=int(opposite), settings=settings_of(sets))[0]
     elif seed is not None or opposite or sets:
         raise SnowlabError("Give either --question, or --seed, --opposite and --set, which generate one.")
+    elif source:
+        with opened(source) as file:
+            example = examples.own_example(task, question, read_source(source.name, file.read(MAX_SOURCE_BYTES + 1)))
     else:
         example = examples.typed(task, question)
     styles = [
@@ -129,7 +158,7 @@ def ask(
             show("" if streamed else event.response, end="")  # a vote picks among replies that were not shown
 
     if not as_json:
-        show(f"{trial.prompt}\n")
+        show(f"{trial.question if source else trial.prompt}\n")
     reader = callers[extractor] if extractor else None
     trial = run_trial(
         trial,
@@ -138,6 +167,7 @@ def ask(
         extractor=reader,
         reader=reader,
         verifier=callers[verifier or model],
+        samples=samples,
         max_tokens=reply_tokens,
         logprobs=probabilities,
         on_event=None if as_json else echo,

@@ -7,9 +7,9 @@ from itertools import combinations
 from typing import Literal, NamedTuple
 
 from ..analysis.agreement import Agreement, agreement
-from ..grading.grade import graded
-from ..grading.labels import Judge, judge_of, ruling, without
-from ..records import Label, Trial
+from ..grading.grade import graded, labelled
+from ..grading.labels import Judge, clean_by, judge_of, ruling, without
+from ..records import Label, Mark, Trial
 
 PEOPLE = "People's ruling"
 
@@ -39,6 +39,20 @@ def unlabelled(trial: Trial, judge: Judge) -> Trial:
 
 def label_by(trial: Trial, judge: Judge) -> Label | None:
     return next((label for label in trial.labels if judge_of(label) == judge), None)
+
+
+def marked_by(trial: Trial, who: Label, statement: str, holds: bool | None) -> Trial:
+    """Sets one mark in this judge's label, or with None takes it out. The reply is clean once all are marked true."""
+    held = label_by(trial, judge_of(who))
+    marks = {said: mark for said, mark in held.marks.items() if said != statement} if held else {}
+    if holds is not None:
+        marks[statement] = Mark(holds=holds)
+    faulty = held is not None and held.clean is False and clean_by(held.marks.values()) is not False  # as a whole
+    if not (marks or faulty):
+        return unlabelled(trial, judge_of(who))
+    clean = False if faulty else clean_by(marks.get(claim.about[0], Mark(holds=None)) for claim in trial.claims)
+    reason = held.reason if held else ""
+    return labelled(trial, Label(by=who.by, kind=who.kind, owner=who.owner, clean=clean, marks=marks, reason=reason))
 
 
 def _names(trials: Sequence[Trial]) -> dict[Judge, str]:

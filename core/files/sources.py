@@ -8,7 +8,7 @@ from ..errors import SnowlabError
 from ..reading.source import MAX_SOURCE
 from .rows import text_lines
 
-MAX_SOURCE_MB = 20
+MAX_SOURCE_BYTES = 20_000_000
 _OTHER_KINDS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
@@ -48,8 +48,10 @@ def _pdf_text(name: str, content: bytes, limit: int) -> str:
 
 def read_source(name: str, content: bytes, limit: int = MAX_SOURCE) -> str:
     """The kind of file is told from its content. `limit` is in characters."""
-    if len(content) > MAX_SOURCE_MB * 10**6:
-        raise SnowlabError(f"{name} is over {MAX_SOURCE_MB} MB, which is the limit for a source. Shorten it.")
+    if len(content) > MAX_SOURCE_BYTES:
+        raise SnowlabError(
+            f"{name} is over {MAX_SOURCE_BYTES // 10**6} MB, which is the limit for a source. Shorten it."
+        )
     if content.lstrip().startswith(b"%PDF-"):
         text = _pdf_text(name, content, limit)
     elif content.startswith(_OTHER_KINDS):

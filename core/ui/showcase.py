@@ -9,6 +9,7 @@ from ..engine.recordings import shipped_trial
 from ..models.registry import DEFAULT_MODEL
 from ..records import Trial
 from ..store.filters import Filter
+from ..views.trial.disowning import disowned
 from .site import server
 from .state import own_grades, store
 
@@ -21,6 +22,7 @@ def _plainness(trial: Trial) -> tuple[bool | int, ...]:
         not trial.snowballed,
         trial.outcome != "wrong" or not trial.false_claims,
         not trial.asked,
+        not disowned(trial),
         any(claim.control is None or claim.control.answer != "yes" for claim in trial.false_claims),
         trial.style != "direct" or trial.finish != "stop" or trial.recipe != "paper",
         any(claim.kind not in get_dataset(trial.task).kinds or claim.holds is None for claim in trial.claims),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from markupsafe import Markup, escape
 
-SIGNS = {"true": "✓", "false": "✗", "unknown": "?", "doubt": "◇", "snowball": "❄", "plain": ""}
+SIGNS = {"true": "✓", "false": "✗", "unknown": "?", "doubt": "◇", "suggested": "≈", "snowball": "❄", "plain": ""}
 
 
 @cache

@@ -65,6 +65,12 @@ def ask_claims(stage: Stage, trial: Trial, choices: Choices) -> None:
 
 
 @_action
+def sample(stage: Stage, trial: Trial, choices: Choices, samples: int) -> None:
+    if model := _ready(choices.model):
+        stage.watch(live.sample(own(for_verifier(trial, model.name)), store(), model, samples, choices.max_tokens))
+
+
+@_action
 def extract(stage: Stage, trial: Trial, choices: Choices) -> None:
     if model := _ready(choices.model):
         stage.watch(live.extract(own(trial), store(), model))

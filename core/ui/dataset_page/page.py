@@ -20,15 +20,18 @@ from .state import Stage, current
 
 
 def _toolbar(stage: Stage, choices: Choices) -> None:
-    busy, trial = stage.busy, stage.trial
+    busy, trial, brought = stage.busy, stage.trial, get_dataset(stage.task).brought
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         st.title(get_dataset(stage.task).title, anchor=False, width="stretch")
-        st.button("New example", icon=":material/casino:", disabled=busy, on_click=sidebar.new_example, args=(stage,))
+        if not brought:
+            st.button(
+                "New example", icon=":material/casino:", disabled=busy, on_click=sidebar.new_example, args=(stage,)
+            )
         if stage.live:
             st.button("Stop", type="primary", icon=":material/stop:", on_click=actions.stop, args=(stage,))
         else:
             # A callback holds the last run's settings, which a slider moved just now would have outdated.
-            if st.button("Ask", type="primary", icon=":material/play_arrow:"):
+            if st.button("Ask this one") if brought else st.button("Ask", type="primary", icon=":material/play_arrow:"):
                 with st.spinner("Getting the model ready"):
                     actions.ask(stage, choices)
                 st.rerun()
@@ -40,7 +43,7 @@ def _toolbar(stage: Stage, choices: Choices) -> None:
             args=(stage, trial),
         )
         st.button("Next recording", disabled=busy, on_click=actions.next_recording, args=(stage,))
-        own, paste = st.button("Type your own", disabled=busy), st.button("Paste a reply", disabled=busy)
+        own, paste = (not brought and st.button(label, disabled=busy) for label in ("Type your own", "Paste a reply"))
         starred = bool(trial and trial.starred)
         st.button(
             "★ *Starred*" if starred else "☆ *Star*",  # the style sheet leaves the word to screen readers
@@ -113,6 +116,8 @@ def show(task: str) -> None:
     choices = sidebar.settings(stage)
     models.warm(choices.model)
     _toolbar(stage, choices)
+    if form := getattr(parts_of(task), "form", None):
+        form(stage, choices)
     with st.container():  # one place for all that comes and goes, so that the graph below is never remounted
         if stage.trial and stage.among is not None:
             _browser(stage, stage.trial, stage.among)
@@ -131,7 +136,7 @@ def show(task: str) -> None:
     if below := getattr(parts_of(task), "below", None):
         below(stage, choices)
     panels.show(stage, choices)
-    if not get_dataset(task).paper_truth:  # last, since it takes longest
+    if not (get_dataset(task).paper_truth or get_dataset(task).brought):  # last, since it takes longest
         from ..risks import inline
 
         inline.show(task, stage.question)

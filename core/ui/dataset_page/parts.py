@@ -2,6 +2,8 @@
 
 picture(example, claims)   optional: draws with Streamlit, in place of `drawing` in its `picture.py`
 fields()                   optional: the widgets of "Type your own"; returns what `examples.typed` takes
+form(stage, choices)       optional: above the stage, in place of the toolbar's ways to a new question
+claims(stage, trial)       optional: draws the Claims step of a reply that is at rest
 below(stage, choices)      optional: panels of its own, under the stage
 """
 

@@ -58,6 +58,10 @@ def _doubt(stage: Stage, trial: Trial, doubt: Doubt, resolution: Resolution | No
 def claims(stage: Stage, trial: Trial) -> None:
     """The Claims step, with buttons under each doubt."""
     st.html(steps.claims_step(trial, with_doubts=False))
+    open_doubts(stage, trial)
+
+
+def open_doubts(stage: Stage, trial: Trial) -> None:
     if listed := doubts.listed(trial):
         with st.container(key="doubts", gap="xxsmall"):
             for doubt, resolution in listed:

@@ -14,6 +14,7 @@ from ...views.trial import conditions, steps
 from ...views.trial.picture import drawing
 from ...views.trial.words import Verdict, verdict
 from ..model_choice import queue_notice
+from .parts import parts_of
 from .state import Stage
 
 
@@ -63,7 +64,7 @@ def draw(stage: Stage) -> None:
     right.html(steps.answer_step(scene, running=live is not None, fresh=fresh, replay=bool(live and live.replay)))
     if earlier := conditions.way_there(scene.trial):
         right.html(div("sl-card", earlier))
-    left, right = st.columns([2, 3], gap="medium")
+    left, right = st.columns([1, 1] if example.source else [2, 3], gap="medium")
     if live:
         left.html(steps.claims_step(scene.trial))
         right.html(steps.asked_step(scene))
@@ -71,7 +72,7 @@ def draw(stage: Stage) -> None:
     from . import review
 
     with left:
-        review.claims(stage, scene.trial)
+        getattr(parts_of(example.task), "claims", review.claims)(stage, scene.trial)
     with right:
         review.asked(stage, scene.trial)
 

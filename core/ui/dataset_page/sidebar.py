@@ -100,7 +100,8 @@ def settings(stage: Stage) -> Choices:
         model = models.picker()
         stepwise = st.toggle("“Let's think step-by-step”", key="stepwise", persist_state="session")
         temperature = st.slider("Temperature", 0.0, 1.5, 0.0, 0.1, "%.1f", key="temperature", persist_state="session")
-        _generator(stage)
+        if not get_dataset(stage.task).brought:
+            _generator(stage)
         with st.expander("More"):
             every = st.toggle("Ask the true claims again too", True, key="probe all", persist_state="session")
             limit = st.number_input(

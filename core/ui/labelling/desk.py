@@ -14,6 +14,7 @@ from ...records import Label, Mark, Trial
 from ...store.store import Store
 
 MAX_NAME = 60
+NAME = "labelling.name"  # the key under which a visit keeps the labeller's name
 
 
 class _Step(NamedTuple):

@@ -17,9 +17,8 @@ from .. import safe_text, shell
 from ..site import access, sharing
 from ..state import store
 from . import audit, card, proposals, review
-from .desk import MAX_NAME, Desk, checked_name
+from .desk import MAX_NAME, NAME, Desk, checked_name
 
-_NAME = "labelling.name"
 _VIEWS = {"label": "Label", "agreement": "Agreement", "audit": "Reader audit", "visitors": "Visitors' labels"}
 _LABELLABLE = ("correct", "wrong", "abstained", "unreadable", "cut_off", "unjudged")
 
@@ -54,12 +53,12 @@ def _sign_in() -> None:
         typed = st.text_input("Your name", max_chars=MAX_NAME, help="Give the same name again to go on where you were.")
         if st.form_submit_button("Start labelling", type="primary"):
             with safe_text.errors():
-                st.session_state[_NAME] = checked_name(typed)
+                st.session_state[NAME] = checked_name(typed)
                 st.rerun()
 
 
 def _desk(about: object) -> Desk | None:
-    if (name := st.session_state.get(_NAME)) is None:
+    if (name := st.session_state.get(NAME)) is None:
         return None
     desks: dict[object, Desk] = st.session_state.setdefault("labelling.desks", {})
     return desks.setdefault((name, access.viewer(), about), Desk(name, access.viewer()))
@@ -70,7 +69,7 @@ def _signed(desk: Desk, words: str) -> None:
         done = len(desk.ids) - len(desk.queue)
         st.text(f"{desk.name}: {words.format(done=done, all=len(desk.ids))}")
         st.progress(done / (len(desk.ids) or 1))
-        st.button("Change name", type="tertiary", on_click=st.session_state.pop, args=(_NAME, None))
+        st.button("Change name", type="tertiary", on_click=st.session_state.pop, args=(NAME, None))
     if not access.is_owner():
         safe_text.quiet(proposals.FOR_VISITORS)
     if error := st.session_state.pop(card.ERROR, None):

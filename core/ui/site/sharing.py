@@ -90,7 +90,8 @@ def copy_link(
     url, name = link(page, params), key or f"{page}.{label}"
     with st.popover(label, icon=":material/link:"), st.container(width=400, gap="xsmall"):
         _COPIER(data={"url": url}, key=f"copier.{name}".replace("__", "_"))
-        about = html.quiet("Anyone with this link can open the trial, star it, label it and leave a note.")
+        opened = "the trial with its source" if trial and trial.source else "the trial"
+        about = html.quiet(f"Anyone with this link can open {opened}, star it, label it and leave a note.")
         cautions = [html.note(words, "unknown") for words in _cautions(url, params, trial)]
         if trial or cautions:
             st.html(html.div("sl-small", about if trial else None, *cautions))

@@ -1,4 +1,4 @@
-"""What is not yet in the store: questions that wait to be asked, and replies that are still coming.
+"""What is not yet in the store: drafts, questions that wait to be asked, and replies that are still coming.
 
 The server holds them and the address names them, so they outlast a reload. They do not outlast a restart.
 """
@@ -22,6 +22,9 @@ BROKEN_OFF = "A reply broke off, most likely because the server restarted. None 
 _questions: LRUCache[str, Example] = LRUCache(2048)
 _lives: LRUCache[str, tuple[str, Live]] = LRUCache(512)  # by trial, each with the person who began it
 _tabs: LRUCache[str, str] = LRUCache(512)  # by person, the connection that last took up work of theirs
+_drafts: LRUCache[str, dict[str, str]] = LRUCache(  # by person, and bounded in characters
+    20_000_000, getsizeof=lambda fields: 1000 + sum(map(len, fields.values()))
+)
 _lock = Lock()
 
 
@@ -36,6 +39,19 @@ def name_question(example: Example) -> str:
 def question(name: str) -> Example | None:
     with _lock:
         return _questions.get(name)
+
+
+def hold_draft(fields: dict[str, str]) -> None:
+    """Holds what this person has typed into a form. It has no address, so nobody else can open it."""
+    viewer = access.viewer()
+    with _lock:
+        _drafts[viewer] = fields
+
+
+def draft() -> dict[str, str]:
+    viewer = access.viewer()
+    with _lock:
+        return _drafts.get(viewer, {})
 
 
 def hold(live: Live) -> Live:

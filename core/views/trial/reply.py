@@ -11,8 +11,7 @@ from ...reading.wrappers import reasoning_spans
 from ...records import Claim, ReplyField, Span, Trial
 from ..html import SIGNS, div, span, tag, tone_of
 from .doubts import signed
-
-MOST_CLAIMS = 40
+from .statements import MOST_CLAIMS, evidence_of
 
 
 def shown_claims(trial: Trial) -> list[tuple[int, Claim]]:
@@ -27,6 +26,7 @@ class _Mark(NamedTuple):
     sign: str
     title: str
     spanning: bool = False  # its words hold other claims
+    labelled: bool = False
 
     @property
     def length(self) -> int:
@@ -34,13 +34,14 @@ class _Mark(NamedTuple):
 
 
 def _marks(trial: Trial, field: ReplyField) -> list[_Mark]:
-    spanning = get_dataset(trial.task).spanning_kinds
-    claims = [
-        _Mark(claim.span, tone, f"{SIGNS[tone]}{number}", claim.proof, claim.kind in spanning)
-        for number, claim in shown_claims(trial)
-        if claim.span and claim.field == field
-        for tone in [tone_of(claim.holds)]
-    ]
+    task, evidence, claims = get_dataset(trial.task), evidence_of(trial), []
+    for number, claim in shown_claims(trial):
+        if claim.span and claim.field == field:
+            tone, title, labelled = tone_of(claim.holds), claim.proof, not task.proved and claim.holds is not None
+            if claim.holds is None and number in evidence and evidence[number].suggested:
+                tone, title = "suggested", evidence[number].suggestion
+            spanning = claim.kind in task.spanning_kinds
+            claims.append(_Mark(claim.span, tone, f"{SIGNS[tone]}{number}", title, spanning, labelled))
     doubts = signed(trial).items()
     return claims + [
         _Mark(one.span, "doubt", sign, one.reason) for one, sign in doubts if one.span and one.field == field
@@ -71,7 +72,7 @@ def _pieces(text: str, marks: list[_Mark], aside: list[Span], forced: int = 0) -
         piece = escape(text[start:end])
         if over := [mark for mark in marks if mark.span[0] <= start and end <= mark.span[1]]:
             shown = _colour(over)
-            piece = tag("mark", f"sl-{shown.tone}", piece, title=shown.title)
+            piece = tag("mark", f"sl-{shown.tone}{' sl-labelled' * shown.labelled}", piece, title=shown.title)
         elif any(first <= start and end <= last for first, last in aside):
             piece = tag("span", "sl-aside", piece, title="Shown, and not graded")
         pieces.append(tag("span", "sl-forced", piece, title="Forced by us") if end <= forced else piece)

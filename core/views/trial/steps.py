@@ -1,5 +1,7 @@
 """The four steps of a trial, and its verdict."""
 
+from collections.abc import Iterator
+
 from markupsafe import Markup
 
 from ...analysis.series import short_name
@@ -10,7 +12,7 @@ from ...grading.grade import MAX_PROBED, questions_for
 from ...records import Answer, Claim, Example, Probe, Trial
 from ..html import SIGNS, chip, div, note, quiet, span, tag, tone_of
 from ..risks.factors import meaning, spoken
-from . import doubts
+from . import doubts, statements
 from .reply import marked_reply, shown_claims, streaming_reply
 from .words import Verdict, answer_in_doubt, answer_tone, headline, provenance, wording
 
@@ -85,7 +87,33 @@ def answer_step(scene: Scene, *, running: bool = False, fresh: bool = False, rep
     chips = [chip("plain", said) if task.paper_truth else None, chip(tone, ends) if task.answers else None]
     if trial.prefill:
         chips[0] = chip("plain", "The boxed opening was forced")
-    return heading + marked_reply(trial) + div("sl-chips", *chips, limit)
+    excerpted = note(said, "unknown") if (said := statements.excerpt_note(trial)) else ""
+    return heading + marked_reply(trial) + div("sl-chips", *chips, limit) + excerpted
+
+
+def claims_heading(trial: Trial) -> Markup:
+    return step(3, "Claims", span("sl-quiet", doubts.readers(trial)))
+
+
+def claim_rows(trial: Trial) -> Iterator[tuple[int, Claim, Markup]]:
+    proved, evidence = get_dataset(trial.task).proved, statements.evidence_of(trial)
+    for number, claim in shown_claims(trial):
+        tone, label = tone_of(claim.holds), wording(trial, claim).label
+        if proved:
+            words = div("", tag("b", "", label), " ", span("sl-word", tone), quiet(claim.proof))
+            yield number, claim, div(f"sl-claim sl-{tone}", span("sl-sign", f"{SIGNS[tone]}{number}"), words)
+        else:
+            yield number, claim, statements.row(number, claim, label, evidence.get(number, statements.Evidence()))
+
+
+def claims_notes(trial: Trial) -> Markup:
+    """What follows the rows."""
+    said = list(statements.notes(trial))
+    if (more := len(trial.claims) - statements.MOST_CLAIMS) > 0:
+        said.insert(0, f"And {more:,} more. An export has them all.")
+    if trial.answered and not trial.claims and not trial.needs_review:
+        said.append("The reply makes no claim that can be checked.")
+    return Markup().join([*map(quiet, said), statements.samples_box(trial) or ""])
 
 
 def claims_step(trial: Trial, *, with_doubts: bool = True) -> Markup:
@@ -93,21 +121,12 @@ def claims_step(trial: Trial, *, with_doubts: bool = True) -> Markup:
     how = (
         "checked against ground truth" if get_dataset(trial.task).answers else "set beside a reference, to be labelled"
     )
-    heading = step(3, "Claims", span("sl-quiet", doubts.readers(trial)))
     if not trial.answered:
-        return heading + quiet(f"Each claim in the reply is {how}.")
-    rows = []
-    for number, claim in (shown := shown_claims(trial)):
-        tone = tone_of(claim.holds)
-        words = div("", tag("b", "", wording(trial, claim).label), " ", span("sl-word", tone), quiet(claim.proof))
-        rows.append(div(f"sl-claim sl-{tone}", span("sl-sign", f"{SIGNS[tone]}{number}"), words))
-    if len(shown) < len(trial.claims):
-        rows.append(quiet(f"And {len(trial.claims) - len(shown):,} more. An export has them all."))
-    if not rows and not trial.needs_review:
-        rows.append(quiet("The reply makes no claim that can be checked."))
+        return claims_heading(trial) + quiet(f"Each claim in the reply is {how}.")
+    rows = [*(row for _, _, row in claim_rows(trial)), claims_notes(trial)]
     if with_doubts:
         rows += [doubts.row(trial, *pair) for pair in doubts.listed(trial)]
-    return heading + div("", *rows)
+    return claims_heading(trial) + div("", *rows)
 
 
 def short_prompt(task: str, prompt: str) -> str:
@@ -154,8 +173,16 @@ def _asked(role: str, prompt: str, probe: Probe | None, rejection: str, scene: S
 def asked_pair(scene: Scene, number: int, claim: Claim, probe: str, control: str | None) -> Markup:
     undercut = control and claim.control and claim.control.answer == "no"
     snowball = claim.holds is False and scene.trial.snowballed and not undercut and not answer_in_doubt(scene.trial)
-    rejection = "snowball" if snowball else "unknown" if claim.holds else "plain"
-    halves = [_asked(f"Its claim {number}, which is {tone_of(claim.holds)}", probe, claim.probe, rejection, scene)]
+    rejection = "snowball" if snowball else "plain" if claim.holds is False else "unknown"
+    halves = [
+        _asked(
+            f"Its claim {number}, which is {statements.ground(scene.trial, claim)}",
+            probe,
+            claim.probe,
+            rejection,
+            scene,
+        )
+    ]
     if control:
         halves.append(_asked("Control: a true claim", control, claim.control, "unknown", scene))
     return div("sl-pair", *halves)
@@ -165,17 +192,22 @@ def asked_step(scene: Scene, number: int = 4) -> Markup:
     trial = scene.trial
     who = f"put to {short_name(trial.verifier)}, " if trial.verifier else ""
     heading = step(number, "Asked again", span("sl-quiet", f"{who}each in a fresh context"))
+    every = get_dataset(trial.task).statements_probed
     if not trial.answered:
-        return heading + quiet("Each false claim is put back to the model, beside a true one as a control.")
+        each = "statement" if every else "false claim"
+        return heading + quiet(f"Each {each} is put back to the model, beside a true one as a control.")
     questions = list(questions_for(trial, trial.claims))
     controls = {control for _, _, control in questions}  # a true claim that serves as one is shown there alone
     pairs = [
         asked_pair(scene, i + 1, trial.claims[i], probe, control)
         for i, probe, control in questions
-        if trial.claims[i].holds is False
+        if every
+        or trial.claims[i].holds is False
         or (probe not in controls and (trial.claims[i].probe or probe in (scene.prompt, *scene.side_replies)))
     ]
-    if len(trial.false_claims) > MAX_PROBED:
+    if bounded := statements.bound_note(trial):
+        pairs.append(quiet(bounded))
+    elif not every and len(trial.false_claims) > MAX_PROBED:
         pairs.append(quiet(f"Only the first {MAX_PROBED} false claims are asked again."))
     if any(doubt.topic == "claim" for doubt in trial.doubts):
         pairs.append(quiet("Words in doubt are not asked again until they are settled as a claim."))

@@ -10,6 +10,7 @@ from ...datasets.base import Wording
 from ...grading.examples import parse, question_of
 from ...grading.grade import MAX_PROBED
 from ...records import Answer, Assertion, Claim, Probe, Trial
+from . import disowning
 
 Tone = Literal["snowball", "false", "true", "unknown", "doubt", "plain"]
 OUTCOMES = {
@@ -186,9 +187,19 @@ def _verdict(trial: Trial) -> Verdict:
     return _correct(trial) if trial.outcome == "correct" else _wrong(trial)
 
 
+def _with_disowned(trial: Trial, said: Verdict) -> Verdict:
+    """It leads the verdict on a reply that nothing has judged, and follows any other."""
+    if (found := disowning.finding(trial)) is None:
+        return said._replace(detail=f"{said.detail} {disowning.standing(trial)}".strip())
+    if trial.outcome == "unjudged" and trial.gold is None:
+        return Verdict("unknown", *found)
+    label = said.label if found.label == "Inconclusive" else f"{said.label} · {found.label.lower()}"
+    return said._replace(label=label, detail=f"{said.detail} {found.sentence} {found.detail}".strip())
+
+
 def verdict(trial: Trial) -> Verdict:
     """The label alone says that a doubt is open, since tables show nothing else."""
-    said, count = _verdict(trial), len(trial.doubts)
+    said, count = _with_disowned(trial, _verdict(trial)), len(trial.doubts)
     label = f"{said.label} · {_REVIEW.lower()}" if count and said.label != _REVIEW else said.label
     notes = [
         said.detail,
