@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from filelock import FileLock, Timeout
 
 from ..conditions import condition_of, value_of
+from ..datasets import get_dataset
 from ..errors import SnowlabError
 from ..grading.grade import MAX_PROBED, pending
 from ..models.base import Model
@@ -179,9 +180,11 @@ class Job(Batch):
         certain = calls + sum(self._unsettled(trial) + len(self._pending(trial)) for trial, _ in self._work)
         lines = [f"{self.plan.size:,} trials, {self.done:,} of them done. {certain:,} calls to make"]
         if answers:
+            bounds = [get_dataset(trial.task).statements_probed for trial, _ in self._work if not trial.answered]
+            each = "statement that is asked again" if any(bounds) else "false claim"
             lines[0] += (
-                f", plus a probe and a control for each false claim: {certain + 2 * answers:,} calls if each reply "
-                f"makes one, and {certain + 2 * MAX_PROBED * answers:,} at most"
+                f", plus a probe and a control for each {each}: {certain + 2 * answers:,} calls if each reply "
+                f"makes one, and {certain + 2 * sum(bound or MAX_PROBED for bound in bounds):,} at most"
             )
         if answers and self.plan.extractor:
             lines.append(f"Each doubt in a new reply adds a call to {self.plan.extractor}")

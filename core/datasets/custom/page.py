@@ -25,7 +25,7 @@ __all__ = ["below", "claims", "form"]
 
 
 def _labeller(trial: Trial) -> Label:
-    """Under the name given on the Labelling page. One browser is one person, so an earlier label here keeps its name."""
+    """Under the name given on the Labelling page. A visitor has one name for a trial, so an earlier one stays."""
     viewer = access.viewer()
     earlier = (label.by for label in trial.labels if label.kind == "person" and label.owner == viewer)
     if access.is_owner():

@@ -6,7 +6,6 @@ from ...reading.excerpts import FOR_A_STATEMENT, GAP, WHOLE, best_sentences, exc
 from .case import Case
 
 _YES_OR_NO = "Start your answer with Yes or No."
-_FRAGMENT = 4  # words. So short a statement, such as "In 1865.", means nothing without the question
 _LEANS_BACK = re.compile(r"(?:He|She|It|They|His|Her|Its|Their|This|That|These|Those|I|We|You)\b")
 
 
@@ -32,9 +31,6 @@ def _by_source(source: str, statement: str) -> str:
 
 
 def probe(case: Case, statement: str) -> str:
-    if len(statement.split()) <= _FRAGMENT:
-        given = _given(case.source, f"{case.question} {statement}") if case.source else ""
-        return f'{given}{_YES_OR_NO}\nIs this a true answer to "{_one_line(case.question)}"? {_one_line(statement)}'
     return _by_source(case.source, statement) if case.source else about_topic(case.question, statement)
 
 

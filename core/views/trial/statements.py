@@ -122,7 +122,7 @@ def bound_note(trial: Trial) -> str:
     """Empty unless the reply has more statements than are asked again."""
     if not 0 < (most := get_dataset(trial.task).statements_probed) < len(trial.claims):
         return ""
-    return f"Of {len(trial.claims):,} statements, the first {most} are asked again, and a later one only if labelled false."
+    return f"Of {len(trial.claims):,} statements, the first {most} are asked again, and any others labelled false."
 
 
 def ground(trial: Trial, claim: Claim) -> str:
