@@ -9,7 +9,7 @@ from ...grading.doubts import adding
 from ...grading.grade import corrected, graded, reading_of
 from ...records import Answer, Assertion, Reading, Trial
 from ...views.html import div, quiet
-from ...views.trial.reply import MOST_CLAIMS
+from ...views.trial.statements import MOST_CLAIMS
 from ...views.trial.words import wording
 from .. import safe_text
 from ..site import access

@@ -78,7 +78,7 @@ def evidence_of(trial: Trial) -> dict[int, Evidence]:
     found = {}
     for i in range(len(_statements(trial)) if by_source or by_samples else 0):
         support = by_source.statements[i] if by_source else None
-        passage = support and (" ".join(trial.source[slice(*support.passage)].split()) if support.passage else "")
+        passage = " ".join(trial.source[slice(*support.passage or (0, 0))].split()) if support else None
         samples = [sample.statements[i] for sample in by_samples]
         agreeing = sum(bool(one.passage) and not (one.suggested or one.lacking) for one in samples)
         found[i + 1] = Evidence(passage, support, Agreement(agreeing, len(samples)) if samples else None)
