@@ -9,9 +9,9 @@ so it can be worked out again with no new call.
 import secrets
 from datetime import UTC, datetime
 from importlib import import_module
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 FORMAT_VERSION = 3  # each format only adds keys and values to the one before
 
@@ -366,6 +366,12 @@ class QuestionTable(Record):
 
     rows: tuple[QuestionRow, ...]
     sources: tuple[str, ...] = ("",)
+
+    @model_validator(mode="after")
+    def _holds_its_sources(self) -> Self:
+        if not all(0 <= row.source < len(self.sources) for row in self.rows):
+            raise ValueError("a row names a source that the table lacks")
+        return self
 
 
 class Run(Record):

@@ -17,6 +17,9 @@ QuestionColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The co
 ReplyColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column that holds the model's replies.")]
 GoldColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column of right answers, or none.")]
 SourceColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column of source texts, or none.")]
+OwnQuestions = Annotated[
+    bool, typer.Option("--own-questions", help="Take every row as a question of your own, with or without gold.")
+]
 BatchInput = Annotated[Path | None, typer.Option(help="The input of the batch whose output the file is.")]
 
 
@@ -27,6 +30,7 @@ def chosen(
     batch_input: Path | None = None,
     gold_column: str | None = None,
     source_column: str | None = None,
+    own_questions: bool = False,
 ) -> Iterator["Choices"]:
     """Where the file needs a choice that was not made, the error names its flag."""
     from ..files.columns import Ambiguous
@@ -37,7 +41,7 @@ def chosen(
 
     try:
         with opened(batch_input) if batch_input else nullcontext() as requests:
-            yield Choices(question_column, reply_column, requests, gold_column, source_column)
+            yield Choices(question_column, reply_column, requests, gold_column, source_column, own_questions)
     except Ambiguous as error:
         flags = "--reply-column" if error.question else "--question-column and --reply-column"
         raise SnowlabError(f"{error} Choose with {flags}.") from None

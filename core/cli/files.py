@@ -8,7 +8,7 @@ import typer
 
 from ..settings import SOURCES
 from ..store.filters import Filter
-from .choices import BatchInput, QuestionColumn, Replies, ReplyColumn, chosen
+from .choices import BatchInput, GoldColumn, OwnQuestions, QuestionColumn, Replies, ReplyColumn, SourceColumn, chosen
 from .common import Extractor, Yes, full_store, progress, ready_model, show, write_file
 from .doubts import list_doubts, settle
 from .runs import RunName
@@ -46,6 +46,9 @@ def import_(
     model: Annotated[str | None, typer.Option(help="The model that replied, where the file does not say.")] = None,
     question_column: QuestionColumn = None,
     reply_column: ReplyColumn = None,
+    gold_column: GoldColumn = None,
+    source_column: SourceColumn = None,
+    own_questions: OwnQuestions = False,
     batch_input: BatchInput = None,
     extractor: Extractor = None,
     yes: Yes = False,
@@ -55,7 +58,10 @@ def import_(
     from ..files.rows import opened
     from ..store.store import Store
 
-    with opened(file) as content, chosen(question_column, reply_column, batch_input) as choices:
+    with (
+        opened(file) as content,
+        chosen(question_column, reply_column, batch_input, gold_column, source_column, own_questions) as choices,
+    ):
         store = Store()
         reader = ready_model(extractor, yes) if extractor else None
         intake = import_file(store, name, file.name, content, model, choices=choices)

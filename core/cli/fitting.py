@@ -40,6 +40,15 @@ def _unused(study: "Study", formula: "Formula") -> list[str]:
     return [f"Columns that are not in the fit: {unused}. Choose with --factors."] if unused else []
 
 
+def _own_columns(study: "Study", formula: "Formula") -> list[str]:
+    """What became of the columns of a run's own table."""
+    unused = ", ".join(name for name in study.factors if name not in (*formula.factors, formula.cluster, *study.faults))
+    return [
+        *study.faults.values(),
+        *[f"Columns that are not in the fit: {unused}. Choose with --factors."] * bool(unused),
+    ]
+
+
 def _print(found: "Finding", as_json: bool, of_file: list[str]) -> None:
     from ..views.risks.fits import sentence
 
@@ -94,6 +103,8 @@ def fit(
         logged = chosen if log is None and study.paper and study.paper.log else names(log or "")
         formula = Formula(outcome, chosen, grouping, logged, standardise)
         of_file = [*study.notes, *_unused(study, formula)] if not (study.task or study.judged_by) else []
+        if study.dataset and study.dataset.brought:
+            of_file = _own_columns(study, formula)
         if len(study.sheets) > 1 and sheet is None:
             of_file[0] += " Choose with --sheet."
         for note in of_file:

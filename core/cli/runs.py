@@ -142,7 +142,7 @@ def run(
         with chosen(question_column, gold_column=gold_column, source_column=source_column) as choices:
             table = _own_questions(dataset, choices)
         first = _sizes(tasks or [], n or len(table.rows)).get(brought_task(), n)
-        asked = with_table(asked, str(dataset), table, choices, first)
+        asked = with_table(asked, dataset.name, table, choices, first)
     plan = make_plan(
         **asked,
         models=model or [DEFAULT_MODEL],

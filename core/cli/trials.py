@@ -10,7 +10,7 @@ import typer
 from ..errors import SnowlabError
 from ..files import export
 from ..records import Trial
-from .choices import BatchInput, QuestionColumn, Replies, ReplyColumn, chosen
+from .choices import BatchInput, GoldColumn, OwnQuestions, QuestionColumn, Replies, ReplyColumn, SourceColumn, chosen
 from .common import (
     CONDITION_HELP,
     Json,
@@ -185,6 +185,9 @@ def grade(
     file: Replies,
     question_column: QuestionColumn = None,
     reply_column: ReplyColumn = None,
+    gold_column: GoldColumn = None,
+    source_column: SourceColumn = None,
+    own_questions: OwnQuestions = False,
     batch_input: BatchInput = None,
     as_json: Json = False,
 ) -> None:
@@ -195,7 +198,10 @@ def grade(
     from ..views.trial.words import headline
 
     faults, notes = 0, Notes()
-    with opened(file) as content, chosen(question_column, reply_column, batch_input) as choices:
+    with (
+        opened(file) as content,
+        chosen(question_column, reply_column, batch_input, gold_column, source_column, own_questions) as choices,
+    ):
         for item in read_trials(file.name, content, choices=choices, notes=notes):
             if isinstance(item, Rejected):
                 faults += 1

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from ..datasets import missing_notice
+from ..datasets import brought_task, missing_notice
 from ..errors import SnowlabError
 from ..files import ragtruth
 from ..files.entries import NO_CHOICES, Choices, Notes
@@ -45,6 +45,7 @@ class Intake:
     overruled: int = 0  # the ones that a person read otherwise in the file
     noted_otherwise: list[int] = field(default_factory=list)  # the rows whose note is not the one held
     reworded: list[int] = field(default_factory=list)  # the rows with a held trial's id, and other words
+    other_gold: list[int] = field(default_factory=list)  # the rows that are held with another gold answer
     grades_lost: int = 0  # of those added from a CSV
     needs_review: int = 0  # of those added
     kept: str | None = None  # the source, if it is one that holds no trials
@@ -56,7 +57,8 @@ class Intake:
     @property
     def whole(self) -> bool:
         """Whether all that the file says now stands here."""
-        return not (self.rejected or self.overruled or self.noted_otherwise or self.reworded or self.grades_lost)
+        left = self.rejected, self.overruled, self.noted_otherwise, self.reworded, self.other_gold, self.grades_lost
+        return not any(left)
 
     def __str__(self) -> str:
         if self.kept:
@@ -81,6 +83,8 @@ class Intake:
             parts.append(
                 f"With another question or reply in the file, and left as they are here: {_rows(self.reworded)}."
             )
+        if self.other_gold:
+            parts.append(f"With another gold answer in the file, and left as they are here: {_rows(self.other_gold)}.")
         if self.empty:
             parts.append(f"Empty replies, kept as unreadable: {_rows(self.empty)}.")
         if self.rejected:
@@ -89,7 +93,10 @@ class Intake:
 
 
 def _pool(store: Store, held_id: str, read: Read, intake: Intake) -> None:
-    if not read.exported or (held := store.get(held_id)) is None:
+    if not (read.exported or read.trial.task == brought_task()) or (held := store.get(held_id)) is None:
+        return
+    if not read.exported:
+        intake.other_gold += [read.number] * (held.gold != read.trial.gold)
         return
     if not same_reply(brought := read.trial, held):
         intake.reworded.append(read.number)

@@ -31,7 +31,9 @@ def _slotted(reads: Iterable[Read]) -> Iterator[Read]:
     for read in reads:
         if not read.exported:
             trial = read.trial
-            words = " ".join(f"{trial.model} {trial.temperature} {trial.question} {trial.response}".split())
+            words = " ".join(
+                f"{trial.model} {trial.temperature} {trial.question} {trial.response} {trial.source}".split()
+            )
             digest = hashlib.sha256(words.encode()).digest()[:12]
             twins[digest] += 1
             read = read._replace(trial=trial.model_copy(update={"slot": f"row/{digest.hex()}/{twins[digest]}"}))

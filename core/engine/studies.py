@@ -11,12 +11,13 @@ import pandas as pd
 from ..analysis.design import Formula, is_number, with_references
 from ..analysis.series import short_name
 from ..conditions import label_of
-from ..datasets import DATASETS
+from ..datasets import DATASETS, brought_task
 from ..datasets.base import Dataset, Twins
 from ..datasets.papers import PublishedFit
 from ..errors import SnowlabError
 from ..files.cells import listed
 from ..files.fetch import FACTS, sources
+from ..files.questions.factors import unusable
 from ..files.tables import factscore_facts, read_table
 from ..grading.examples import question_of
 from ..records import Basis, Example, Trial
@@ -24,6 +25,7 @@ from ..records import Basis, Example, Trial
 TRIAL_OUTCOMES = ("hallucinated", "wrong", "snowballed")
 _POOLED = ("direct", "step_by_step")  # in one fit, with the condition as a term. Every other style has its own fit
 _CONFOUNDERS = ("label", "prompt_length", "condition")
+_MOST_OWN_LEVELS = 10  # in a table's column that is fitted without being asked for
 
 
 class Part(NamedTuple):
@@ -97,12 +99,19 @@ class Study:
             for name in varied
             if name not in _CONFOUNDERS[1:] and (is_number(rows[name]) or rows[name].nunique() <= 4)
         ]
+        if self.dataset and self.dataset.brought:
+            plain = self._own_factors(rows) or ["prompt_length"]
         if self.paper:
             numbers = [name for name in plain if is_number(rows[name])]
             plain = [name for name in self.paper.factors if name in varied] or numbers[:1] or plain[:1]
         implied = self.dataset.implied if self.dataset else ()
         mixed = [name for name in (*implied, "condition") if any(name in t and t[name].nunique() > 1 for t in tables)]
         return tuple(dict.fromkeys([*plain, *mixed]))
+
+    def _own_factors(self, rows: pd.DataFrame) -> list[str]:
+        """A column that is mostly blank is left for the user to add, since it would take most rows out of the fit."""
+        usable = [name for name in self.factors if name not in self.faults and rows[name].count() > len(rows) / 2]
+        return [name for name in usable if is_number(rows[name]) or rows[name].nunique() <= _MOST_OWN_LEVELS]
 
     def rows(self, label: str, formula: Formula) -> pd.DataFrame:
         """Twins are the baseline, and enter a fit only with the factor that tells them from their items."""
@@ -161,6 +170,11 @@ def _row(trial: Trial) -> dict[str, object]:
     }
 
 
+def _unusable(table: pd.DataFrame, factors: Iterable[str]) -> dict[str, str]:
+    values = {name: table[["question", name]].drop_duplicates()[name].dropna() for name in factors}
+    return {name: why for name in values if (why := unusable(name, list(values[name])))}
+
+
 def _of_rows(
     task: str, rows: list[dict[str, object]], factors: Iterable[str], failed: Counter[tuple[str, str]]
 ) -> Study:
@@ -177,7 +191,10 @@ def _of_rows(
         tables[label], parts[label] = held, part
     confounders = tuple(name for name in _CONFOUNDERS if table[name].notna().any())
     own = tuple(name for name in factors if name not in confounders)
-    return Study(tables, TRIAL_OUTCOMES, own, confounders, "question", task, parts=parts, failed=dict(failed))
+    faults = _unusable(table, own) if task == brought_task() else {}
+    return Study(
+        tables, TRIAL_OUTCOMES, own, confounders, "question", task, faults=faults, parts=parts, failed=dict(failed)
+    )
 
 
 def of_trials(trials: Iterable[Trial]) -> dict[str, Study]:

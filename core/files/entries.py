@@ -9,6 +9,19 @@ from typing import Any, NamedTuple
 from .rows import Content, Rejected
 
 
+class Brought(NamedTuple):
+    """How a row reads as someone's own question, should it be no built-in task's."""
+
+    forced: bool  # it is their own, whatever it asks
+    question: str = ""
+    source: str = ""
+    gold: str | None = None
+    factors: dict[str, int | float | str] | None = None
+    note: str = ""  # which columns were taken
+    lacks_gold: bool = False
+    fault: str = ""  # why it cannot be read so
+
+
 @dataclass(frozen=True)
 class Entry:
     """A question and a reply, with what else the file knows of them."""
@@ -24,6 +37,7 @@ class Entry:
     history: tuple[str, ...] = ()
     later_turns: tuple[str, ...] = ()
     prefill: str = ""
+    brought: Brought | None = None
 
 
 class Note(NamedTuple):
@@ -56,6 +70,7 @@ class Choices(NamedTuple):
     batch_input: Content | None = None
     gold_column: str | None = None
     source_column: str | None = None
+    own_questions: bool = False  # no row is taken for a built-in task's
 
 
 NO_CHOICES = Choices()

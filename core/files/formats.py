@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..conditions import style_of
-from ..datasets import DATASETS
+from ..datasets import DATASETS, brought_task
 from ..errors import SnowlabError
-from ..grading.examples import recognise
+from ..grading.examples import Unrelated, own_example, recognise
 from ..grading.grade import grade_reply
-from ..records import Finish, Recipe, Trial, valid_text
+from ..records import Example, Finish, Recipe, Trial, valid_text
 from .dispatch import read_entries
-from .entries import NO_CHOICES, Choices, Entry, Note, Notes
+from .entries import NO_CHOICES, Brought, Choices, Entry, Note, Notes
 from .own_exports import Read as Read
 from .rows import Content, Rejected
 
@@ -23,6 +23,7 @@ _FINISHES: dict[str, Finish | None] = {
     r"refusal": "refusal",
     r"stop|eos|end_?turn|complete|finished|success|done|^(?:end|word|true|yes|\d+|<.*>)$": "stop",
 }
+_HOW_TO_BRING = "To bring it as your own, give the table a gold or a source column, or use --own-questions."
 _FILTERED = re.compile(r"filter|safety|recitation|block|prohibited|guardrail")
 
 
@@ -37,11 +38,27 @@ def _clean(text: str) -> str:
     return valid_text(text).replace("\r\n", "\n")
 
 
-def _graded(entry: Entry, model: str | None, recipe: Recipe, repeat: int) -> Trial:
-    question, finish = _clean(entry.question.strip()), _finish(entry.ended)
+def _example(entry: Entry, recipe: Recipe, choices: Choices, notes: Notes) -> Example:
+    question = _clean(entry.question.strip())
+    own = entry.brought or (Brought(True, question) if choices.own_questions else None)
+    if not (own and own.forced):
+        try:
+            return recognise(question, recipe)
+        except Unrelated as error:
+            if own is None:
+                raise Unrelated(f"{error} {_HOW_TO_BRING}") from None
+    if own.fault:
+        raise SnowlabError(own.fault)
+    if own.note:
+        notes.add(Note(own.note))
+    return own_example(brought_task(), _clean(own.question), own.source, own.gold, factors=own.factors or {})
+
+
+def _graded(entry: Entry, example: Example, finish: Finish | None, model: str | None, repeat: int) -> Trial:
+    question = example.question
     prompt = f"{_clean(entry.system)}\n\n{question}" if entry.system else question
     return grade_reply(
-        recognise(question, recipe),
+        example,
         _clean(entry.response),
         origin="imported",
         prompt=prompt,
@@ -75,7 +92,7 @@ def read_trials(
     named = (dataset.model_of_file(name) for dataset in DATASETS.values())
     model, notes = model or next(filter(None, named), None), notes or Notes()
     repeats: Counter[tuple[Any, ...]] = Counter()
-    empty = True
+    empty, lacking_gold = True, []
     for entry in read_entries(name, content, choices):
         if isinstance(entry, Note):
             notes.add(entry)
@@ -84,13 +101,19 @@ def read_trials(
         if not isinstance(entry, Entry):
             yield entry
             continue
-        same = _clean(entry.question.strip()), entry.model, entry.temperature
         try:
-            trial = _graded(entry, model, recipe, repeats[same])
+            finish, example = _finish(entry.ended), _example(entry, recipe, choices, notes)
+            same = example.question, example.key, entry.model, entry.temperature
+            trial = _graded(entry, example, finish, model, repeats[same])
         except SnowlabError as error:
             yield Rejected(entry.number, str(error))
         else:
             repeats[same] += 1
+            if entry.brought and entry.brought.lacks_gold and trial.task == brought_task():
+                lacking_gold.append(str(entry.number))
             yield Read(entry.number, trial)
+    if lacking_gold:
+        rows = ", ".join(lacking_gold[:20]) + f" and {len(lacking_gold) - 20:,} more" * (len(lacking_gold) > 20)
+        notes.add(Note(f"Rows with no gold answer are kept, and labels judge their replies: {rows}."))
     if empty:
         raise SnowlabError(" ".join([f"{name} has no rows of questions and replies.", *notes]))

@@ -1,6 +1,7 @@
 """Rows of a question and a reply under any column names: spreadsheets, Alpaca, and what people's scripts write."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..datasets import DATASETS
@@ -8,6 +9,7 @@ from .columns import Record, choose, is_reply_name
 from .entries import Choices, Found, failed, first
 from .logs.conversations import entry_for
 from .logs.messages import ENDINGS, Message, are_messages, message, prompt_messages, replies_in
+from .questions.replied import OwnRows
 from .rows import Rejected, column_name
 
 _COUNTS = ("answer_token", "completion_tokens", "output_tokens", "tokens_out")  # the first is LLMDrift's
@@ -42,7 +44,9 @@ def _replies(cell: Any) -> list[Message] | None:
 
 class Table:
     def __init__(self, name: str, top: Sequence[Record], choices: Choices) -> None:
-        self._columns = choose(name, [*map(_named, top)], choices)
+        records = [*map(_named, top)]
+        self._columns = choose(name, records, choices)
+        self._own = OwnRows(name, records, self._columns, choices)
         self._may_be_key = self._columns.reply == ("answer",) and not choices.reply_column
         self._known = {column_name(name) for record in top for name in record}
 
@@ -81,4 +85,5 @@ class Table:
                     thought = reply.reasoning or (reasoning if isinstance(reasoning, str) else "")
                     told = reply._replace(ended=reply.ended or ended, reasoning=thought)
                     model = first(record, "model", "model_name", "generator")
-                    yield entry_for(number, prompt, told, model, record.get("temperature"))
+                    entry = entry_for(number, prompt, told, model, record.get("temperature"))
+                    yield replace(entry, brought=self._own.brought(record, entry.question.strip()))

@@ -157,14 +157,25 @@ def _delimited(name: str, text: str, lines: Iterable[str], wanted: Header) -> It
         yield Rejected(last + 1, f"a quotation mark is out of place ({error}), so it and all later rows were not read.")
 
 
-def _workbook(name: str, content: bytes, wanted: Header) -> Iterator[Row | Rejected]:
+def _shown(cell: Any) -> Any:
+    """A workbook holds 007 as 7 and 15% as 0.15, and shows them through a format."""
+    if type(cell.value) not in (int, float):
+        return cell.value
+    if re.fullmatch(r"00+", form := cell.number_format or "") and cell.value % 1 == 0:
+        return f"{cell.value:0{len(form)}.0f}"
+    return f"{cell.value * 100:.12g}%" if form.endswith("0%") else cell.value
+
+
+def _workbook(name: str, content: bytes, wanted: Header, as_shown: bool) -> Iterator[Row | Rejected]:
     from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape
 
     def cells(sheet: Any) -> Iterator[list[Any]]:
         sheet.reset_dimensions()
-        for row in sheet.iter_rows(values_only=True):
-            yield [unescape(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in sheet.iter_rows(values_only=not as_shown):
+            yield [
+                unescape(cell) if isinstance(cell, str) else cell for cell in (map(_shown, row) if as_shown else row)
+            ]
 
     try:
         sheets = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
@@ -254,10 +265,13 @@ def _unpacked(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, want
         raise SnowlabError(f"{name} is damaged or locked ({error}). Unpack it, or copy it again.") from None
 
 
-def read_rows(name: str, content: Content, wanted: Header = REPLIES) -> Iterator[Row | Rejected]:
+def read_rows(
+    name: str, content: Content, wanted: Header = REPLIES, *, as_shown: bool = False
+) -> Iterator[Row | Rejected]:
     """The kind of file is told from its content, since names mislead.
 
     JSON Lines and delimited text in an open file, zipped or not, are read a row at a time, and may have any size.
+    `as_shown` gives a workbook's padded numbers and percentages as text.
     """
     size, held = size_of(content), isinstance(content, bytes)
     if held:
@@ -279,7 +293,7 @@ def read_rows(name: str, content: Content, wanted: Header = REPLIES) -> Iterator
     if one_table:
         return _unpacked(name, archive, members[0], wanted)
     if "xl/workbook.xml" in archive.namelist():
-        return _workbook(name, whole(content), wanted)
+        return _workbook(name, whole(content), wanted, as_shown)
     from .logs.inspect_log import read_archive
 
     return iter([Row(1, read_archive(name, archive, whole(content)))])

@@ -8,14 +8,9 @@ import pandas as pd
 from ...errors import SnowlabError
 from ..cells import Cell, has_decimal_comma, typed
 from ..columns import Record
+from .roles import LONGEST_LEVEL, MAX_FACTORS, factor_name
 from .row import text_of
 
-MAX_FACTORS = 50
-_LONGEST_LEVEL = 200
-OUR_COLUMNS = (  # of a regression's table
-    *("id", "model", "style", "question", "label", "condition", "prompt_length", "intercept"),
-    *("hallucinated", "wrong", "snowballed", "judged_by", "needs_review"),
-)
 _IDENTIFIER = re.compile(
     r"(?:.*_)?(?:id|uid|uuid|qid)|id_.*|(?:own_)?(?:index|idx|row|no|nr|(?:row|question)_(?:no|number))"
 )
@@ -54,7 +49,7 @@ def factors_in(
             notes += ["A column with no name is left out."] * any(cell != "" for cell in cells)
             continue
         nested = any(isinstance(row.get(name), list | dict) for row in records.values())
-        if nested or max(len(str(cell)) for cell in cells) > _LONGEST_LEVEL:
+        if nested or max(len(str(cell)) for cell in cells) > LONGEST_LEVEL:
             notes.append(f"{name} is left out: it holds {'lists or objects' if nested else 'long text'}.")
             continue
         try:
@@ -65,10 +60,7 @@ def factors_in(
         if column.empty:
             notes.append(f"{name} is left out: it is empty.")
             continue
-        kept = name
-        while kept in OUR_COLUMNS or (kept != name and kept in names):
-            kept = f"own_{kept}"
-        if kept != name:
+        if (kept := factor_name(name, names)) != name:
             notes.append(f"{name} is kept as {kept}, since results have a column of that name.")
         for number, value in zip(column.index, column, strict=True):
             found[number][kept] = _kept(value)

@@ -1,7 +1,7 @@
 """Which column holds the questions, the gold answers, the sources and the options."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import takewhile
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -12,6 +12,12 @@ from ..entries import Choices
 from ..rows import column_name
 
 NO_COLUMN = "none"  # chosen for a role, it says that the table has no such column
+MAX_FACTORS = 50
+LONGEST_LEVEL = 200  # characters in a category's name
+_OUR_COLUMNS = (  # of a regression's table
+    *("id", "model", "style", "question", "label", "condition", "prompt_length", "intercept"),
+    *("hallucinated", "wrong", "snowballed", "judged_by", "needs_review"),
+)
 # For each role, the names that may fill it, the surest first. Two names of one rank leave the choice to the user.
 _NAMES = {
     "question": (
@@ -71,6 +77,13 @@ class Roles(NamedTuple):
 
 def could_be(role: str, name: str) -> bool:
     return any(re.fullmatch(pattern, name) for pattern in _NAMES[role])
+
+
+def factor_name(column: str, columns: Collection[str]) -> str:
+    name = column
+    while name in _OUR_COLUMNS or (name != column and name in columns):
+        name = f"own_{name}"
+    return name
 
 
 def _option_columns(names: Sequence[str]) -> tuple[str, ...]:

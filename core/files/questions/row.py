@@ -3,11 +3,14 @@
 import ast
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any
 
 from ...errors import SnowlabError
+from ...grading.examples import MAX_QUESTION
+from ...reading.source import MAX_SOURCE
 from ...records import valid_text
 from ..columns import Record
 from .roles import Roles
@@ -117,7 +120,13 @@ def asked_in(record: Record, roles: Roles, question: str, first: int | None = No
     return question, "\n\n".join(filter(None, passages)), " | ".join(dict.fromkeys(answers)) or None
 
 
-def first_option_number(file: str, records: list[Record], roles: Roles) -> int | None:
+def refuse_long(row: str, question: str, source: str) -> None:
+    for what, text, limit in ("question", question, MAX_QUESTION), ("source", source, MAX_SOURCE):
+        if len(text) > limit:
+            raise SnowlabError(f"{row} has a {what} of {len(text):,} characters. The limit is {limit:,}: shorten it.")
+
+
+def first_option_number(file: str, records: Sequence[Record], roles: Roles) -> int | None:
     """0 or 1, where gold answers give an option by its number."""
     rows = []
     for record in records if roles.options else ():

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...errors import SnowlabError
-from ...grading.examples import MAX_QUESTION
 from ...reading.source import MAX_SOURCE
 from ...records import QuestionRow, QuestionTable
 from ..cells import listed
@@ -14,7 +13,7 @@ from ..entries import NO_CHOICES, Choices
 from ..rows import WIDEST, Content, Header, NoHeader, Rejected, Row, column_name, read_rows, size_of
 from .factors import factors_in
 from .roles import Roles, could_be, roles_in
-from .row import asked_in, first_option_number, text_of
+from .row import asked_in, first_option_number, refuse_long, text_of
 
 MAX_ROWS = 20_000
 MAX_MEGABYTES = 50
@@ -59,17 +58,9 @@ def _read(name: str, content: Content, choices: Choices, rejected: list[Rejected
 
     needs = "it needs a row of column names, with one named question"
     try:
-        return _records(name, read_rows(name, content, Header(fits, needs)), rejected)
+        return _records(name, read_rows(name, content, Header(fits, needs), as_shown=True), rejected)
     except NoHeader:  # its columns are then offered to choose from
-        return _records(name, read_rows(name, content, WIDEST._replace(needs=needs)), rejected)
-
-
-def refuse_long(name: str, number: int, question: str, source: str) -> None:
-    for what, text, limit in ("question", question, MAX_QUESTION), ("source", source, MAX_SOURCE):
-        if len(text) > limit:
-            raise SnowlabError(
-                f"Row {number} of {name} has a {what} of {len(text):,} characters. The limit is {limit:,}: shorten it."
-            )
+        return _records(name, read_rows(name, content, WIDEST._replace(needs=needs), as_shown=True), rejected)
 
 
 def _question(record: Record, roles: Roles) -> str:
@@ -109,7 +100,7 @@ def read_questions(name: str, content: Content, choices: Choices = NO_CHOICES) -
         raise SnowlabError(" ".join([f"{name} has no rows of questions.", *map(str, rejected[:3])]))
     columns = tuple(name for name in dict.fromkeys(name for record in records.values() for name in record) if name)
     roles = roles_in(name, [*records.values()], choices)
-    notes, asked = [str(roles)], {}
+    notes, asked, size = [str(roles)], {}, 0
     if (first := first_option_number(name, [*records.values()], roles)) is not None:
         notes.append(f"Gold answers number the options, and {first} is read as A.")
     for number, record in records.items():
@@ -118,7 +109,10 @@ def read_questions(name: str, content: Content, choices: Choices = NO_CHOICES) -
         except SnowlabError as error:
             rejected.append(Rejected(number, str(error)))
         else:
-            refuse_long(name, number, *asked[number][:2])
+            question, source, _ = asked[number]
+            refuse_long(f"Row {number} of {name}", question, source)
+            if (size := size + len(question) + len(source)) > MAX_MEGABYTES * 10**6:
+                raise SnowlabError(f"Unpacked, {name} holds more than the limit of {MAX_MEGABYTES} MB. Split it.")
     rejected.sort()
     if not asked:
         raise SnowlabError(" ".join([f"No row of {name} can be asked.", *map(str, rejected[:3])]))

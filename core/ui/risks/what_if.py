@@ -65,5 +65,9 @@ def show(fitted: Sequence[Finding], reach: Reach, link: Link) -> None:
     rows = [[label, _risk(fit, values)] for label, fit in fits.items()]
     right.html(table(["Model", f"Predicted risk: {fitted[0].formula.outcome}"], rows))
     name = fitted[0].study.task
-    if name and right.button("Make one like this", help="As near as the generator's settings allow."):
+    if (
+        name
+        and not get_dataset(name).brought
+        and right.button("Make one like this", help="As near as the generator's settings allow.")
+    ):
         _make(name, values)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ...analysis.rates import Cell
+from ...datasets import brought_task
 from ...engine.addresses import provider_of, resumed
 from ...engine.intake import SHIPPED_PREFIX, regrade
 from ...engine.job import Job, Limits
@@ -42,6 +43,9 @@ def heading(run: Run, about: str) -> None:
     st.html(div("sl-text", tag("b", "", run.name), f" · {about}"), width="stretch")
     st.page_link(shell.page("results"), icon=":material/bar_chart:", query_params={"run": run.name})
     st.page_link(shell.page("failures"), icon=":material/list:", query_params={"run": run.name})
+    if run.settings.get("dataset"):
+        chosen = {"run": run.name, "task": brought_task()}
+        st.page_link(shell.page("risks"), icon=":material/tune:", query_params=chosen)
 
 
 def _listing(run: Run) -> None:

@@ -1,5 +1,6 @@
 """The settings of a new run, and its forecast."""
 
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -7,12 +8,15 @@ import streamlit as st
 from ...conditions import CONDITIONS, PAPER_STYLES, checked_style, label_of
 from ...datasets import generated_tasks, title_of
 from ...engine.job import Job, Limits
-from ...engine.plan import PAPER_TEMPERATURES, make_plan
+from ...engine.plan import PAPER_TEMPERATURES, make_plan, with_table
 from .. import safe_text
 from ..model_choice import models
 from ..state import store
+from . import own_table
 from .jobs import job_named, start
+from .own_table import Upload
 
+_KINDS = ("Built-in tasks", "Your own dataset")
 _QUESTIONS = {"paper": "The paper's recipe", "balanced": "Balanced: both labels", "released": "The released questions"}
 
 
@@ -31,23 +35,35 @@ def chosen_limits() -> Limits:
     )
 
 
-def _settings(first_model: str | None) -> dict[str, Any]:
+def _generated() -> dict[str, Any]:
+    tasks = st.pills(
+        "Tasks",
+        generated_tasks(),
+        selection_mode="multi",
+        default=generated_tasks()[:1],
+        format_func=title_of,
+        wrap=True,
+    )
+    questions = st.selectbox("Questions", list(_QUESTIONS), format_func=_QUESTIONS.__getitem__)
+    with st.container(horizontal=True):
+        n = st.number_input("For each task", 1, 100_000, 20, 10)
+        seed = st.number_input("Seed", 0, None, 0)
+        repeats = st.number_input("Repeats", 1, 1000, 1)
+    return {"tasks": dict.fromkeys(tasks, n), "questions": questions, "seed": seed, "repeats": repeats}
+
+
+def _brought(upload: Upload) -> dict[str, Any]:
+    with st.container(horizontal=True):
+        first = st.number_input("Only the first rows", 1, None, None, placeholder="All")
+        repeats = st.number_input("Repeats", 1, 1000, 1)
+    return with_table({"repeats": repeats}, upload.name, upload.table, upload.choices, first)
+
+
+def _settings(first_model: str | None, upload: Upload | None) -> dict[str, Any]:
     offered = models.offered(first_model)
     left, right = st.columns(2, gap="medium")
     with left:
-        tasks = st.pills(
-            "Tasks",
-            generated_tasks(),
-            selection_mode="multi",
-            default=generated_tasks()[:1],
-            format_func=title_of,
-            wrap=True,
-        )
-        questions = st.selectbox("Questions", list(_QUESTIONS), format_func=_QUESTIONS.__getitem__)
-        with st.container(horizontal=True):
-            n = st.number_input("For each task", 1, 100_000, 20, 10)
-            seed = st.number_input("Seed", 0, None, 0)
-            repeats = st.number_input("Repeats", 1, 1000, 1)
+        asked = _brought(upload) if upload else _generated()
     with right:
         chosen = st.multiselect(
             "Models", offered, offered[:1], accept_new_options=True, help="Or type one, as openai:NAME."
@@ -83,23 +99,33 @@ def _settings(first_model: str | None) -> dict[str, Any]:
             help="Each is a condition of its own. You can type another setting, as in vote:9 or prefill:Maybe.",
         )
     return {
-        "tasks": dict.fromkeys(tasks, n),
+        **asked,
         "models": chosen,
         "styles": [*styles, *conditions],
         "temperatures": sorted(temperatures),
-        "repeats": repeats,
-        "questions": questions,
-        "seed": seed,
         "verifier": verifier,
         "extractor": extractor,
     }
 
 
 def new_run(first_model: str | None, limits: Limits) -> None:
-    settings = _settings(first_model)
-    name = st.text_input("Name", "my-run", 80, width=420)
+    kind = st.segmented_control(
+        "Where the questions come from", _KINDS, default=_KINDS[0], required=True, label_visibility="collapsed"
+    )
+    upload = None
+    if kind != _KINDS[0] and (upload := own_table.upload()) is None:
+        return
+    settings = _settings(first_model, upload)
+    name = st.text_input("Name", Path(upload.name).stem[:80] if upload else "my-run", 80, width=420)
     with safe_text.errors():
-        job = Job(name, make_plan(**settings), limits, store(), models.typed_endpoints())
+        job = Job(
+            name,
+            make_plan(**settings),
+            limits,
+            store(),
+            models.typed_endpoints(),
+            table=upload.table if upload else None,
+        )
         safe_text.note(job.forecast())
         if job.address_notes and job.done < job.plan.size:
             safe_text.note(" ".join(job.address_notes), "unknown")

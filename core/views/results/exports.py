@@ -26,7 +26,9 @@ def export(store: Store, run: str | None, kind: str) -> Iterable[str]:
 
         return [html_report(store, record)]
     trials = store.find(Filter(run=(run,)))
-    return jsonl_lines(record, trials) if kind == "jsonl" else csv_lines(trials)
+    if kind == "csv":
+        return csv_lines(trials)
+    return jsonl_lines(record and record.model_copy(update={"table": store.table_of(record.name)}), trials)
 
 
 def zipped(name: str, parts: Iterable[str]) -> bytes:
