@@ -179,12 +179,14 @@ class Job(Batch):
         calls = sum(_calls_to_answer(trial) for trial, _ in self._work if not trial.answered)
         certain = calls + sum(self._unsettled(trial) + len(self._pending(trial)) for trial, _ in self._work)
         lines = [f"{self.plan.size:,} trials, {self.done:,} of them done. {certain:,} calls to make"]
-        if answers:
-            bounds = [get_dataset(trial.task).statements_probed for trial, _ in self._work if not trial.answered]
-            each = "statement that is asked again" if any(bounds) else "false claim"
+        if probed := [
+            get_dataset(t.task).statements_probed for t, _ in self._work if not t.answered and self._probed(t)
+        ]:
+            each = "statement of a wrong or ungraded reply" if any(probed) else "false claim"
+            most = sum(statements or MAX_PROBED for statements in probed)
             lines[0] += (
-                f", plus a probe and a control for each {each}: {certain + 2 * answers:,} calls if each reply "
-                f"makes one, and {certain + 2 * sum(bound or MAX_PROBED for bound in bounds):,} at most"
+                f", plus a probe and a control for each {each}: {certain + 2 * len(probed):,} calls if each reply "
+                f"makes one, and {certain + 2 * most:,} at most"
             )
         if answers and self.plan.extractor:
             lines.append(f"Each doubt in a new reply adds a call to {self.plan.extractor}")

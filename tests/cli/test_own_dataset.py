@@ -10,6 +10,7 @@ from core.files.questions.roles import factor_name
 from core.store.filters import Filter
 
 SOURCE = "The ferry leaves at nine."
+OWN = Filter(run=("own",))
 RUN = "run --dataset own.csv --name own --model openai:small --probe-first 0"
 
 
@@ -32,6 +33,8 @@ def test_a_dry_run_previews_the_rows_and_saves_nothing(snowlab, asked, store):
     assert "gold answers from 'expected'; sources from 'context'" in snowlab.err
     assert "Row 2: 'Does ferry 0 leave at nine?' → 'yes'" in snowlab.err
     assert "5 trials, 0 of them done. 5 calls to make" in snowlab.err
+    snowlab("run --dataset own.csv --name own --model openai:small -n 5 --dry-run")
+    assert "ungraded reply: 15 calls if each reply makes one, and 165 at most" in snowlab.err
     assert (asked.requests, store.runs()) == ([], [])
 
 
@@ -50,11 +53,11 @@ def test_it_resumes_and_refuses_a_changed_file(snowlab, asked, store, own):
 
 def test_an_unfinished_runs_export_brings_its_questions(snowlab, asked, store):
     snowlab(f"{RUN} --max-calls 10", code=1)
-    before, table = list(store.find()), store.table_of("own")
+    before, table = list(store.find(OWN)), store.table_of("own")
     snowlab("export own own.jsonl")
     store.delete_run("own")
     snowlab("import own.jsonl --name own")
-    assert (list(store.find()), store.table_of("own")) == (before, table)
+    assert (list(store.find(OWN)), store.table_of("own")) == (before, table)
     job = Job("own", Plan.model_validate(store.run("own").settings), Limits(probed=0), store)
     assert job.forecast().startswith("40 trials, 10 of them done. 30 calls")
 
@@ -64,7 +67,7 @@ def test_its_columns_are_fitted(snowlab, asked, store):
     study = of_trials(store.find())["custom"]
     assert study.default_factors == ("stops", "line")
     assert list(study.faults) == ["own_id", "lang"]
-    ours = set(study.tables["small"]) - set(study.factors)
+    ours = set(next(iter(study.tables.values()))) - set(study.factors)
     assert {factor_name(name, []) for name in ours}.isdisjoint(ours)
 
 

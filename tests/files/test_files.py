@@ -6,7 +6,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from core.datasets import DATASETS
+from core.datasets import generated_tasks
 from core.errors import SnowlabError
 from core.files import rows as files
 from core.files.formats import read_trials
@@ -81,7 +81,10 @@ def test_unusable_rows_are_reported_by_number_and_the_rest_are_kept():
         [ROWS[1][0], "x" * 200_001],
     ]
     first, kept, *others = outline(delimited(rows=rows))
-    assert (first, kept) == (f"Row 2: The question is not about {', '.join(DATASETS)}: 'What is love?'.", 3)
+    assert first.startswith(
+        f"Row 2: The question is not about {', '.join(generated_tasks())}: 'What is love?'. To bring"
+    )
+    assert kept == 3
     assert [line[:30] for line in others] == [
         "Row 4: it has no question.",
         "Row 5: it has no reply.",

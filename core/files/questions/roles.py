@@ -65,7 +65,7 @@ class Roles(NamedTuple):
         return {self.question, self.gold, self.source, *self.options, *self.alternatives}
 
     def __str__(self) -> str:
-        parts = {
+        parts: dict[str, Sequence[str | None]] = {
             "Questions are": [self.question],
             "gold answers": [self.gold, *self.alternatives],
             "sources": [self.source],

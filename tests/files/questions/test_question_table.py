@@ -138,7 +138,7 @@ def test_a_shared_source_is_held_once():
 
 
 def test_limits(monkeypatch):
-    with pytest.raises(SnowlabError, match="Row 1 of own.csv has a source of 200,003 characters"):
+    with pytest.raises(SnowlabError, match=r"Row 1 of own\.csv has a source of 200,003 characters"):
         read([{"question": "Who?", "source": "a b " * 50_001}])
     monkeypatch.setattr(reader, "MAX_ROWS", 2)
     with pytest.raises(SnowlabError, match="more than 2 rows"):
