@@ -26,7 +26,7 @@ def text_of(cell: Any) -> str:
     if cell is None or cell != cell:  # JSON's NaN
         return ""
     text = f"{cell:.15g}" if isinstance(cell, float) else str(cell)
-    return valid_text(text).replace("\r\n", "\n").strip()
+    return valid_text(text).replace("\r\n", "\n").replace("\xa0", " ").strip()
 
 
 def _unpacked(cell: Any) -> Any:

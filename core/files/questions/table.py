@@ -1,5 +1,6 @@
 """Reads a table of questions to run. Whatever is left out or recoded is named."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -13,11 +14,12 @@ from ..entries import NO_CHOICES, Choices
 from ..rows import WIDEST, Content, Header, NoHeader, Rejected, Row, column_name, read_rows, size_of
 from .factors import factors_in
 from .roles import Roles, could_be, roles_in
-from .row import asked_in, first_option_number, refuse_long, text_of
+from .row import answers_in, asked_in, first_option_number, refuse_long, text_of
 
 MAX_ROWS = 20_000
 MAX_MEGABYTES = 50
 _REPLIES = ("response", "reply", "output", "completion", "answer", "answers", "prediction")
+_NO_QUESTION = re.compile(r"[`~=_-]+|(?:grand |sub)?totals?:?|sum|average|mean", re.I)  # a rule, or a row of sums
 LIMITS = f"At most {MAX_ROWS:,} rows and {MAX_MEGABYTES} MB, with {MAX_SOURCE:,} characters in a source."
 
 
@@ -68,6 +70,8 @@ def _question(record: Record, roles: Roles) -> str:
         raise SnowlabError("its question is not text.")
     if not (question := text_of(cell)):
         raise SnowlabError("it has no question.")
+    if _NO_QUESTION.fullmatch(question) and not answers_in(record, roles):
+        raise SnowlabError(f"{question!r:.40} is no question, and it has no gold answer.")
     if roles.question == "input" and (instruction := text_of(record.get("instruction"))):
         return f"{instruction}\n{question}"
     return question

@@ -65,7 +65,7 @@ def test_a_source_that_is_only_an_address_is_not_shown_to_the_model():
     ("cell", "gold"),
     [
         *((1889.0, "1889"), ("1889.0", "1889"), ("3.10", "3.10"), (0, "0"), ("007", "007"), (False, "False")),
-        *(("TRUE", "True"), ("NA", "NA"), ("None", "None"), ("#N/A", None), (float("nan"), None), ([], None)),
+        *(("TRUE", "True"), ("NA", "NA"), ("New\xa0York", "New York"), ("None", "None"), ("#N/A", None), (float("nan"), None), ([], None)),
         *(("1889-03-31 00:00:00", "1889-03-31"), (["Ada", "Lovelace"], "Ada | Lovelace"), ("[1, 2]", "[1, 2]")),
         *(("['Ada' 'Lovelace']", "Ada | Lovelace"), ("['Ada', \"O'Neil\"]", "Ada | O'Neil")),
         ({"text": ["Ada", "Ada"], "answer_start": [0, 0]}, "Ada"),
@@ -111,9 +111,9 @@ def test_numbered_options_are_read_only_where_the_first_number_is_known():
 
 
 def test_odd_rows_are_named():
-    found = read("question,gold\nWho?,Ada\n,Bob\nWhen?,\nwho?,Bob\nWhy, then?,So\n")
+    found = read("question,gold\nWho?,Ada\n,Bob\nWhen?,\nwho?,Bob\nWhy, then?,So\nTotal,\n")
     assert [row.number for row in found.table.rows] == [2, 4, 5]
-    assert [row.number for row in found.rejected] == [3, 6]
+    assert [row.number for row in found.rejected] == [3, 6, 7]
     assert found.notes[1:] == [
         "Rows with no gold answer are asked, and labels judge their replies: 4.",
         "Rows that hold the same question with different gold answers are each asked: 2 = 5.",
