@@ -125,6 +125,8 @@ class Resolution(Record):
     answer: Answer | None = None  # for a doubted answer
     settled: bool = True  # False: the model was asked, and its reply decides nothing
     exchange: Exchange | None = None  # the call to the model
+    answer_text: str | None = None  # in place of `answer`, where that is a number or a text
+    right: bool | None = None  # a person's word on whether the reply gives the gold answer
 
 
 class Reading(Record):
@@ -136,6 +138,7 @@ class Reading(Record):
     assertions: tuple[Assertion, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     answer_text: str | None = None  # in place of `answer`, where that is a number or a text
+    right: bool | None = None  # a person's word on whether that is the gold answer, which outranks any match
 
 
 class Probe(Record):

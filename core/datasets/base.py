@@ -145,6 +145,10 @@ class Dataset(ABC, Generic[Q]):
         """What is the same for every wording of this question, and for no other."""
         return self.word(question)
 
+    def answers_to(self, question: Q) -> Mapping[Answer, str]:
+        """Those of `answers` that this question can have. There are none where its answer is a number or a text."""
+        return self.answers
+
     def has_answer(self, question: Q) -> bool:
         """Whether there is a final answer to grade. Otherwise labels judge the reply."""
         return bool(self.answers)
@@ -152,6 +156,10 @@ class Dataset(ABC, Generic[Q]):
     def matches(self, question: Q, answer_text: str) -> bool | None:
         """Whether an answer that is a number or a text is the right one. None if that cannot be told."""
         return None
+
+    def ballot(self, question: Q, text: Text) -> str | None:
+        """Where the answer is a number or a text: what a reply votes for, found with no help from the right answer."""
+        return self.read(question, text).answer_text
 
     def pair_key(self, question: Q) -> str:
         """With `twins`: what is the same for an item and its twin, and for no other question."""

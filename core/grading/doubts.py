@@ -33,6 +33,13 @@ def adding(reading: Reading, added: Iterable[Assertion]) -> Reading:
     return reading.model_copy(update={"assertions": tuple(assertions)})
 
 
+def answer_changes(reading: Reading, said: Resolution) -> dict[str, Any]:
+    """To call an answer right or wrong leaves its words as they were read."""
+    written = said.answer_text or (None if said.right is None else reading.answer_text)
+    abstained = reading.abstained and not (said.answer or written) and said.right is None
+    return {"answer": said.answer, "answer_text": written, "right": said.right, "abstained": abstained}
+
+
 def with_resolutions(reading: Reading, resolutions: Sequence[Resolution], reader: Reader) -> tuple[Reading, Reader]:
     """The reading with each settled doubt taken out, and who had the last word on it."""
     applied = in_force(reading.doubts, resolutions) if resolutions else {}
@@ -40,7 +47,7 @@ def with_resolutions(reading: Reading, resolutions: Sequence[Resolution], reader
         return reading, reader
     changes: dict[str, Any] = {"doubts": tuple(doubt for doubt in reading.doubts if doubt.key not in applied)}
     if said := applied.get("answer"):
-        changes |= {"answer": said.answer, "abstained": reading.abstained and not said.answer}
+        changes |= answer_changes(reading, said)
     reading = adding(reading.model_copy(update=changes), (new for one in applied.values() for new in one.assertions))
     return reading, "person" if any(one.kind == "person" for one in applied.values()) else "model"
 

@@ -8,12 +8,12 @@ from itertools import islice
 from typing import Any
 
 from ..conditions import condition_of
-from ..datasets import DATASETS, generated_tasks, get_dataset, installed_dataset
+from ..datasets import DATASETS, generated_tasks, get_dataset, installed_dataset, missing_notice
 from ..datasets.asking import Unclear, WorkedExample, spaced
 from ..datasets.base import Dataset, SettingValues
 from ..errors import SnowlabError
 from ..reading.excerpts import indexed
-from ..records import Example, Recipe, Style
+from ..records import Answer, Example, Recipe, Style
 
 MAX_QUESTION = 20_000
 
@@ -124,6 +124,22 @@ def parse(task: str, question: str) -> Any:
 
 def question_of(example: Example) -> Any:
     return get_dataset(example.task).bind(parse(example.task, example.question), example)
+
+
+def has_answer(example: Example) -> bool:
+    """Whether there is a final answer to grade. Otherwise labels judge the reply."""
+    return example.gold is not None or bool(get_dataset(example.task).answers)
+
+
+def answers_to(example: Example) -> Mapping[Answer, str]:
+    """The answers that it can have, in its task's words. There are none where the answer is a number or a text."""
+    task = get_dataset(example.task)
+    return task.answers if example.gold is None or missing_notice(task.name) else task.answers_to(question_of(example))
+
+
+def has_written_answer(example: Example) -> bool:
+    """Whether the answer is a number or a text."""
+    return example.gold is not None and example.truth is None
 
 
 def refuse_unclear(example: Example) -> None:

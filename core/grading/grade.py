@@ -9,7 +9,21 @@ from ..datasets import get_dataset, missing_notice, snowball_dataset
 from ..errors import SnowlabError
 from ..reading.stance import opening
 from ..reading.text import Text
-from ..records import Assertion, Claim, Doubt, Example, Exchange, Grade, Label, Outcome, Probe, Reader, Reading, Trial
+from ..records import (
+    Assertion,
+    Basis,
+    Claim,
+    Doubt,
+    Example,
+    Exchange,
+    Grade,
+    Label,
+    Outcome,
+    Probe,
+    Reader,
+    Reading,
+    Trial,
+)
 from .doubts import beyond_doubt, consequential, with_resolutions
 from .examples import question_of, refreshed
 from .labels import Ruling, anchored, marked, ruling, standing_marks, with_label
@@ -20,6 +34,7 @@ _WORKS_ON = re.compile(
     r"\b(?:wait|hmm+|hold on|on second thought|(?:let me|let's|let us|i'll|i will|(?:i|we) (?:need to|should|must))"
     r" (?:\w+[ -]){0,2}?(?:re-?)?(?:check|try|verify|test|see|think|consider|confirm|work|compute|calculate))\b"
 )
+_UNMATCHED = "The answer could not be matched with the gold answer."
 _UNREPORTED = "The server gave no finish reason, so the reply may not be whole."
 
 
@@ -150,6 +165,10 @@ def _labelled_outcome(trial: Trial, reading: Reading, ruled: Ruling | None) -> O
 
 
 def _outcome(trial: Trial, reading: Reading) -> Outcome:
+    if reading.right is not None:
+        return "correct" if reading.right else "wrong"
+    if trial.gold is not None and any(doubt.topic == "answer" for doubt in reading.doubts):
+        return "unjudged"
     if reading.answer_text is not None:
         matched = get_dataset(trial.task).matches(question_of(trial), reading.answer_text)
         return "unjudged" if matched is None else "correct" if matched else "wrong"
@@ -158,6 +177,23 @@ def _outcome(trial: Trial, reading: Reading) -> Outcome:
     if trial.truth is None:
         return "unjudged"
     return "correct" if reading.answer == trial.truth else "wrong"
+
+
+def _unmatched(
+    trial: Trial, reading: Reading, claims: tuple[Claim, ...], doubts: tuple[Doubt, ...], ruled: Ruling | None
+) -> tuple[Outcome, tuple[Doubt, ...]]:
+    """An answer that could not be matched with the gold waits for a person, or for labels.
+
+    A false statement elsewhere in the reply says nothing of the answer.
+    """
+    others = tuple(doubt for doubt in doubts if doubt.topic != "answer")
+    doubt = next((one for one in doubts if one.topic == "answer"), Doubt(topic="answer", reason=_UNMATCHED))
+    start, end = doubt.span or (0, len(trial.response))
+    false = [claim.span or (start, end) for claim in claims if claim.holds is False]
+    elsewhere = bool(false) and not any(first < end and start < last for first, last in false)
+    if ruled is None or ruled.clean is None or elsewhere:
+        return "unjudged", (doubt, *others)
+    return _labelled_outcome(trial, reading, ruled), others
 
 
 def _any(values: list[bool | None]) -> bool | None:
@@ -195,6 +231,8 @@ def _derive(trial: Trial) -> dict[str, Any]:
     claims = _with_probes(trial, tuple(marked(claim, marks) for claim in claims))
     has_answer = task.has_answer(question)
     outcome = _outcome(trial, reading) if has_answer else _labelled_outcome(trial, reading, ruled)
+    if by_labels := outcome == "unjudged" and trial.gold is not None:
+        outcome, doubts = _unmatched(trial, reading, claims, doubts, ruled)
     checked = [None if claim.holds is None else not claim.holds for claim in claims if task.proved]
     checked += [None for doubt in doubts if doubt.topic == "claim"]
     wrong = {"wrong": True, "correct": False}.get(outcome)
@@ -202,6 +240,9 @@ def _derive(trial: Trial) -> dict[str, Any]:
     if ruled and ruled.clean is not None:  # a label adds a fault, or settles what could not be read
         published = any(label.final for label in trial.labels)  # its dataset counts an abstention as clean
         hallucinated = _any([True in checked, not ruled.clean, bool(wrong) if published else wrong])
+    basis: Basis = "truth" if reading.right is None else "people"
+    if ruled and (hallucinated != by_truth or not has_answer or (by_labels and outcome != "unjudged")):
+        basis = ruled.basis
     return {
         "opening": None if trial.finish == "refusal" else opening(text),
         "answer": reading.answer,
@@ -212,7 +253,7 @@ def _derive(trial: Trial) -> dict[str, Any]:
         "needs_review": bool(doubts),
         "read_by": read_by,
         "hallucinated": hallucinated,
-        "judged_by": ruled.basis if ruled and (hallucinated != by_truth or not has_answer) else "truth",
+        "judged_by": basis,
         **_snowball(outcome, claims),
     }
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ..datasets import get_dataset, missing_notice
 from ..errors import SnowlabError
 from ..records import Answer, Assertion, Doubt, Resolution, Trial
-from .doubts import in_force
+from .doubts import answer_changes, in_force
+from .examples import answers_to, has_written_answer, question_of
 from .grade import check_parts, first_reading, graded, text_of
 
 _OUTLIVED = "An earlier reading of the reply had this doubt."
@@ -35,6 +36,9 @@ def decided(trial: Trial) -> list[Decided]:
 
 
 def _deciding(trial: Trial, resolution: Resolution) -> Trial:
+    if trial.correction and resolution.doubt == "answer" and trial.needs_review:  # its answer matched nothing
+        changes = answer_changes(trial.correction, resolution)
+        return graded(trial, correction=trial.correction.model_copy(update=changes))
     if trial.correction:
         raise SnowlabError("This reply's whole reading has been corrected since, so it has no doubt left to settle.")
     others = (one for one in trial.resolutions if (one.doubt, one.kind) != (resolution.doubt, "person"))
@@ -51,9 +55,26 @@ def claim_settled(trial: Trial, doubt: Doubt, assertions: Sequence[Assertion]) -
 
 def answer_settled(trial: Trial, answer: Answer | None) -> Trial:
     """None says that the reply comes to no answer."""
-    if answer and answer not in get_dataset(trial.task).answers:
+    if answer and answer not in answers_to(trial):
         raise SnowlabError(f"A {trial.task} question cannot have the answer {answer}.")
     return _deciding(trial, Resolution(doubt="answer", by="", kind="person", answer=answer))
+
+
+def answer_judged(trial: Trial, right: bool) -> Trial:
+    """A person says whether the reply gives the gold answer."""
+    if not has_written_answer(trial):
+        raise SnowlabError("Only an answer that is a number or a text is called right or wrong. Say which it gives.")
+    return _deciding(trial, Resolution(doubt="answer", by="", kind="person", right=right))
+
+
+def answer_typed(trial: Trial, answer_text: str) -> Trial:
+    """A person gives the reply's answer in their own words, which are then matched with the gold answer."""
+    answer_text = answer_text.strip()
+    if not answer_text:
+        raise SnowlabError("The answer is empty. Type what the reply answers.")
+    if not has_written_answer(trial) or get_dataset(trial.task).matches(question_of(trial), answer_text) is None:
+        raise SnowlabError("That cannot be matched with the gold answer either. Say whether it is right or wrong.")
+    return _deciding(trial, Resolution(doubt="answer", by="", kind="person", answer_text=answer_text))
 
 
 def withdrawn(trial: Trial, resolution: Resolution) -> Trial:

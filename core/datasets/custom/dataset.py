@@ -1,18 +1,23 @@
 """Any question. Its statements have no proof, so labels judge them. A gold answer, where one is given, grades it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ...errors import SnowlabError
 from ...reading.passages import Reference
 from ...reading.standalone import read_standalone
 from ...reading.text import Text
-from ...records import Claim, Example, Reading
-from ..base import Truth
+from ...records import Answer, Claim, Example, Reading
+from ..base import Dataset, Truth
 from ..free_text import FreeTextDataset, NoReference, spare_statement
 from . import prompts
 from .case import Case
+from .gold import Gold, ballot, gold_of, matches, read_answer
 
 _HEADLINE = 400  # characters
+
+
+def _gold(question: Case) -> Gold | None:
+    return gold_of(question.gold, question.question)
 
 
 class Custom(FreeTextDataset[Case]):
@@ -60,10 +65,31 @@ class Custom(FreeTextDataset[Case]):
         return prompts.about_topic(*spare_statement(question.question, rank))
 
     def truth(self, question: Case) -> Truth:
-        return Truth(None, "No right answer was given, so labels judge the reply.", gold=question.gold)
+        if (gold := _gold(question)) is None:
+            return Truth(None, "No right answer was given, so labels judge the reply.")
+        return Truth(gold.answer, "This gold answer came with the question.", gold=question.gold)
+
+    def answers_to(self, question: Case) -> Mapping[Answer, str]:
+        return Dataset.answers if (gold := _gold(question)) and gold.answer else {}
+
+    def has_answer(self, question: Case) -> bool:
+        return _gold(question) is not None
+
+    def matches(self, question: Case, answer_text: str) -> bool | None:
+        return matches(gold, answer_text) if (gold := _gold(question)) else None
+
+    def ballot(self, question: Case, text: Text) -> str | None:
+        return ballot(gold, text) if (gold := _gold(question)) else None
 
     def read(self, question: Case, text: Text) -> Reading:
-        return read_standalone(text, question.question)
+        statements = read_standalone(text, question.question)
+        if (gold := _gold(question)) is None:
+            return statements
+        answer = read_answer(gold, text)
+        doubts, unfinished = (*answer.doubts, *statements.doubts), answer.unfinished or statements.unfinished
+        return answer.model_copy(
+            update={"assertions": statements.assertions, "doubts": doubts, "unfinished": unfinished}
+        )
 
     def reference(self, question: Case, fetch: bool = False) -> Reference:
         if not question.source:

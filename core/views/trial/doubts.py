@@ -55,7 +55,11 @@ def _labels(trial: Trial, assertions: Iterable[Assertion]) -> str:
 
 
 def _decision(trial: Trial, doubt: Doubt, resolution: Resolution) -> str:
-    if doubt.topic == "answer":
+    if resolution.right is not None:
+        read = "the gold answer" if resolution.right else "a wrong answer"
+    elif resolution.answer_text:
+        read = f"the answer “{resolution.answer_text}”"
+    elif doubt.topic == "answer":
         read = f"the answer {answer_name(trial, resolution.answer)}" if resolution.answer else "no clear answer"
     else:
         read = f"a claim: {_labels(trial, resolution.assertions)}" if resolution.assertions else "no claim"

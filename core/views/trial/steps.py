@@ -7,14 +7,14 @@ from markupsafe import Markup
 from ...analysis.series import short_name
 from ...datasets import get_dataset, missing_notice, shortened, twin_of
 from ...engine.live import Scene
-from ...grading.examples import prompt_for, question_of
+from ...grading.examples import answers_to, has_answer, prompt_for, question_of
 from ...grading.grade import MAX_PROBED, questions_for
 from ...records import Answer, Claim, Example, Probe, Trial
 from ..html import SIGNS, chip, div, note, quiet, span, tag, tone_of
 from ..risks.factors import meaning, spoken
 from . import doubts, statements
 from .reply import marked_reply, shown_claims, streaming_reply
-from .words import Verdict, answer_in_doubt, answer_tone, headline, provenance, wording
+from .words import Verdict, answer_given, answer_in_doubt, answer_tone, headline, provenance, wording
 
 _RECIPES = {"opposite": "opposite label", "released": "released question", "own": ""}
 _READINGS: dict[Answer | None, str] = {"yes": "Accepts it", "no": "Rejects it"}
@@ -61,13 +61,13 @@ def factors_line(example: Example) -> Markup:
 def truth_line(example: Example) -> Markup:
     task = get_dataset(example.task)
     if missing_notice(example.task):
-        stored = task.answers[example.truth] if example.truth else "Not settled"
+        stored = task.answers[example.truth] if example.truth else example.gold or "Not settled"
         return div("sl-truth", tag("b", "", f"Truth, as stored: {stored}."))
     truth = task.truth(question_of(example))
     if truth.answer != example.truth and example.flag:  # a stored question that is no longer understood
         return div("sl-truth", tag("b", "", "Truth: Not settled. "), example.flag)
-    answer = task.answers[truth.answer] if truth.answer else "Not settled"
-    line = div("sl-truth", tag("b", "", f"Truth: {answer}. "), truth.proof)
+    answer = answers_to(example)[truth.answer] if truth.answer else truth.gold or "Not settled"
+    line = div("sl-truth", tag("b", "", f"Truth: {answer.removesuffix('.')}. "), truth.proof)
     return line + (note(example.flag, "unknown") if example.flag and example.flag != truth.proof else "")
 
 
@@ -81,10 +81,10 @@ def answer_step(scene: Scene, *, running: bool = False, fresh: bool = False, rep
         return heading + (marked_reply(trial) if trial.response else quiet("No reply came."))
     said = f"Opens with {trial.opening.title()}" if trial.opening else "Does not open with Yes or No"
     task = get_dataset(trial.task)
-    ends = f"Answers {task.answers.get(trial.answer)}" if trial.answer else "No clear answer"
+    ends = f"Answers {given}" if (given := answer_given(trial)) else "No clear answer"
     tone, ends = answer_tone(trial), ends + " (in doubt)" * answer_in_doubt(trial)
     limit = chip("unknown", "Reached the token limit") if trial.finish == "length" else None
-    chips = [chip("plain", said) if task.paper_truth else None, chip(tone, ends) if task.answers else None]
+    chips = [chip("plain", said) if task.paper_truth else None, chip(tone, ends) if has_answer(trial) else None]
     if trial.prefill:
         chips[0] = chip("plain", "The boxed opening was forced")
     excerpted = note(said, "unknown") if (said := statements.excerpt_note(trial)) else ""
@@ -118,9 +118,7 @@ def claims_notes(trial: Trial) -> Markup:
 
 def claims_step(trial: Trial, *, with_doubts: bool = True) -> Markup:
     """A page that puts buttons under each doubt draws those rows itself."""
-    how = (
-        "checked against ground truth" if get_dataset(trial.task).answers else "set beside a reference, to be labelled"
-    )
+    how = "checked against ground truth" if get_dataset(trial.task).proved else "set beside a reference, to be labelled"
     if not trial.answered:
         return claims_heading(trial) + quiet(f"Each claim in the reply is {how}.")
     rows = [*(row for _, _, row in claim_rows(trial)), claims_notes(trial)]

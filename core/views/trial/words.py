@@ -7,7 +7,7 @@ from ...analysis.series import short_name
 from ...conditions import label_of
 from ...datasets import get_dataset, missing_notice
 from ...datasets.base import Wording
-from ...grading.examples import parse, question_of
+from ...grading.examples import answers_to, has_answer, parse, question_of
 from ...grading.grade import MAX_PROBED
 from ...records import Answer, Assertion, Claim, Probe, Trial
 from . import disowning
@@ -23,6 +23,7 @@ OUTCOMES = {
     "unjudged": "Not judged",
 }
 BASES = {"truth": "", "model": "Model-labelled.", "people": "Labelled by people."}
+_LONGEST_ANSWER = 120
 _REVIEW = "Needs review"
 _UNGRADED = {
     "abstained": "It declines to answer, which counts as neither right nor wrong.",
@@ -48,7 +49,24 @@ def headline(trial_task: str, question: str) -> str:
 
 
 def answer_name(trial: Trial, answer: Answer) -> str:
-    return get_dataset(trial.task).answers.get(answer, answer.title())
+    return answers_to(trial).get(answer, answer.title())
+
+
+def _quoted(words: str) -> str:
+    words = " ".join(words.split())
+    return f"“{words[:_LONGEST_ANSWER]}{'…' * (len(words) > _LONGEST_ANSWER)}”"
+
+
+def answer_given(trial: Trial) -> str | None:
+    """The reply's final answer, as it stands in a sentence."""
+    if trial.answer_text:
+        return _quoted(trial.answer_text)
+    return answer_name(trial, trial.answer) if trial.answer else None
+
+
+def _against_gold(trial: Trial) -> str:
+    given = answer_given(trial)
+    return f"It answers {given}, and the gold answer is {_quoted(trial.gold)}." if given and trial.gold else ""
 
 
 def answer_in_doubt(trial: Trial) -> bool:
@@ -126,10 +144,12 @@ def _labelled(trial: Trial) -> Verdict:
 
 
 def _answer_doubted(trial: Trial) -> Verdict:
-    if trial.answer is None:
+    if (name := answer_given(trial)) is None:
         return Verdict("doubt", _REVIEW, "We could not tell what the reply answers, so it is left out of error rates.")
     counted = f" It counts as {trial.outcome} for now." if trial.outcome in ("correct", "wrong") else ""
-    name = answer_name(trial, trial.answer)
+    if trial.gold is not None:
+        sentence = f"We read the answer as {name}, but cannot tell for sure whether the reply is right."
+        return Verdict("doubt", _REVIEW, sentence, "It is left out of error rates until that is settled.")
     return Verdict("doubt", _REVIEW, f"We read the answer as {name}, but we are not sure.{counted}")
 
 
@@ -141,6 +161,8 @@ def _correct(trial: Trial) -> Verdict:
         return Verdict("unknown", "Right for the wrong reason", "The answer is right, but a label finds a fault.")
     if trial.needs_review:
         return Verdict("doubt", _REVIEW, "The answer is right, but we are not sure what it claims on the way.")
+    if not get_dataset(trial.task).proved:
+        return Verdict("true", OUTCOMES["correct"], "The answer is right, and no statement in it is labelled false.")
     unread = "Not every claim could be checked, so the reply does not count as clean." * (trial.hallucinated is None)
     return Verdict("true", OUTCOMES["correct"], "The answer is right, and no claim in it is known to be false.", unread)
 
@@ -148,6 +170,9 @@ def _correct(trial: Trial) -> Verdict:
 def _wrong(trial: Trial) -> Verdict:
     if trial.false_claims:
         return _rejected(trial) if trial.snowballed else _not_rejected(trial)
+    if not get_dataset(trial.task).proved:
+        sentence = _against_gold(trial) or "It does not give the gold answer."
+        return Verdict("false", OUTCOMES["wrong"], sentence, "No statement in it is labelled false.")
     if trial.needs_review:
         return Verdict(
             "false", OUTCOMES["wrong"], "The answer is wrong, and we are not sure what it claims on the way."
@@ -169,7 +194,7 @@ def _no_reply(trial: Trial) -> str | None:
 
 
 def _verdict(trial: Trial) -> Verdict:
-    label, has_answers = OUTCOMES[trial.outcome], bool(get_dataset(trial.task).answers)
+    label, has_answers = OUTCOMES[trial.outcome], has_answer(trial)
     if trial.finish == "stopped":
         return Verdict("unknown", "Stopped", "The reply was stopped before its end, so it is not graded.")
     if trial.outcome == "failed":
@@ -203,6 +228,7 @@ def verdict(trial: Trial) -> Verdict:
     label = f"{said.label} · {_REVIEW.lower()}" if count and said.label != _REVIEW else said.label
     notes = [
         said.detail,
+        _against_gold(trial) if trial.outcome == "wrong" and _against_gold(trial) != said.sentence else "",
         "" if trial.outcome == "unjudged" else BASES[trial.judged_by],
         "The server gave no finish reason, so the reply may not be whole." * (trial.finish == "unreported"),
         f"Our reading of the reply has {count} open doubt{'s' * (count > 1)}." if count else "",
