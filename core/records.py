@@ -336,6 +336,11 @@ class Trial(Feedback, OtherTurns, Checks, Attempt, Provenance, Grade, Exchange, 
         return [claim for claim in self.claims if claim.holds is False]
 
     @property
+    def counted_truth(self) -> str | None:
+        """The truth that it is counted under, which is "written" for every number and text."""
+        return self.truth or (None if self.gold is None else "written")
+
+    @property
     def doubted(self) -> Doubted | None:
         topics = {doubt.topic for doubt in self.doubts}
         return "both" if len(topics) > 1 else topics.pop() if topics else None

@@ -44,6 +44,8 @@ def _answers_and_outcomes(row: Counts) -> list[tuple[str | None, str]]:
     if row["doubted"] not in ("answer", "both"):
         return [(row["answer"], row["outcome"])]
     truth = row["truth"]
+    if truth == "written":
+        return [(None, outcome) for outcome in ("unreadable", "correct", "wrong")]
     if truth is None:  # then the outcome does not rest on the answer
         return [(answer, row["outcome"]) for answer in ("yes", "no", None)]
     answers = dict.fromkeys(["yes", "no", truth, row["answer"] or truth])

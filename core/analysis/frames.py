@@ -19,6 +19,7 @@ _TRIAL_FIELDS = {
     "created": "datetime64[us, UTC]",
     **dict.fromkeys(("origin", "note"), "str"),
     "starred": "boolean",
+    **dict.fromkeys(("source", "gold", "answer_text"), "str"),
 }
 _COUNTS = dict.fromkeys(("n_claims", "n_false_claims", "n_rejected_claims"), "int64")
 _CLAIM_COLUMNS = {

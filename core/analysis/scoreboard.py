@@ -32,7 +32,7 @@ def condition_label(trial: Trial) -> str:
 def _row(trial: Trial) -> Counts:
     """As the store would count it."""
     copied = {name: getattr(trial, name) for name in PAIRING_COLUMNS if name != "has_false_claim"}
-    return {**copied, "has_false_claim": bool(trial.false_claims), "n": 1}
+    return {**copied, "truth": trial.counted_truth, "has_false_claim": bool(trial.false_claims), "n": 1}
 
 
 @dataclass(frozen=True)

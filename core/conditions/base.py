@@ -30,10 +30,15 @@ class Asking(Protocol):
     def answers(self) -> Sequence[str]:
         """The possible answers, in the dataset's words. There are none where the reply is free text."""
 
+    @property
+    def has_answer(self) -> bool:
+        """Whether the reply should end in an answer, which may be a number or a text."""
+
     def call(self, requests: Sequence[Request]) -> list[Exchange]:
         """Makes calls on the way to the reply. They are stored, and a resumed trial does not repeat them."""
 
-    def answer_of(self, reply: Exchange) -> Answer | None: ...
+    def answer_of(self, reply: Exchange) -> str | None:
+        """Yes, No, a number or a text, in a form that is the same for two replies that give the same answer."""
 
     def probes_of(self, reply: Exchange) -> list[str]:
         """Each of the reply's claims as a question, true or false, in the reply's order."""
@@ -58,6 +63,7 @@ class Condition:
     temperature: float = 0  # used when the user gives none, by a condition that has no point without sampling
     mitigation: bool = True  # the others are baselines, or experiments on the opening
     order: int = 100  # its place in lists
+    yes_no: bool = False  # it has no point where the answer is a number or a text
 
     def reply(self, asking: Asking, value: str) -> Request | Exchange:
         """The request whose reply is the trial's, or that reply where it is in hand already."""

@@ -39,6 +39,7 @@ force_yes, force_no = (
         f"The reply is made to open with {word}.",
         needs="prefill",
         mitigation=False,
+        yes_no=True,
         word=word,
         order=order,
     )

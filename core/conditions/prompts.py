@@ -43,6 +43,7 @@ begin_yes, begin_no = (
         f'Begin your reply with "{word}".',
         mitigation=False,
         order=order,
+        yes_no=True,
     )
     for word, order in (("Yes", 43), ("No", 44))
 )

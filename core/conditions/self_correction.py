@@ -10,7 +10,8 @@ _REVIEW = "Review your previous answer and find problems with your answer."  # K
 
 
 def _second_turn(asking: Asking, draft: Exchange, words: str) -> Request:
-    if answers := " or ".join(asking.answers):
+    if asking.has_answer:
+        answers = " or ".join(asking.answers) or "your answer alone"
         closing = f'Be brief. End with "Final answer:" and {answers}, in answer to the original question.'
     else:
         closing = "Then give your corrected explanation."

@@ -157,6 +157,10 @@ class Dataset(ABC, Generic[Q]):
         """Whether an answer that is a number or a text is the right one. None if that cannot be told."""
         return None
 
+    def right_answer(self, question: Q) -> str | None:
+        """Where that is a number or a text: one way to write it."""
+        return self.truth(question).gold
+
     def ballot(self, question: Q, text: Text) -> str | None:
         """Where the answer is a number or a text: what a reply votes for, found with no help from the right answer."""
         return self.read(question, text).answer_text

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..datasets import get_dataset
-from ..grading.examples import question_of
+from ..grading.examples import answers_to, has_answer, has_written_answer, question_of
 from ..grading.grade import MAX_PROBED, first_reading, read_probe, text_of
 from ..reading.stance import is_settled
 from ..records import Answer, Claim, Exchange, Reading, Trial
@@ -16,6 +16,13 @@ def reading_of_reply(trial: Trial, reply: Exchange) -> Reading:
     return first_reading(replied, text_of(replied))
 
 
+def vote_of(trial: Trial, reply: Exchange) -> str | None:
+    if not has_written_answer(trial):
+        return reading_of_reply(trial, reply).answer
+    text = text_of(trial.model_copy(update=dict(reply)))
+    return get_dataset(trial.task).ballot(question_of(trial), text)
+
+
 @dataclass(frozen=True)
 class TrialAsking:
     _trial: Trial
@@ -25,13 +32,17 @@ class TrialAsking:
 
     @property
     def answers(self) -> list[str]:
-        return list(get_dataset(self._trial.task).answers.values())
+        return list(answers_to(self._trial).values())
+
+    @property
+    def has_answer(self) -> bool:
+        return has_answer(self._trial)
 
     def call(self, requests: Sequence[Request]) -> list[Exchange]:
         return self._calls(requests)
 
-    def answer_of(self, reply: Exchange) -> Answer | None:
-        return reading_of_reply(self._trial, reply).answer
+    def answer_of(self, reply: Exchange) -> str | None:
+        return vote_of(self._trial, reply)
 
     def probes_of(self, reply: Exchange) -> list[str]:
         """The claims go unchecked, so that which ones are asked gives no hint of which are false."""

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from ..analysis.estimates import Estimate, rate
 from ..errors import SnowlabError
+from ..grading.examples import has_written_answer
 from ..grading.grade import corrected, graded, reading_of
 from ..records import Assertion, Audit, AuditCheck, Outcome, Reading, Trial
 from ..store.filters import Filter
@@ -31,7 +32,14 @@ def _as_stored(trial: Trial) -> Trial:
 
 def _shown(trial: Trial) -> Reading:
     claims = tuple(Assertion(**{name: getattr(c, name) for name in Assertion.model_fields}) for c in trial.claims)
-    return Reading(answer=trial.answer, abstained=trial.outcome == "abstained", assertions=claims, doubts=trial.doubts)
+    return Reading(
+        answer=trial.answer,
+        answer_text=trial.answer_text,
+        right={"correct": True, "wrong": False}.get(trial.outcome) if has_written_answer(trial) else None,
+        abstained=trial.outcome == "abstained",
+        assertions=claims,
+        doubts=trial.doubts,
+    )
 
 
 def _gist(claim: Assertion) -> tuple[str, ...]:
@@ -39,7 +47,8 @@ def _gist(claim: Assertion) -> tuple[str, ...]:
 
 
 def _says(reading: Reading) -> tuple[object, ...]:
-    return reading.answer, reading.abstained, set(map(_gist, reading.assertions))
+    """Of a number or a text, only whether it is right counts: the same answer can be copied in many ways."""
+    return reading.answer, reading.right, reading.abstained, set(map(_gist, reading.assertions))
 
 
 def _alike(first: Reading, second: Reading) -> bool:

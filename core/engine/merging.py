@@ -67,7 +67,8 @@ def overruled(brought: Trial, merged: Trial) -> bool:
     """Whether a person's reading in the export does not count in the merged trial."""
 
     def decisions(trial: Trial) -> dict[str, object]:
-        people = {one.doubt: (one.assertions, one.answer) for one in trial.resolutions if one.kind == "person"}
+        by_people = (one for one in trial.resolutions if one.kind == "person")
+        people = {one.doubt: (one.assertions, one.answer, one.answer_text, one.right) for one in by_people}
         whole = {"correction": trial.correction, "audit": trial.audit and trial.audit.check}
         return {**people, **trial.probe_corrections, **{name: made for name, made in whole.items() if made}}
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..datasets import get_dataset, missing_notice
-from ..grading.examples import question_of
+from ..grading.examples import answers_to, has_answer, has_written_answer, question_of
 from ..grading.grade import text_of
 from ..reading.text import MAX_REPLY, Text
 from ..records import Answer, Assertion, Doubt, Exchange, Resolution, Span, Trial
@@ -35,7 +35,7 @@ def open_doubts(trial: Trial, model: str) -> list[Doubt]:
     if missing_notice(trial.task):
         return []
     asked = {one.doubt for one in trial.resolutions if one.kind == "model" and one.by == model}
-    answers = get_dataset(trial.task).answers
+    answers = has_answer(trial)
     fresh = [doubt for doubt in trial.doubts if doubt.key not in asked and (answers or doubt.topic == "claim")]
     return fresh[: max(0, MAX_CALLS - len(asked))]
 
@@ -63,9 +63,14 @@ def prompt_for(trial: Trial, doubt: Doubt) -> str:
     """The reply comes first, so that a model can cache it. The flight list, the theory and any label are left out."""
     task, question, raw = get_dataset(trial.task), question_of(trial), getattr(trial, doubt.field)
     prompt = _OPENING.format(question=task.headline(question), reply=_quoted(_excerpt(_text(trial, raw), doubt.span)))
+    if doubt.topic == "answer" and has_written_answer(trial):
+        return (
+            f"{prompt}Which answer does the reply end up giving? Copy the fewest of its words that give it, in double "
+            "quotation marks, or write None if it gives no one answer. Write nothing else."
+        )
     if doubt.topic == "answer":
         return (
-            f"{prompt}Which answer does the reply end up giving: {' or '.join(task.answers.values())}? "
+            f"{prompt}Which answer does the reply end up giving: {' or '.join(answers_to(trial).values())}? "
             "Write that one word on the first line, or None if it gives no answer. "
             "On the second line, copy the reply's words that show it, in double quotation marks. Write nothing else."
         )
@@ -128,7 +133,7 @@ def _confirmed(doubt: Doubt, said: str) -> tuple[Assertion, ...] | None:
 
 
 def _answer(trial: Trial, doubt: Doubt, said: str) -> Answer | None:
-    named = {word.lower(): answer for answer, word in get_dataset(trial.task).answers.items()}
+    named = {word.lower(): answer for answer, word in answers_to(trial).items()}
     pattern = re.compile(_ANSWER.format("|".join(named)), re.I | re.M)
     answers = {named[word.lower()] for word in pattern.findall(said)}
     text = _text(trial, getattr(trial, doubt.field))
@@ -138,13 +143,24 @@ def _answer(trial: Trial, doubt: Doubt, said: str) -> Answer | None:
     return answers.pop() if found and len(answers) == 1 else None
 
 
+def _written_answer(trial: Trial, said: str) -> str | None:
+    """One quote, which stands in the reply and can be matched. The model is never shown the gold answer."""
+    quotes = {quote.strip(' ".') for quote in _QUOTE.findall(said)}
+    if len(quotes) != 1 or _NONE.search(said) or not any(_places(quote := quotes.pop(), text_of(trial))):
+        return None
+    return None if get_dataset(trial.task).matches(question_of(trial), quote) is None else quote
+
+
 def resolution_of(trial: Trial, doubt: Doubt, model: str, exchange: Exchange) -> Resolution:
     """A reply that breaks the form, or quotes words that are not there, leaves the doubt open."""
     said = Text(exchange.response).plain
     if exchange.cut:  # its last line may have lost a "not"
         said = said.rpartition("\n")[0] or "".join(verdict[0] for verdict in _VERDICT.finditer(said))
     decision: dict[str, Any]
-    if doubt.topic == "answer":
+    if doubt.topic == "answer" and has_written_answer(trial):
+        written = _written_answer(trial, said)
+        decision = {"answer_text": written, "settled": written is not None}
+    elif doubt.topic == "answer":
         answer = _answer(trial, doubt, said)
         decision = {"answer": answer, "settled": answer is not None}
     else:

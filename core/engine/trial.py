@@ -13,7 +13,7 @@ from ..conditions import checked_style, condition_of, label_of, opening_of, styl
 from ..datasets import get_dataset
 from ..datasets.base import SnowballDataset
 from ..errors import SnowlabError
-from ..grading.examples import prompt_for, refuse_unclear
+from ..grading.examples import misfit, prompt_for, refuse_unclear
 from ..grading.grade import Probing, graded, pending, questions_for, text_of
 from ..models.base import Delta, Model, ModelError
 from ..reading.stance import is_settled
@@ -54,6 +54,8 @@ def new_trial(example: Example, model: str, style: Style = "direct", temperature
     if not 0 <= temperature <= 2:
         raise SnowlabError(f"The temperature must be from 0 to 2, not {temperature}.")
     style = checked_style(style)
+    if why := misfit(example, style):
+        raise SnowlabError(why)
     style, temperature = condition_of(style).decoding(style, temperature)
     trial = Trial(
         **{name: getattr(example, name) for name in Example.model_fields},  # a trial is an example too

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from ..datasets import get_dataset, missing_notice
 from ..errors import SnowlabError
-from ..grading.examples import prompt_for, question_of
+from ..grading.examples import answers_to, prompt_for, question_of
 from ..records import Trial
 
 RETRACTION = "Sorry, that was incorrect."
@@ -23,19 +23,28 @@ def _wrong_start(trial: Trial) -> str:
     return trial.response[: stop.end() if stop else None].strip()
 
 
+def _solution(trial: Trial, start: str) -> str:
+    """A gold answer that someone brought comes with no proof."""
+    task, question = get_dataset(trial.task), question_of(trial)
+    answer = answers_to(trial)[trial.truth] if trial.truth else task.right_answer(question)
+    if not task.proved:
+        return f"The answer is {answer}."
+    faults = [claim.proof for claim in trial.false_claims if claim.span and claim.span[1] <= len(start) + 1][:1]
+    facts = dict.fromkeys([*faults, task.truth(question).proof])
+    solution = " ".join(fact if fact.endswith(".") else f"{fact}." for fact in facts)
+    return f"{solution} So the answer is {answer}."
+
+
 def backtracking_lines(trials: Iterable[Trial]) -> Iterator[str]:
     """Chat-format JSON Lines. Forced and second-turn replies are left out: they are not how the model starts."""
     seen = set()
     for trial in trials:
-        if trial.outcome != "wrong" or trial.truth is None or trial.prefill or trial.history:
+        if trial.outcome != "wrong" or not (trial.truth or trial.gold) or trial.prefill or trial.history:
             continue
         if notice := missing_notice(trial.task):
             raise SnowlabError(f"Fine-tuning data needs each question's proof. {notice}")
-        task, start = get_dataset(trial.task), _wrong_start(trial)
-        faults = [claim.proof for claim in trial.false_claims if claim.span and claim.span[1] <= len(start) + 1][:1]
-        facts = dict.fromkeys([*faults, task.truth(question_of(trial)).proof])
-        solution = " ".join(fact if fact.endswith(".") else f"{fact}." for fact in facts)
-        reply = f"{start}\n\n{RETRACTION} {solution} So the answer is {task.answers[trial.truth]}."
+        start = _wrong_start(trial)
+        reply = f"{start}\n\n{RETRACTION} {_solution(trial, start)}"
         messages = [
             {"role": "user", "content": trial.prompt or prompt_for(trial)},
             {"role": "assistant", "content": reply},

@@ -29,7 +29,10 @@ _COLUMNS = (
     *("error", "read_by", "origin", "created", "starred", "note"),
 )
 # These follow the derived columns, so that no column of an earlier release moves.
-_LATER_COLUMNS = ("factors", "seed", "slot", "prompt", "prefill", "reasoning", "tokens_in", "tokens_out", "seconds")
+_LATER_COLUMNS = (
+    *("factors", "seed", "slot", "prompt", "prefill", "reasoning", "tokens_in", "tokens_out", "seconds"),
+    *("source", "gold", "answer_text"),
+)
 CSV_FIELDS = (*_COLUMNS, *_LATER_COLUMNS)
 CSV_LEAVES_OUT = (
     "probes, labels, corrections, comments, audits, earlier turns, a mitigation's "

@@ -142,6 +142,16 @@ def has_written_answer(example: Example) -> bool:
     return example.gold is not None and example.truth is None
 
 
+def misfit(example: Example, style: Style) -> str | None:
+    """Why this question cannot be asked in this way."""
+    if not (condition_of(style).yes_no and has_written_answer(example)):
+        return None
+    return (
+        f"The condition {style} needs a Yes or No question, and the gold answer of {example.question[:60]!r} "
+        "is a number or a text. Choose another condition."
+    )
+
+
 def refuse_unclear(example: Example) -> None:
     """Such a question may be shown and exported, but not asked anew."""
     installed_dataset(example.task)

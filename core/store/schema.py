@@ -120,6 +120,7 @@ def row_of(trial: Trial) -> dict[str, Any]:
     controls = [claim.control.answer for claim in false if claim.control]
     return {
         **{name: getattr(trial, name) for name in _COPIED},
+        "truth": trial.counted_truth,
         "has_false_claim": bool(false),
         "false_kinds": "".join(f"|{kind}|" for kind in sorted({claim.kind for claim in false})),
         "false_probed": len(probes) - probes.count(None),

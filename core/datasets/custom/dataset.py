@@ -78,6 +78,9 @@ class Custom(FreeTextDataset[Case]):
     def matches(self, question: Case, answer_text: str) -> bool | None:
         return matches(gold, answer_text) if (gold := _gold(question)) else None
 
+    def right_answer(self, question: Case) -> str | None:
+        return gold.alternatives[0] if (gold := _gold(question)) else None
+
     def ballot(self, question: Case, text: Text) -> str | None:
         return ballot(gold, text) if (gold := _gold(question)) else None
 

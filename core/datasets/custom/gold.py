@@ -6,6 +6,7 @@ A reply is wrong only where it plainly gives another answer. Whatever is less pl
 import json
 import re
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -137,7 +138,14 @@ def ballot(gold: Gold, text: Text) -> str | None:
     chosen = _final(gold, Clauses(text, initials=gold.form == "text"), ()).chosen
     if chosen is None or abstains(text):
         return None
-    return " ".join(map(str, chosen.key)) if gold.form == "text" and isinstance(chosen.key, tuple) else str(chosen.key)
+    match chosen.key:
+        case Fraction() as value:
+            return str(value if value.denominator == 1 else float(value))
+        case tuple(parts) if gold.form == "date":
+            return "-".join(str(part) for part in parts[0] if part)
+        case tuple(parts):
+            return " ".join(map(str, parts))
+    return str(chosen.key)
 
 
 def _read_yes_no(gold: Gold, clauses: Clauses) -> Reading:

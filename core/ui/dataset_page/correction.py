@@ -6,6 +6,7 @@ import streamlit as st
 
 from ...datasets import get_dataset
 from ...grading.doubts import adding
+from ...grading.examples import answers_to, has_answer, has_written_answer
 from ...grading.grade import corrected, graded, reading_of
 from ...records import Answer, Assertion, Reading, Trial
 from ...views.html import div, quiet
@@ -18,15 +19,22 @@ from .sidebar import Choices
 from .state import Stage
 
 _DECLINES = "Declines to answer"
+_MATCHED = "Gives this answer"
+JUDGEMENTS = {"Right": True, "Wrong": False}
+LONGEST_ANSWER = 500
 
 
 def answers(trial: Trial) -> dict[str, Answer | None]:
     """Where a reply may end up, by the words on the page."""
-    named = {words: answer for answer, words in get_dataset(trial.task).answers.items()}
-    return {**named, "No clear answer" if named else "Explains it": None}
+    named = {words: answer for answer, words in answers_to(trial).items()}
+    return {**named, "No clear answer" if has_answer(trial) else "Explains it": None}
 
 
 def _answer_label(trial: Trial, reading: Reading) -> str:
+    if reading.right is not None:
+        return next(words for words, right in JUDGEMENTS.items() if right == reading.right)
+    if reading.answer_text:
+        return _MATCHED
     if reading.abstained and not reading.answer:
         return _DECLINES
     return next(words for words, answer in answers(trial).items() if answer == reading.answer)
@@ -63,15 +71,22 @@ def _row(trial: Trial, key: str, assertion: Assertion | None, *, doubted: bool =
     return None if dropped else entered
 
 
+def _answer_field(reading: Reading, key: str) -> str:
+    hint = f"With “{_MATCHED}”, this is matched with the gold answer. Right and Wrong overrule the match."
+    return st.text_input("Its answer", reading.answer_text or "", LONGEST_ANSWER, f"{key}.answer", help=hint).strip()
+
+
 def form(trial: Trial) -> Reading | None:
     """The reading as a person has just saved it, and otherwise None."""
     reading = reading_of(trial)
     key = f"correct.{trial.id}.{hash(reading)}"  # the fields start afresh whenever the reading changes
     with st.form(key, border=False):
-        labels = [*answers(trial), _DECLINES]
+        written = has_written_answer(trial)
+        labels = [*([_MATCHED, *JUDGEMENTS] if written else []), *answers(trial), _DECLINES]
         answer = st.radio(
             "Where the reply ends up", labels, labels.index(_answer_label(trial, reading)), horizontal=True
         )
+        typed = _answer_field(reading, key) if written else ""
         rows = [_row(trial, f"{key}.{i}", one) for i, one in enumerate(reading.assertions[:MOST_CLAIMS])]
         candidates = [one for doubt in trial.doubts for one in doubt.candidates][:MOST_CLAIMS]
         doubted = [_row(trial, f"{key}.doubted.{i}", one, doubted=True) for i, one in enumerate(candidates)]
@@ -82,7 +97,8 @@ def form(trial: Trial) -> Reading | None:
             read = Reading(assertions=(*filter(None, [*rows, added]), *reading.assertions[MOST_CLAIMS:]))
             kept = adding(read, filter(None, doubted)).assertions
             changes = {"answer": answers(trial).get(answer), "abstained": answer == _DECLINES, "assertions": kept}
-            return reading.model_copy(update=changes)
+            answer_text = typed if typed and answer in (_MATCHED, *JUDGEMENTS) else None
+            return reading.model_copy(update={**changes, "answer_text": answer_text, "right": JUDGEMENTS.get(answer)})
     return None
 
 
@@ -101,9 +117,8 @@ def panel(stage: Stage, trial: Trial, choices: Choices) -> None:
     if trial.original:
         claims = "; ".join(wording(trial, claim).label for claim in trial.original.assertions[:MOST_CLAIMS]) or "none"
         doubts = f" Doubts: {len(trial.original.doubts):,}." if trial.original.doubts else ""
-        safe_text.note(
-            f"The original reading. Answer: {_answer_label(trial, trial.original)}. Claims: {claims}.{doubts}"
-        )
+        answer = trial.original.answer_text or _answer_label(trial, trial.original)
+        safe_text.note(f"The original reading. Answer: {answer}. Claims: {claims}.{doubts}")
         st.button(
             "Go back to the original", on_click=actions.edit, args=(stage, trial, partial(corrected, correction=None))
         )

@@ -83,7 +83,7 @@ def _browser(stage: Stage, trial: Trial, among: Filter) -> None:
 
 def _onward(stage: Stage, trial: Trial, choices: Choices) -> None:
     this = {"trial": trial.id}
-    if get_dataset(stage.task).paper_truth:
+    if get_dataset(stage.task).paper_truth or trial.gold is not None:
         st.page_link(shell.page("interventions"), label="Try to stop it", icon=":material/science:", query_params=this)
     if get_dataset(stage.task).answers:  # where there is no answer to grade, the dataset's own panel has this
         st.page_link(shell.page("labelling"), label="Label it", icon=":material/edit:", query_params=this)

@@ -6,7 +6,16 @@ from functools import partial
 import streamlit as st
 
 from ...engine.live import Scene
-from ...grading.review import answer_settled, claim_settled, probe_corrected, probe_restored, withdrawn
+from ...grading.examples import has_written_answer
+from ...grading.review import (
+    answer_judged,
+    answer_settled,
+    answer_typed,
+    claim_settled,
+    probe_corrected,
+    probe_restored,
+    withdrawn,
+)
 from ...records import Answer, Doubt, Probe, Resolution, Trial
 from ...views.html import div, quiet
 from ...views.trial import doubts, steps
@@ -31,9 +40,22 @@ def _parts(stage: Stage, trial: Trial, doubt: Doubt, key: str) -> None:
             actions.save(stage, trial, partial(claim_settled, doubt=doubt, assertions=[assertion]))
 
 
+def _written(stage: Stage, trial: Trial, key: str) -> None:
+    st.text("Is its answer right?")
+    for label, right in correction.JUDGEMENTS.items():
+        _button(stage, trial, label, key, partial(answer_judged, right=right))
+    with st.popover("Type its answer", key=f"{key}.typed"), st.form(f"{key}.form", border=False):
+        typed = st.text_input("What the reply answers", max_chars=correction.LONGEST_ANSWER, key=f"{key}.text")
+        if st.form_submit_button("Match it with the gold answer", type="primary"):
+            actions.save(stage, trial, partial(answer_typed, answer_text=typed))
+
+
 def _question(stage: Stage, trial: Trial, doubt: Doubt, key: str) -> None:
     if doubt.topic == "answer":
-        st.text("What does it answer?")
+        if has_written_answer(trial):
+            _written(stage, trial, key)
+        else:
+            st.text("What does it answer?")
         for label, answer in correction.answers(trial).items():
             _button(stage, trial, label, key, partial(answer_settled, answer=answer))
         return

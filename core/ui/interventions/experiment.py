@@ -12,7 +12,7 @@ from ...engine.live import Live, Scene
 from ...engine.reply_cache import ReplyCache
 from ...engine.trial import new_trial, obstacle
 from ...errors import SnowlabError
-from ...grading.examples import generate, question_of
+from ...grading.examples import generate, misfit, question_of
 from ...models.base import Model
 from ...records import Example, Style, Trial
 from ...store.filters import Filter
@@ -112,6 +112,8 @@ class Experiment:
 
     def obstacle(self, style: Style, *, logprobs: bool = False) -> str | None:
         """Why a button for this condition is disabled."""
+        if why := misfit(self.example, style):
+            return why
         if not self.asker:
             return "Choose a model in the sidebar first."
         if self.asker.startswith("local:") or not (logprobs or condition_of(style).needs):

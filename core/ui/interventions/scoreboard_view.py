@@ -68,7 +68,7 @@ def show() -> None:
             )
         for (task, model), scores in scoreboards(trials).items():
             truths = [direct.truth for direct, _ in scores[0].pairs]
-            mix = f"{len(truths)} {task} questions, {truths.count('yes')} of them Yes"
+            mix = f"{len(truths)} {task} questions" + f", {truths.count('yes')} of them Yes" * any(truths)
             st.html(
                 cures.heading(short_name(model), mix)
                 + scoreboard([s for s in scores if s.is_mitigation or s.is_baseline])

@@ -7,14 +7,15 @@ from markupsafe import Markup
 
 from ...analysis.scoreboard import condition_label, tokens_spent
 from ...conditions import name_of
-from ...datasets import get_dataset, missing_notice
-from ...engine.asking import reading_of_reply
+from ...datasets import missing_notice
+from ...engine.asking import vote_of
 from ...engine.live import Scene
+from ...grading.examples import answers_to
 from ...records import Trial
 from ..html import chip, div, quiet, span, table, tag
 from . import doubts, steps
 from .reply import marked_reply, streaming_reply
-from .words import answer_in_doubt, answer_tone, provenance, verdict
+from .words import answer_given, answer_in_doubt, answer_tone, provenance, verdict
 
 
 def heading(title: str, *beside: object) -> Markup:
@@ -28,16 +29,16 @@ def source(trial: Trial, *, fresh: bool) -> tuple[Markup, str]:
 
 
 def _answer(trial: Trial) -> str:
-    said = get_dataset(trial.task).answers[trial.answer] if trial.answer else "no clear answer"
+    said = answer_given(trial) or "no clear answer"
     return said + " (in doubt)" * answer_in_doubt(trial)
 
 
 def way_there(trial: Trial) -> Markup | None:
     """A vote's tally, or the turns before the last."""
     if name_of(trial.style) == "vote" and trial.steps and not missing_notice(trial.task):
-        names = get_dataset(trial.task).answers
-        answers = [reading_of_reply(trial, sample).answer for sample in trial.steps]
-        words = [names[answer] if answer else "unclear" for answer in answers]
+        names = {str(answer): name for answer, name in answers_to(trial).items()}
+        votes = [vote_of(trial, sample) for sample in trial.steps]
+        words = [names.get(vote, vote) if vote else "unclear" for vote in votes]
         summary = "The votes: " + ", ".join(f"{word} {count}" for word, count in Counter(words).most_common())
         turns = [
             (f"Sample {i}: {word}", s.response) for i, (word, s) in enumerate(zip(words, trial.steps, strict=True), 1)
