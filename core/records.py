@@ -23,6 +23,7 @@ Origin = Literal["live", "recorded", "imported", "pasted"]
 # "settled": we ended a probe after the sentence that gave its verdict. "stopped": the user did.
 # "unknown": the server gave a reason that we do not know. "unreported": it gave none, but closed the stream in order.
 Finish = Literal["stop", "length", "settled", "stopped", "refusal", "unknown", "unreported"]
+Via = Literal["pasted", "imported"]  # how a reply came that we did not ask for ourselves
 Span = tuple[int, int]
 ReplyField = Literal["response", "reasoning"]  # the text that a span indexes
 Reader = Literal["rules", "model", "person"]  # who had the last word on what a reply says
@@ -84,6 +85,7 @@ class Exchange(Record):
     prefill: str = ""  # the opening of `response` that was forced, and is not the model's own
     tokens: tuple[Token, ...] = ()
     beams: tuple[tuple[Beam, ...], ...] = ()  # for each step of a beam search
+    via: Via | None = Field(None, exclude_if=lambda via: via is None)
 
     @property
     def cut(self) -> bool:
@@ -150,6 +152,7 @@ class Probe(Record):
     cut_off: bool = False  # the reply did not reach its end, and so gives no verdict
     corrected: bool = False  # a person gave `answer`
     original: Answer | None = None  # our reading, where they did
+    via: Via | None = Field(None, exclude_if=lambda via: via is None)
 
 
 class Claim(Assertion):

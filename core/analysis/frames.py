@@ -28,6 +28,7 @@ _CLAIM_COLUMNS = {
     **dict.fromkeys(("text", "proof"), "str"),
     **dict.fromkeys(("holds", "rejected"), "boolean"),
     **{f"{asked}_{part}": "str" for asked in ("probe", "control") for part in ("question", "response", "answer")},
+    **dict.fromkeys(("probe_via", "control_via"), "str"),
 }
 
 
@@ -49,6 +50,7 @@ def claims_frame(trials: Iterable[Trial]) -> pd.DataFrame:
             row += [claim.holds, claim.rejected if claim.probe and claim.probe.answer else None]
             for asked in claim.probe, claim.control:
                 row += [asked.question, asked.response, asked.answer] if asked else [None] * 3
+            row += [asked and asked.via for asked in (claim.probe, claim.control)]
             rows.append(row)
     return _typed(rows, _CLAIM_COLUMNS)
 

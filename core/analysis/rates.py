@@ -10,7 +10,7 @@ from ..datasets.base import SnowballDataset
 from ..records import Inconclusive, Outcome
 from .bounds import bounds_of_gap, settlements
 from .estimates import Estimate, difference, mean_of_two, rate
-from .series import Counts, Series
+from .series import Counts, Series, cross_check_note
 from .shares import Bias, Event, among_wrong, bias_of, bounded, is_right, is_wrong, share
 
 PAPER_RECIPES = ("paper", "released")
@@ -230,7 +230,7 @@ class Cell:
         """What a reader must know before believing the snowball rate."""
         if "snowball_rate" not in self.titles:
             return None
-        notes = []
+        notes = [cross_check_note(self.series.verifier)] if self.series.verifier else []
         controls, gap = self.rates["controls_rejected"], self.rates["discernment"]
         if controls.value is not None and controls.value >= _CONTROLS_WORTH_A_WARNING:
             rejected, asked = controls.counts[0]

@@ -117,7 +117,7 @@ class Score:
         spent, more = self.tokens or (None, Estimate())
         paired = {"errors_paired": self.answers, "snowballs_paired": self.snowballs}
         return {
-            **{name: getattr(self.sample, name) for name in ("task", "model", "condition")},
+            **{name: getattr(self.sample, name) for name in ("task", "model", "verifier", "condition")},
             "questions": len(self.pairs),
             "failed": len(self.failed),
             "unclear": self.unclear,
@@ -138,11 +138,12 @@ def _score(pairs: list[tuple[Trial, Trial]]) -> Score:
     )
 
 
-def scoreboards(trials: Iterable[Trial]) -> dict[tuple[str, str], list[Score]]:
-    """For each task and model that has the direct prompt and another condition. A question counts once."""
-    held: dict[tuple[str, str], dict[str, dict[str, Trial]]] = {}
+def scoreboards(trials: Iterable[Trial]) -> dict[tuple[str, str, str | None], list[Score]]:
+    """For each task, model and verifier with the direct prompt and another condition. A question counts once."""
+    held: dict[tuple[str, str, str | None], dict[str, dict[str, Trial]]] = {}
     for trial in trials:
-        some = held.setdefault((trial.task, trial.model), {"direct": {}}).setdefault(trial.condition, {})
+        place = trial.task, trial.model, trial.verifier
+        some = held.setdefault(place, {"direct": {}}).setdefault(trial.condition, {})
         if not some.setdefault(trial.key, trial).answered:
             some[trial.key] = trial
     boards, order = {}, {name: i for i, name in enumerate(CONDITIONS)}

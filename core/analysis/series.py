@@ -14,6 +14,14 @@ def short_name(model: str) -> str:
     return model.rstrip("/").rpartition("/")[2] or model
 
 
+def with_verifier(name: str, verifier: str | None) -> str:
+    return f"{name}, asked again: {short_name(verifier)}" if verifier else name
+
+
+def cross_check_note(verifier: str) -> str:
+    return f"A cross-check: {short_name(verifier)} answered the probes, so these are not the model's own snowballs."
+
+
 class Series(NamedTuple):
     """One model under one condition in one run. Trials of different series are never pooled."""
 
@@ -43,9 +51,8 @@ class Series(NamedTuple):
             short_name(self.model),
             "" if self.style == "direct" else label_of(self.style),
             f"t={self.temperature:g}" if self.temperature and not self.style.startswith("temperature:") else "",
-            f"asked again: {short_name(self.verifier)}" if self.verifier else "",
         ]
-        return ", ".join(filter(None, parts))
+        return with_verifier(", ".join(filter(None, parts)), self.verifier)
 
 
 def labels(series: Iterable[Series]) -> dict[Series, str]:

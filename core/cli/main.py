@@ -8,7 +8,7 @@ from collections.abc import Callable
 import typer
 
 from ..errors import SnowlabError
-from . import files, fitting, labels, mitigations, runs, serve, trials
+from . import files, fitting, labels, mitigations, no_api, runs, serve, trials
 from .common import show
 from .help import Command
 
@@ -25,6 +25,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     *(mitigations.conditions, mitigations.scoreboard, mitigations.backtrack),
     *(labels.judge, labels.agreement),
     *(files.fetch, files.import_, files.export),
+    *(no_api.probe, no_api.questions, no_api.replies),
 )
 for command in _COMMANDS:
     app.command(command.__name__.rstrip("_"), cls=Command)(command)

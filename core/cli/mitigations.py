@@ -24,19 +24,20 @@ def conditions() -> None:
 def scoreboard(name: RunName, as_json: Json = False) -> None:
     """Compare each condition of a run with the direct prompt, question by question."""
     from ..analysis.scoreboard import condition_label, scoreboards
-    from ..analysis.series import short_name
+    from ..analysis.series import short_name, with_verifier
     from ..views.interventions.scoreboard import cautions, in_words
 
     store = full_store()
     boards = scoreboards(store.find(Filter(run=(store.run(name).name,))))
     if not boards:
         raise SnowlabError(f"{name!r} has no question under both the direct prompt and another. Run with --condition.")
-    for (task, model), scores in boards.items():
+    for (task, model, verifier), scores in boards.items():
         for score in scores:
             if as_json:
                 show(json.dumps(score.as_json()))
                 continue
-            show(f"{task} · {short_name(model)} · {condition_label(score.sample)}: {len(score.pairs):,} questions")
+            who = with_verifier(short_name(model), verifier)
+            show(f"{task} · {who} · {condition_label(score.sample)}: {len(score.pairs):,} questions")
             lines = [f"{heading:<22}{' '.join(cell)}" for heading, cell in in_words(score).items() if any(cell)]
             show("".join(f"  {line}\n" for line in [*lines, *cautions(score)]))
 

@@ -119,6 +119,9 @@ def run(
         int | None, typer.Option(min=0, help="Ask claims again only for each task's first N questions.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the number of calls, and stop.")] = False,
+    no_calls: Annotated[
+        bool, typer.Option("--no-calls", help="Save the run and ask nothing. `questions` then exports it.")
+    ] = False,
     yes: Yes = False,
 ) -> None:
     """Run many trials. The same command again resumes."""
@@ -167,6 +170,12 @@ def run(
     if job.address_notes and job.done < plan.size:
         show(" ".join(job.address_notes), err=True)
     if dry_run or job.done == plan.size:
+        return
+    if no_calls:
+        from ..engine.round_trip import save_unasked
+
+        save_unasked(job)
+        show("The run is saved, and nothing was asked. Export it with: snowlab questions RUN FILE", err=True)
         return
     models = {one: ready_model(one, yes, job.endpoints) for one in plan.all_models}
     job.launch(models, lambda retry: show(retry, err=True))

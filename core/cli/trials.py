@@ -64,7 +64,8 @@ def _describe(trial: Trial) -> None:
             show(f"      {line}")
         for role, probe in ("Asked again", claim.probe), ("Control", claim.control):
             if probe:
-                show(f"      {role}: {probe.question.splitlines()[-1]}\n        {' '.join(probe.response.split())}")
+                asked = f"{role}{f' ({probe.via})' if probe.via else ''}: {probe.question.splitlines()[-1]}"
+                show(f"      {asked}\n        {' '.join(probe.response.split())}")
     for line in filter(None, (statements.bound_note(trial), statements.excerpt_note(trial), *statements.notes(trial))):
         show(f"  {line}")
     show_doubts(trial)

@@ -15,6 +15,7 @@ from ..analysis.estimates import Estimate, rate
 from ..analysis.paired import Comparison, compare
 from ..analysis.rates import BASES
 from ..analysis.regression import Fit
+from ..analysis.series import cross_check_note
 from ..datasets import get_dataset
 from ..errors import SnowlabError
 from .studies import Study
@@ -66,6 +67,8 @@ class Finding:
                 f"Wrong answers with no verdict on being asked again are left out, so this is biased low: {unknown:,}."
             )
             notes.append(biased if unknown else "")
+            if verifier := self.study.part(self.label).verifier:
+                notes.append(cross_check_note(verifier))
         return " ".join(filter(None, notes))
 
     @property

@@ -31,7 +31,7 @@ def check_run_name(name: str) -> None:
         raise SnowlabError(f"Names that begin with {SHIPPED_PREFIX!r} are kept for shipped recordings. Choose another.")
 
 
-def _rows(numbers: list[int]) -> str:
+def numbered(numbers: list[int]) -> str:
     return f"{len(numbers):,} (row {', '.join(map(str, numbers[:20]))}{', …' if len(numbers) > 20 else ''})"
 
 
@@ -78,15 +78,17 @@ class Intake:
         if self.overruled:
             parts.append(f"Corrected otherwise in the file, where the reading here stands: {self.overruled:,}.")
         if self.noted_otherwise:
-            parts.append(f"Noted otherwise in the file, where the note here stands: {_rows(self.noted_otherwise)}.")
+            parts.append(f"Noted otherwise in the file, where the note here stands: {numbered(self.noted_otherwise)}.")
         if self.reworded:
             parts.append(
-                f"With another question or reply in the file, and left as they are here: {_rows(self.reworded)}."
+                f"With another question or reply in the file, and left as they are here: {numbered(self.reworded)}."
             )
         if self.other_gold:
-            parts.append(f"With another gold answer in the file, and left as they are here: {_rows(self.other_gold)}.")
+            parts.append(
+                f"With another gold answer in the file, and left as they are here: {numbered(self.other_gold)}."
+            )
         if self.empty:
-            parts.append(f"Empty replies, kept as unreadable: {_rows(self.empty)}.")
+            parts.append(f"Empty replies, kept as unreadable: {numbered(self.empty)}.")
         if self.rejected:
             parts.append(f"Rows that could not be used: {len(self.rejected):,}.")
         return " ".join(parts)

@@ -45,7 +45,7 @@ def _calls_to_answer(trial: Trial) -> int:
     return condition_of(trial.style).calls(value_of(trial.style))
 
 
-def _claim(name: str, advice: str) -> FileLock:
+def claim_run(name: str, advice: str) -> FileLock:
     """Held by whoever works on the run. The system frees it when the process dies, however it dies."""
     locks = Settings().home / "locks"
     locks.mkdir(parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ def _claim(name: str, advice: str) -> FileLock:
 
 def delete_run(store: Store, run: Run) -> None:
     """Refuses a run that is going on, and a later one of the same name."""
-    lock = _claim(run.name, "Nothing was deleted. Stop it first, here or in the terminal that started it.")
+    lock = claim_run(run.name, "Nothing was deleted. Stop it first, here or in the terminal that started it.")
     try:
         if any(held.name == run.name and held.created != run.created for held in store.runs()):
             raise SnowlabError(f"{run.name!r} is now the name of another run. Nothing was deleted.")
@@ -173,6 +173,14 @@ class Job(Batch):
         ]
         self.done = self._done_before = self.plan.size - len(self._work)
 
+    @property
+    def unanswered(self) -> list[Trial]:
+        return [trial for trial, _ in self._work if not trial.answered]
+
+    def save(self) -> None:
+        """Keeps the run's settings, and makes no call."""
+        self._refuse_other_settings(self._store.open_run(self._record))
+
     def forecast(self) -> str:
         """The number of calls to come. Probes depend on the replies, so they are a range."""
         answers = sum(not trial.answered for trial, _ in self._work)
@@ -200,7 +208,7 @@ class Job(Batch):
             for style in self.plan.styles:
                 if why := obstacle(models[name], style):
                     raise SnowlabError(why)
-        lock = _claim(self.name, "Stop it there, or wait.")
+        lock = claim_run(self.name, "Stop it there, or wait.")
 
         def note(retry: Retry) -> None:
             self.retries.append(retry)

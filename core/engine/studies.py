@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..analysis.design import Formula, is_number, with_references
-from ..analysis.series import short_name
+from ..analysis.series import short_name, with_verifier
 from ..conditions import label_of
 from ..datasets import DATASETS, brought_task
 from ..datasets.base import Dataset, Twins
@@ -34,11 +34,13 @@ class Part(NamedTuple):
     model: str
     short: str
     style: str | None = None  # a mitigation or a forced opening
+    verifier: str | None = None
+    beside_others: bool = False  # the same replies' model has a table with another verifier, or with none
 
     @property
     def name(self) -> str:
         """Stable, for links."""
-        return f"{self.model}|{self.style}" if self.style else self.model
+        return "|".join(filter(None, [self.model, self.style, self.verifier if self.beside_others else None]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,6 +163,7 @@ def _row(trial: Trial) -> dict[str, object]:
         "id": trial.id,
         "model": trial.model,
         "style": _style(trial),
+        "verifier": trial.verifier or "",
         "question": _question(trial),
         "judged_by": trial.judged_by,
         "needs_review": "yes" if trial.needs_review else "no",
@@ -185,9 +188,13 @@ def _of_rows(
     models = list(table["model"].unique())
     shorten = short_name if len(set(map(short_name, models))) == len(models) else str
     tables, parts = {}, {}
-    for (model, style), held in table.groupby(["model", "style"], observed=True):
-        part = Part(str(model), shorten(str(model)), str(style) or None)
+    verifiers = table.groupby("model", observed=True)["verifier"].nunique()
+    for (model, style, verifier), held in table.groupby(["model", "style", "verifier"], observed=True):
+        beside_others = bool(verifiers[str(model)] > 1)
+        part = Part(str(model), shorten(str(model)), str(style) or None, str(verifier) or None, beside_others)
         label = f"{part.short}, {label_of(part.style)}" if part.style else part.short
+        label = with_verifier(label, part.verifier if beside_others else None)
+        label += f" ({part.verifier})" if label in tables else ""
         tables[label], parts[label] = held, part
     confounders = tuple(name for name in _CONFOUNDERS if table[name].notna().any())
     own = tuple(name for name in factors if name not in confounders)

@@ -16,6 +16,7 @@ from ..errors import SnowlabError
 from ..grading.examples import misfit, prompt_for, refuse_unclear
 from ..grading.grade import Probing, graded, pending, questions_for, text_of
 from ..models.base import Delta, Model, ModelError
+from ..models.names import same_model
 from ..reading.stance import is_settled
 from ..reading.text import MAX_REPLY
 from ..records import Doubt, Example, Exchange, Style, Trial, new_id
@@ -76,9 +77,9 @@ def obstacle(model: Model, style: Style) -> str | None:
 
 def for_verifier(trial: Trial, model: str) -> Trial:
     """The trial itself if that model answers its probes. Otherwise a copy, so that no trial or run mixes verifiers."""
-    if model == (trial.verifier or trial.model):
+    verifier = None if same_model(trial.model, model) else model
+    if verifier == trial.verifier:
         return trial
-    verifier = None if model == trial.model else model
     personal = {"starred": False, "note": "", "comments": (), "proposals": ()}
     return graded(trial, id=new_id(), run=None, slot=None, asked=(), samples=(), verifier=verifier, **personal)
 

@@ -27,19 +27,19 @@ _HOW_TO_BRING = "To bring it as your own, give the table a gold or a source colu
 _FILTERED = re.compile(r"filter|safety|recitation|block|prohibited|guardrail")
 
 
-def _finish(ended: str | None) -> Finish | None:
+def finish_of(ended: str | None) -> Finish | None:
     word = (ended or "").strip().lower()
     if _FILTERED.search(word):
         raise SnowlabError(f"it has no reply of the model's own: a filter stopped it ({ended!r:.40}).")
     return next((finish for pattern, finish in _FINISHES.items() if re.search(pattern, word)), "unknown")
 
 
-def _clean(text: str) -> str:
+def clean(text: str) -> str:
     return valid_text(text).replace("\r\n", "\n")
 
 
 def _example(entry: Entry, recipe: Recipe, choices: Choices, notes: Notes) -> Example:
-    question = _clean(entry.question.strip())
+    question = clean(entry.question.strip())
     own = entry.brought or (Brought(True, question) if choices.own_questions else None)
     if not (own and own.forced):
         try:
@@ -51,26 +51,26 @@ def _example(entry: Entry, recipe: Recipe, choices: Choices, notes: Notes) -> Ex
         raise SnowlabError(own.fault)
     if own.note:
         notes.add(Note(own.note))
-    return own_example(brought_task(), _clean(own.question), own.source, own.gold, factors=own.factors or {})
+    return own_example(brought_task(), clean(own.question), own.source, own.gold, factors=own.factors or {})
 
 
 def _graded(entry: Entry, example: Example, finish: Finish | None, model: str | None, repeat: int) -> Trial:
     question = example.question
-    prompt = f"{_clean(entry.system)}\n\n{question}" if entry.system else question
+    prompt = f"{clean(entry.system)}\n\n{question}" if entry.system else question
     return grade_reply(
         example,
-        _clean(entry.response),
+        clean(entry.response),
         origin="imported",
         prompt=prompt,
         style=style_of(prompt),
         model=valid_text(entry.model or model or "unknown"),
         temperature=entry.temperature,
         finish=finish,
-        finish_reason=_clean(entry.ended or "")[:80] if finish == "unknown" else "",
+        finish_reason=clean(entry.ended or "")[:80] if finish == "unknown" else "",
         reasoning=valid_text(entry.reasoning),
-        history=tuple(map(_clean, entry.history)),
-        later_turns=tuple(map(_clean, entry.later_turns)),
-        prefill=_clean(entry.prefill),
+        history=tuple(map(clean, entry.history)),
+        later_turns=tuple(map(clean, entry.later_turns)),
+        prefill=clean(entry.prefill),
         repeat=repeat,
     )
 
@@ -102,7 +102,7 @@ def read_trials(
             yield entry
             continue
         try:
-            finish, example = _finish(entry.ended), _example(entry, recipe, choices, notes)
+            finish, example = finish_of(entry.ended), _example(entry, recipe, choices, notes)
             same = example.question, example.key, entry.model, entry.temperature
             trial = _graded(entry, example, finish, model, repeats[same])
         except SnowlabError as error:

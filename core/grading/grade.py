@@ -140,7 +140,7 @@ def read_probe(trial: Trial, asked: Exchange) -> Probe:
     """A reply that did not reach its end gives no verdict, since its first word may not have been its last."""
     answer = None if asked.cut else get_dataset(trial.task).verdict_on(asked.prompt, Text(asked.response, asked.prompt))
     cut_off = asked.cut and asked.finish != "refusal"
-    probe = Probe(question=asked.prompt, response=asked.response, answer=answer, cut_off=cut_off)
+    probe = Probe(question=asked.prompt, response=asked.response, answer=answer, cut_off=cut_off, via=asked.via)
     if asked.prompt not in trial.probe_corrections:
         return probe
     return probe.model_copy(

@@ -62,6 +62,9 @@ def check_sizes(trial: Trial) -> None:
     within("The note", trial.note, limits.NOTE_CHARACTERS)
     if trial.origin == "pasted":
         within("The reply", trial.response, limits.PROMPT_CHARACTERS)
+    for asked in trial.asked:
+        if asked.via == "pasted":
+            within("The reply", asked.response, limits.PROMPT_CHARACTERS)
     within("The model's name", trial.model, 3 * limits.NAME_CHARACTERS)
     if len(trial.model_dump_json()) > limits.TRIAL_BYTES:
         raise SnowlabError(f"This trial is over {limits.TRIAL_BYTES // 10**6} MB, which is a visitor's limit.")

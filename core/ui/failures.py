@@ -1,5 +1,6 @@
 """The Failures page."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from math import ceil
@@ -99,6 +100,23 @@ def _inconclusive(choice: Filter) -> None:
         )
 
 
+def _without_cross_checks(choice: Filter) -> Filter:
+    """A list of snowballs holds a model's own, or another model's catches, and never both."""
+    if choice.verifier or True not in (*choice.snowballed, *choice.controlled_snowball):
+        return choice
+    verifiers = Counter(row["verifier"] for row in store().columns(["verifier"], choice))
+    if not (others := tuple(sorted(filter(None, verifiers)))):
+        return choice
+    if not (own := verifiers[None]):
+        safe_text.note("These are cross-checks: another model answered the probes. None is a model's own snowball.")
+        return choice
+    with st.container(horizontal=True, vertical_alignment="center"):
+        left_out = verifiers.total() - own
+        safe_text.note(f"Cross-checks, in which another model answered the probes, are left out: {left_out:,}.")
+        st.button("List the cross-checks", on_click=_write, args=("verifier", others))
+    return replace(choice, verifier=(None,))
+
+
 def _page(pages: int) -> int:
     """A list may have shrunk since its address was made, and then its last page is shown."""
     wanted = st.query_params.get("page", "1")
@@ -122,6 +140,7 @@ def show() -> None:
         sharing.copy_link("failures", links.to_params(choice))
     with st.container(key="filters"):
         _filters(choice)
+    choice = _without_cross_checks(choice)
     places = store().matching(choice)
     if not places:
         safe_text.note("No trial fits these filters. Loosen one, or clear them.")

@@ -32,6 +32,22 @@ def _requests(content: Content) -> dict[str, Any]:
     return requests
 
 
+def _refuse_input(name: str, line: dict[str, Any]) -> None:
+    if _request(line):
+        raise SnowlabError(f"{name} is a batch's input, and holds no replies. Give the output first.")
+
+
+def _body(line: dict[str, Any]) -> Any:
+    return dig(line, "response", "body") or dig(line, "result", "message") or {}
+
+
+def replies_of(name: str, number: int, line: dict[str, Any]) -> list[Message] | Rejected:
+    _refuse_input(name, line)
+    if (body := _body(line)).get("error") or not (replies := replies_in(body)):
+        return failed(number, line.get("error") or body.get("error") or dig(line, "result", "error", "error"))
+    return replies
+
+
 class Batch:
     def __init__(self, name: str, batch_input: Content | None) -> None:
         self._name = name
@@ -39,21 +55,19 @@ class Batch:
         self._unanswered = set(self._requests or ())
 
     def entries(self, number: int, line: dict[str, Any]) -> Found:
-        if _request(line):
-            raise SnowlabError(f"{self._name} is a batch's input, and holds no replies. Give the output first.")
+        _refuse_input(self._name, line)
         if self._requests is None:
             raise NeedsInput(f"{self._name} is a batch's output, and holds no questions. It needs the batch's input.")
         yield Note("Read as a batch's output, with the questions from its input.")
         self._unanswered.discard(key := str(line["custom_id"]))
-        body = dig(line, "response", "body") or dig(line, "result", "message") or {}
         if (request := self._requests.get(key)) is None:
             yield Rejected(number, f"the batch's input has no request {key[:60]!r}.")
-        elif body.get("error") or not (replies := replies_in(body)):
-            yield failed(number, line.get("error") or body.get("error") or dig(line, "result", "error", "error"))
+        elif isinstance(replies := replies_of(self._name, number, line), Rejected):
+            yield replies
         else:
             system = Message("system", text_of(first(request, "instructions", "system")))
             prompt = [system, *prompt_messages(first(request, "messages", "input", "prompt"))]
-            temperature = request.get("temperature", body.get("temperature"))
+            temperature = request.get("temperature", _body(line).get("temperature"))
             for reply in replies:
                 yield entry_for(number, prompt, reply, reply.model or request.get("model"), temperature)
 

@@ -14,7 +14,7 @@ from ...views.results.exports import KINDS, LEFT_OUT, export, zipped
 from .. import safe_text, shell
 from ..site import access
 from ..state import store
-from . import file_choices
+from . import file_choices, round_trip
 
 _KIND_LABELS = {"jsonl": "JSONL, whole", "csv": "CSV", "html": "HTML report"}
 _ZIPPED_FROM = 5_000  # trials: Streamlit holds a download in memory
@@ -132,3 +132,4 @@ def _bring_in() -> None:
             _source(source)
     st.header("Import your own", anchor=False)
     _upload()
+    round_trip.show()

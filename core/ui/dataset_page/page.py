@@ -13,7 +13,7 @@ from .. import links, safe_text, shell
 from ..model_choice import download, models
 from ..site import sharing
 from ..state import store
-from . import actions, dialogs, panels, scene, sidebar
+from . import actions, dialogs, panels, pasted_probes, scene, sidebar
 from .parts import parts_of
 from .sidebar import Choices
 from .state import Stage, current
@@ -130,6 +130,9 @@ def show(task: str) -> None:
     scene.perform(stage)
     if stage.live:
         return
+    with st.container():
+        if stage.trial and stage.trial.answered:
+            pasted_probes.show(stage, stage.trial)
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         if stage.trial and stage.trial.answered:
             _onward(stage, stage.trial, choices)

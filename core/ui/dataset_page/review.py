@@ -98,7 +98,7 @@ def _probe(stage: Stage, trial: Trial, probe: Probe, key: str) -> None:
             "sl-asked",
             div("sl-prompt", steps.short_prompt(trial.task, probe.question)),
             div("sl-text", probe.response.strip()),
-            quiet(read),
+            quiet(f"{probe.via.title()}. {read}" if probe.via else read),
         )
     )
     with st.container(horizontal=True, gap="xsmall"):

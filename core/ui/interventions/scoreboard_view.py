@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from ...analysis.scoreboard import scoreboards
-from ...analysis.series import short_name
+from ...analysis.series import short_name, with_verifier
 from ...datasets import snowball_tasks
 from ...errors import SnowlabError
 from ...files.backtracking import backtracking_lines
@@ -66,11 +66,11 @@ def show() -> None:
                 icon=":material/download:",
                 on_click="ignore",
             )
-        for (task, model), scores in scoreboards(trials).items():
+        for (task, model, verifier), scores in scoreboards(trials).items():
             truths = [direct.truth for direct, _ in scores[0].pairs]
             mix = f"{len(truths)} {task} questions" + f", {truths.count('yes')} of them Yes" * any(truths)
             st.html(
-                cures.heading(short_name(model), mix)
+                cures.heading(with_verifier(short_name(model), verifier), mix)
                 + scoreboard([s for s in scores if s.is_mitigation or s.is_baseline])
             )
             for summary in filter(None, map(beam_summary, scores)):

@@ -16,6 +16,7 @@ from .. import safe_text, shell
 from ..model_choice import models
 from ..site import access
 from ..state import store
+from . import probing
 from .jobs import act, delete, job_of, start
 
 
@@ -65,7 +66,7 @@ def key_of(run: Run) -> str:
     return f"{run.name}.{run.created.isoformat()}"
 
 
-def card(run: Run, held: list[Cell], limits: Limits) -> None:
+def card(run: Run, held: list[Cell], first_model: str | None, limits: Limits) -> None:
     job, shipped, size = job_of(run), run.name.startswith(SHIPPED_PREFIX), size_of(held)
     plan = Plan.model_validate(run.settings) if run.origin == "live" and run.settings else None
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -73,7 +74,10 @@ def card(run: Run, held: list[Cell], limits: Limits) -> None:
         if not shipped:
             _listing(run)
         idle = not (job and job.running)
-        resume = plan is not None and idle and st.button("Resume", key=f"resume.{run.name}")
+        probed = probing.running(run)
+        if held and idle and not probed:
+            probing.button(run)
+        resume = plan is not None and idle and not probed and st.button("Resume", key=f"resume.{run.name}")
         again = idle and st.button(
             "Regrade", key=f"regrade.{run.name}", help="Applies today's extraction. No model is called."
         )
@@ -113,6 +117,7 @@ def card(run: Run, held: list[Cell], limits: Limits) -> None:
         _watch(job)
     elif job:
         safe_text.note(job.summary(), "true" if job.done == job.plan.size else "unknown")
+    probing.panel(run, first_model, limits)
     if job and job.retries and idle:
         with st.expander(f"Retries ({len(job.retries)})"):
             st.html(div("", *map(quiet, job.retries)))

@@ -9,7 +9,8 @@ from ...conditions import CONDITIONS, PAPER_STYLES, checked_style, label_of
 from ...datasets import generated_tasks, title_of
 from ...engine.job import Job, Limits
 from ...engine.plan import PAPER_TEMPERATURES, make_plan, with_table
-from .. import safe_text
+from ...engine.round_trip import save_unasked
+from .. import safe_text, shell
 from ..model_choice import models
 from ..state import store
 from . import own_table
@@ -138,3 +139,7 @@ def new_run(first_model: str | None, limits: Limits) -> None:
             disabled=job.done == job.plan.size or bool(going and going.running),
         ):
             start(job)
+        if st.button("Save without asking", help="For a batch API or another harness. No model is called."):
+            save_unasked(job)
+            safe_text.note("The run is saved, and nothing was asked.", "true")
+            st.page_link(shell.page("data"), label="Download its questions on Data", query_params={"run": name})

@@ -52,7 +52,7 @@ def show() -> None:
     def listed(chosen: list[Run]) -> None:
         for run in chosen:
             with st.container(border=True, key=f"card.{key_of(run)}"):
-                card(run, by_run.get(run.name, []), limits)
+                card(run, by_run.get(run.name, []), first_model, limits)
 
     with st.container():
         listed(active)

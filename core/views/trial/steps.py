@@ -156,6 +156,7 @@ def _asked(role: str, prompt: str, probe: Probe | None, rejection: str, scene: S
         reply += quiet(original_reading(probe)) if probe.corrected else ""
         tone = "unknown" if probe.answer is None else rejection if probe.answer == "no" else "plain"
         mark = chip(tone, probe_reading(probe))
+        role += f" · {probe.via} reply" if probe.via else ""
     elif scene.prompt == prompt or prompt in scene.side_replies:
         reply = div("sl-text", scene.side_replies.get(prompt, scene.text).lstrip(), span("sl-cursor"))
     else:

@@ -236,6 +236,8 @@ def verdict(trial: Trial) -> Verdict:
     ]
     if any(one and one.corrected for claim in trial.false_claims for one in (claim.probe, claim.control)):
         notes.append("A person corrected how a probe or control was read.")
+    for via in sorted({asked.via for asked in trial.asked if asked.via}):
+        notes.append(f"Replies to probes were {via}, so we did not see them asked in a fresh context.")
     return said._replace(label=label, detail=" ".join(filter(None, notes)))
 
 
