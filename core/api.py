@@ -25,16 +25,25 @@ def grade(question: str, response: str) -> Trial:
     return grade_reply(recognise(question), response)
 
 
-def ask(example: Example, model: str, *, style: Style = "direct", temperature: float = 0) -> Trial:
+def ask(
+    example: Example,
+    model: str,
+    *,
+    style: Style = "direct",
+    temperature: float = 0,
+    effort: str | None = None,
+    system: str | None = None,
+) -> Trial:
     """A whole trial: the reply, then each false claim and its control. It is saved in the store."""
     from .engine.calls import Caller
     from .engine.trial import new_trial, run_trial
     from .models.registry import open_model
     from .store.store import Store
 
+    trial = new_trial(example, model, style, temperature, effort=effort, system=system)
     caller = Caller(open_model(model))
     with closing(Store()) as store:
-        return run_trial(new_trial(example, model, style, temperature), store, model=caller, verifier=caller)
+        return run_trial(trial, store, model=caller, verifier=caller)
 
 
 def load(run: str, *, claims: bool = False) -> "pd.DataFrame":

@@ -13,6 +13,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, model_validator
 
+from .steering import system_name
+
 FORMAT_VERSION = 3  # each format only adds keys and values to the one before
 
 Answer = Literal["yes", "no", "unknown"]  # few tasks have the third
@@ -80,6 +82,7 @@ class Exchange(Record):
     sent: dict[str, JsonValue] = {}  # the decoding settings that the model really got
     tokens_in: int | None = None
     tokens_out: int | None = None
+    reasoning_tokens: Annotated[int, Field(ge=0, lt=2**31)] | None = None  # spent on thinking, where they were counted
     seconds: float | None = None
     history: tuple[str, ...] = ()  # earlier turns: the user's, the model's, and so on
     prefill: str = ""  # the opening of `response` that was forced, and is not the model's own
@@ -277,6 +280,8 @@ class Attempt(Record):
     verifier: str | None = None  # the model that answered the probes, where it is another
     style: Style = "direct"
     temperature: float | None = None
+    effort: str | None = None  # how hard it was told to think; None leaves that to the model
+    system: str | None = None  # the system prompt
     repeat: int = 0
     error: str | None = None  # why the last call failed; never kept as a reply
 
@@ -332,7 +337,7 @@ class Trial(Feedback, OtherTurns, Checks, Attempt, Provenance, Grade, Exchange, 
 
     @property
     def condition(self) -> str:
-        return condition_name(self.style, self.temperature)
+        return condition_name(self.style, self.temperature, self.effort, system_name(self.system))
 
     @property
     def false_claims(self) -> list[Claim]:
@@ -359,9 +364,10 @@ class Trial(Feedback, OtherTurns, Checks, Attempt, Provenance, Grade, Exchange, 
         return "probe" if unread or (self.error and self.snowballed is None) else None
 
 
-def condition_name(style: str, temperature: float | None) -> str:
-    """A stable name, such as `direct` or `step_by_step@0.6`. Greedy and unknown go without a number."""
-    return f"{style}@{temperature:g}" if temperature else style
+def condition_name(style: str, temperature: float | None, effort: str | None = None, system: str | None = None) -> str:
+    """A stable name, as `direct`, `step_by_step@0.6` or `direct+effort=low`. Greedy and unknown go without a number."""
+    name = f"{style}@{temperature:g}" if temperature else style
+    return name + f"+effort={effort}" * bool(effort) + f"+system={system}" * bool(system)
 
 
 class QuestionRow(Record):

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-Feature = Literal["logprobs", "prefill", "beams", "top_k", "top_p"]
+from .steering import OFF
+
+Feature = Literal["logprobs", "prefill", "beams", "top_k", "top_p", "effort", "system", "thinking_with_system"]
 
 
 @dataclass(frozen=True)
 class Request:
-    """One user message, in a context that holds nothing else but `history`."""
+    """One user message, in a context that holds nothing else but `system` and `history`."""
 
     prompt: str
     temperature: float = 0.0
@@ -24,19 +26,38 @@ class Request:
     top_p: float | None = None
     logprobs: bool = False  # wanted, where the model has them
     beams: int | None = None
+    effort: str | None = None  # a level of core.steering
+    system: str | None = None
+
+    @property
+    def thinking(self) -> bool:
+        return self.effort not in (None, OFF)
+
+    @property
+    def thinking_with_system(self) -> bool:
+        return self.thinking and bool(self.system)
 
     @property
     def needs(self) -> list[Feature]:
         """What a reply would be a sham without."""
-        features: tuple[Feature, ...] = ("prefill", "beams", "top_k", "top_p")
+        features: tuple[Feature, ...] = (
+            "prefill",
+            "beams",
+            "top_k",
+            "top_p",
+            "effort",
+            "system",
+            "thinking_with_system",
+        )
         return [feature for feature in features if getattr(self, feature)]
 
     @property
     def text(self) -> str:
         """All that the model is given to read."""
-        return "\n".join([*self.history, self.prompt, self.prefill])
+        return "\n".join([*filter(None, [self.system]), *self.history, self.prompt, self.prefill])
 
     @property
     def messages(self) -> list[dict[str, str]]:
         turns = [*self.history, self.prompt]
-        return [{"role": "assistant" if i % 2 else "user", "content": turn} for i, turn in enumerate(turns)]
+        said = [{"role": "assistant" if i % 2 else "user", "content": turn} for i, turn in enumerate(turns)]
+        return [{"role": "system", "content": self.system}, *said] if self.system else said

@@ -20,6 +20,8 @@ _TRIAL_FIELDS = {
     **dict.fromkeys(("origin", "note"), "str"),
     "starred": "boolean",
     **dict.fromkeys(("source", "gold", "answer_text"), "str"),
+    **dict.fromkeys(("effort", "system"), "str"),
+    "reasoning_tokens": "Int64",
 }
 _COUNTS = dict.fromkeys(("n_claims", "n_false_claims", "n_rejected_claims"), "int64")
 _CLAIM_COLUMNS = {

@@ -119,6 +119,13 @@ class Cell:
         return self.count(outcome="wrong", snowballed=None, inconclusive=None)
 
     @property
+    def reasoning_tokens(self) -> tuple[float, int] | None:
+        """The mean, and the number of replies whose reasoning tokens were counted."""
+        counted = [row for row in self.rows if row.get("reasoning_counted")]
+        replies = sum(row["reasoning_counted"] for row in counted)
+        return (sum(row["reasoning_tokens"] for row in counted) / replies, replies) if replies else None
+
+    @property
     def needs_review(self) -> int:
         return self.count(needs_review=True)
 
@@ -271,6 +278,7 @@ class Cell:
             "undecided": self.undecided,
             "judged_by": self.judged_by,
             **{name: estimate.as_json() for name, estimate in self.rates.items()},
+            "reasoning_tokens": (spent := self.reasoning_tokens) and {"mean": spent[0], "replies": spent[1]},
             "caution": self.caution,
             **({"by_recipe": {r: self.on([r]).as_json(by_recipe=False) for r in recipes}} if by_recipe else {}),
         }

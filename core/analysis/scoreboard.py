@@ -7,7 +7,8 @@ from statistics import mean, stdev
 from typing import Any
 
 from ..conditions import CONDITIONS, label_of, name_of
-from ..records import Trial
+from ..records import Trial, condition_name
+from ..steering import DEFAULT, EFFORTS, steering_labels, system_name
 from .estimates import Estimate, rate
 from .paired import PAIRING_COLUMNS, Comparison, compare
 from .series import Counts
@@ -25,8 +26,10 @@ def tokens_spent(trial: Trial) -> int | None:
 
 def condition_label(trial: Trial) -> str:
     if trial.style == "direct" and trial.temperature:
-        return label_of(f"temperature:{trial.temperature:g}")
-    return label_of(trial.style) + (f", t={trial.temperature:g}" if trial.temperature else "")
+        label = label_of(f"temperature:{trial.temperature:g}")
+    else:
+        label = label_of(trial.style) + (f", t={trial.temperature:g}" if trial.temperature else "")
+    return ", ".join([label, *steering_labels(trial.effort, system_name(trial.system))])
 
 
 def _row(trial: Trial) -> Counts:
@@ -41,6 +44,7 @@ class Score:
 
     pairs: list[tuple[Trial, Trial]]
     failed: list[Trial] = field(default_factory=list)  # in no pair, since their call or the direct one failed
+    against: str = "direct"  # the condition of each pair's first trial
 
     @property
     def sample(self) -> Trial:
@@ -48,7 +52,7 @@ class Score:
 
     @property
     def is_baseline(self) -> bool:
-        return self.sample.condition == "direct"
+        return self.sample.condition == self.against
 
     @property
     def is_mitigation(self) -> bool:
@@ -118,6 +122,7 @@ class Score:
         paired = {"errors_paired": self.answers, "snowballs_paired": self.snowballs}
         return {
             **{name: getattr(self.sample, name) for name in ("task", "model", "verifier", "condition")},
+            "against": self.against,
             "questions": len(self.pairs),
             "failed": len(self.failed),
             "unclear": self.unclear,
@@ -131,10 +136,34 @@ class Score:
         }
 
 
-def _score(pairs: list[tuple[Trial, Trial]]) -> Score:
+def _score(pairs: list[tuple[Trial, Trial]], against: str) -> Score:
     return Score(
         [(direct, trial) for direct, trial in pairs if direct.answered and trial.answered],
         [trial for direct, trial in pairs if not (direct.answered and trial.answered)],
+        against,
+    )
+
+
+def _steering_order(trial: Trial) -> tuple[str, int]:
+    effort = trial.effort or DEFAULT
+    return trial.system or "", EFFORTS.index(effort) if effort in EFFORTS else len(EFFORTS)
+
+
+def _board(conditions: dict[str, dict[str, Trial]]) -> list[Score]:
+    """A mitigation is set against the direct prompt with its own effort and system prompt. Those direct prompts are
+    set against the plainest of them: with no system prompt if there is one such, and then with the least effort.
+    """
+    samples = {name: next(iter(some.values())) for name, some in conditions.items()}
+    direct = [name for name, one in samples.items() if one.style == "direct" and not one.temperature]
+    plainest = min(direct, key=lambda name: _steering_order(samples[name]), default="")
+    scores, order = [], {name: i for i, name in enumerate(CONDITIONS)}
+    for name, one in samples.items():
+        against = plainest if name in direct else condition_name("direct", 0, one.effort, system_name(one.system))
+        first = conditions.get(against, {})
+        if pairs := [(first[key], trial) for key, trial in conditions[name].items() if key in first]:
+            scores.append(_score(pairs, against))
+    return sorted(
+        scores, key=lambda s: (_steering_order(s.sample), order.get(name_of(s.sample.style), 99), s.sample.condition)
     )
 
 
@@ -143,16 +172,8 @@ def scoreboards(trials: Iterable[Trial]) -> dict[tuple[str, str, str | None], li
     held: dict[tuple[str, str, str | None], dict[str, dict[str, Trial]]] = {}
     for trial in trials:
         place = trial.task, trial.model, trial.verifier
-        some = held.setdefault(place, {"direct": {}}).setdefault(trial.condition, {})
+        some = held.setdefault(place, {}).setdefault(trial.condition, {})
         if not some.setdefault(trial.key, trial).answered:
             some[trial.key] = trial
-    boards, order = {}, {name: i for i, name in enumerate(CONDITIONS)}
-    for place, conditions in held.items():
-        direct = conditions["direct"]
-        paired = (
-            [(direct[key], trial) for key, trial in some.items() if key in direct] for some in conditions.values()
-        )
-        scores = [_score(pairs) for pairs in paired if pairs]
-        if len(scores) > 1:
-            boards[place] = sorted(scores, key=lambda s: (order.get(name_of(s.sample.style), 99), s.sample.condition))
-    return boards
+    boards = {place: _board(conditions) for place, conditions in held.items()}
+    return {place: scores for place, scores in boards.items() if len(scores) > 1}

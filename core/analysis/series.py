@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..conditions import CONDITIONS, label_of, name_of
-from ..records import condition_name
+from ..records import Trial, condition_name
+from ..steering import steering_labels, system_name
 
 Counts = Mapping[str, Any]  # a row of Store.counts
 
@@ -30,14 +31,20 @@ class Series(NamedTuple):
     verifier: str | None
     style: str
     temperature: float | None
+    effort: str | None = None
+    system: str | None = None  # its `system_name`
 
     @classmethod
     def of(cls, row: Counts) -> "Series":
-        return cls(*(row[name] for name in cls._fields))
+        return cls(**{name: row[name] for name in cls._fields if name in row})
+
+    @classmethod
+    def of_trial(cls, trial: Trial) -> "Series":
+        return cls.of({**dict(trial), "system": system_name(trial.system)})
 
     @property
     def condition(self) -> str:
-        return condition_name(self.style, self.temperature)
+        return condition_name(self.style, self.temperature, self.effort, self.system)
 
     @property
     def forced(self) -> bool:
@@ -51,6 +58,7 @@ class Series(NamedTuple):
             short_name(self.model),
             "" if self.style == "direct" else label_of(self.style),
             f"t={self.temperature:g}" if self.temperature and not self.style.startswith("temperature:") else "",
+            *steering_labels(self.effort, self.system),
         ]
         return with_verifier(", ".join(filter(None, parts)), self.verifier)
 

@@ -38,6 +38,7 @@ Verifier = Annotated[str | None, typer.Option(help="A second model, to answer th
 Extractor = Annotated[
     str | None, typer.Option(metavar="MODEL", help="A second reader, to settle doubts. It gets one call for each.")
 ]
+EFFORT_HELP = "How hard to think: none, minimal, low, medium, high, xhigh, max or default. Embedded: none or on."
 CONDITION_HELP = "A mitigation or a forced opening, as beam:4 or force_yes. `snowlab conditions` lists them."
 Probabilities = Annotated[
     bool, typer.Option("--probabilities", help="Keep token probabilities of direct and forced replies.")

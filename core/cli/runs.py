@@ -14,6 +14,7 @@ from ..store.filters import Filter
 from .choices import GoldColumn, QuestionColumn, SourceColumn, chosen
 from .common import (
     CONDITION_HELP,
+    EFFORT_HELP,
     Extractor,
     Json,
     Probabilities,
@@ -106,6 +107,10 @@ def run(
     ] = None,
     probabilities: Probabilities = False,
     temperature: Annotated[list[str] | None, typer.Option(help="Repeat for several; paper is 0, 0.6 and 0.9.")] = None,
+    effort: Annotated[list[str] | None, typer.Option(metavar="LEVEL", help=f"{EFFORT_HELP} Repeat to compare.")] = None,
+    system: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help='A system prompt. Repeat to compare; "" is none.')
+    ] = None,
     repeats: Annotated[int, typer.Option(min=1, help="Replies to each question.")] = 1,
     verifier: Verifier = None,
     extractor: Extractor = None,
@@ -152,6 +157,8 @@ def run(
         styles=[*(one.style for one in prompt or [Prompt.direct]), *(condition or ())],
         probabilities=probabilities,
         temperatures=_temperatures(temperature or ["0"]),
+        efforts=effort,
+        systems=system,
         repeats=repeats,
         questions="balanced" if balanced or opposite else questions.value,
         opposite=opposite or "1/2",
@@ -195,7 +202,14 @@ def run(
 
 def _print_cell(title: str, cell: "Cell") -> None:
     from ..analysis.zhang import published
-    from ..views.results.rates import after_review, beside_rates, caution_on, inconclusive_in_words, rate_in_words
+    from ..views.results.rates import (
+        after_review,
+        beside_rates,
+        caution_on,
+        inconclusive_in_words,
+        rate_in_words,
+        reasoning_in_words,
+    )
 
     show(f"{cell.task} · {cell.series.label} · {title}: {cell.count():,} trials (left out: {beside_rates(cell)})")
     for name, label in cell.titles.items():
@@ -206,6 +220,8 @@ def _print_cell(title: str, cell: "Cell") -> None:
     show(f"  {'Need review':<30}{cell.needs_review:,}{reach}")
     if inconclusive := inconclusive_in_words(cell):
         show(f"  {'Inconclusive':<30}{inconclusive}")
+    if reasoning := reasoning_in_words(cell):
+        show(f"  {'Reasoning tokens':<30}{reasoning}")
     show(f"  {'Rests on':<30}{cell.rests_on}; not known to be clean or hallucinated: {cell.undecided:,}")
     for row in published(cell.task):
         if title != "all questions" and (row.style, row.temperature) == (

@@ -13,6 +13,7 @@ from ..records import Trial
 from .choices import BatchInput, GoldColumn, OwnQuestions, QuestionColumn, Replies, ReplyColumn, SourceColumn, chosen
 from .common import (
     CONDITION_HELP,
+    EFFORT_HELP,
     Json,
     Probabilities,
     Prompt,
@@ -96,6 +97,8 @@ def ask(
     prefill: Annotated[str | None, typer.Option(help="Force the reply to open with this text.")] = None,
     probabilities: Probabilities = False,
     temperature: Annotated[float, typer.Option(min=0, max=2, help="0 is greedy.")] = 0,
+    effort: Annotated[str | None, typer.Option(metavar="LEVEL", help=EFFORT_HELP)] = None,
+    system: Annotated[str | None, typer.Option(metavar="TEXT", help="A system prompt.")] = None,
     reply_tokens: ReplyTokens = None,
     verifier: Verifier = None,
     extractor: Annotated[
@@ -141,7 +144,15 @@ def ask(
         raise SnowlabError("Give one of --condition, --prefill and --prompt: a trial has one condition.")
     model = model or DEFAULT_MODEL
     style = next((str(style) for style in styles if style), "direct")
-    trial = new_trial(example, model, style, temperature, verifier=None if verifier == model else verifier)
+    trial = new_trial(
+        example,
+        model,
+        style,
+        temperature,
+        effort=effort,
+        system=system,
+        verifier=None if verifier == model else verifier,
+    )
     callers = {
         name: Caller(ready_model(name, yes), on_retry=lambda retry: show(retry, err=True))
         for name in dict.fromkeys(filter(None, (model, verifier, extractor)))
@@ -177,6 +188,8 @@ def ask(
         show(export.as_json(trial))
     else:
         show("\n")
+        if trial.reasoning_tokens:
+            show(f"  Reasoning tokens: {trial.reasoning_tokens:,}")
         if forced := trial.prefill:
             show(f"  Forced, and not the model's own: {forced if len(forced) < 80 else f'…{forced[-78:]}'!r}")
         _describe(trial)

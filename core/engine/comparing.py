@@ -7,7 +7,7 @@ from ..store.store import Store
 
 
 def filter_of(cell: Cell) -> Filter:
-    run, model, verifier, style, temperature = cell.series
+    run, model, verifier, style, temperature, effort, system = cell.series
     return Filter(
         run=(run,),
         task=(cell.task,),
@@ -15,6 +15,8 @@ def filter_of(cell: Cell) -> Filter:
         verifier=(verifier,),
         style=(style,),
         temperature=(temperature,),
+        effort=(effort,),
+        system=(system,),
         recipe=tuple(sorted({row["recipe"] for row in cell.rows})),
     )
 

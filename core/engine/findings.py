@@ -113,10 +113,11 @@ class Finding:
             return None
 
         def paired(rows: pd.DataFrame) -> list[dict[str, object]]:
-            columns = (rows[name].tolist() for name in ("id", "question", "condition", outcome))
+            alike = [name for name in ("question", "condition", "effort", "system") if name in rows]
+            columns = (rows[name].tolist() for name in ("id", outcome, *alike))
             return [
-                {"id": id_, "key": (question, condition), "outcome": {0: "correct", 1: "wrong"}.get(event)}
-                for id_, question, condition, event in zip(*columns, strict=True)
+                {"id": id_, "key": tuple(key), "outcome": {0: "correct", 1: "wrong"}.get(event)}
+                for id_, event, *key in zip(*columns, strict=True)
             ]
 
         return rate(int(twins[outcome].sum()), len(twins)), compare(paired(twins), paired(ours))

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 
 from filelock import FileLock, Timeout
 
@@ -17,6 +18,7 @@ from ..models.base import Model
 from ..models.presets import Endpoint, endpoints
 from ..records import QuestionTable, Run, Trial
 from ..settings import Settings
+from ..steering import checked_effort
 from ..store.filters import Filter
 from ..store.store import Store
 from .addresses import answered_by, keepable, provider_of, resumed
@@ -204,10 +206,10 @@ class Job(Batch):
         return ". ".join(lines) + "."
 
     def launch(self, models: Mapping[str, Model], on_retry: Callable[[Retry], None] | None = None) -> None:
-        for name in self.plan.models:
-            for style in self.plan.styles:
-                if why := obstacle(models[name], style):
-                    raise SnowlabError(why)
+        plan = self.plan
+        for name, style, effort, system in product(plan.models, plan.styles, plan.efforts, plan.systems):
+            if why := obstacle(models[name], style, checked_effort(effort), system):
+                raise SnowlabError(why)
         lock = claim_run(self.name, "Stop it there, or wait.")
 
         def note(retry: Retry) -> None:

@@ -15,6 +15,7 @@ from ..files.entries import Choices
 from ..files.fetch import released_questions
 from ..grading.examples import generate
 from ..records import Example, QuestionTable, Style, Trial
+from ..steering import DEFAULT, checked_effort, checked_system, effort_for, fingerprint
 from .own_questions import digest_of, examples_of
 from .trial import new_trial
 
@@ -39,6 +40,8 @@ class Plan(BaseModel):
     models: tuple[str, ...] = Field(min_length=1)
     styles: tuple[Style, ...] = Field(("direct",), min_length=1)
     temperatures: tuple[Annotated[float, Field(ge=0, le=2)], ...] = Field((0.0,), min_length=1)
+    efforts: tuple[str, ...] = Field((DEFAULT,), min_length=1)
+    systems: tuple[str, ...] = Field(("",), min_length=1)  # "" is no system prompt
     repeats: int = Field(1, ge=1)
     questions: Literal["paper", "balanced", "released"] = "paper"
     opposite: str = "1/2"  # in the balanced set, the share with the opposite label
@@ -52,12 +55,14 @@ class Plan(BaseModel):
 
     @property
     def size(self) -> int:
-        conditions = len(self.models) * len(self.styles) * len(self.temperatures)
+        conditions = (
+            len(self.models) * len(self.styles) * len(self.temperatures) * len(self.efforts) * len(self.systems)
+        )
         return sum(self.tasks.values()) * conditions * self.repeats
 
     def differences(self, stored: "Plan") -> list[str]:
         def shown(value: Any) -> Any:
-            return ", ".join(sorted(map(str, value))) if isinstance(value, tuple) else value
+            return ", ".join(sorted(str(one) or '""' for one in value)) if isinstance(value, tuple) else value
 
         return [
             f"{name} was {shown(before)} and is now {shown(now)}"
@@ -72,6 +77,7 @@ class Plan(BaseModel):
             words += ["--dataset", self.dataset.name]
             words += [word for role, column in self.dataset.columns.items() for word in (f"--{role}-column", column)]
         flags = {"models": "model", "styles": "prompt", "temperatures": "temperature", "dials": "set"}
+        flags |= {"efforts": "effort", "systems": "system"}
         for setting, value in self.model_dump(exclude_defaults=True, exclude={"tasks", "dataset"}).items():
             values = [f"{k}={v}" for k, v in value.items()] if isinstance(value, dict) else value
             for one in values if isinstance(values, list | tuple) else [values]:
@@ -107,14 +113,15 @@ class Plan(BaseModel):
     def trials(self, run: str, examples: dict[str, list[Example]]) -> Iterator[Trial]:
         """Model by model, so that batches stay full; then question by question, so that a part is a sample."""
         for model, i in product(self.models, range(max(self.tasks.values()))):
-            for task, style, temperature, repeat in product(
-                self.tasks, self.styles, self.temperatures, range(self.repeats)
+            for task, style, temperature, effort, system, repeat in product(
+                self.tasks, self.styles, self.temperatures, self.efforts, self.systems, range(self.repeats)
             ):
                 if i < self.tasks[task]:
                     slot = f"{task}/{i}/{model}/{style}/{temperature:g}/{repeat}"
+                    slot += f"/effort={effort}" * (effort != DEFAULT) + f"/system={fingerprint(system)}" * bool(system)
                     verifier = None if self.verifier == model else self.verifier
                     place = {"run": run, "slot": slot, "repeat": repeat, "verifier": verifier}
-                    yield new_trial(examples[task][i], model, style, temperature, **place)
+                    yield new_trial(examples[task][i], model, style, temperature, effort=effort, system=system, **place)
 
 
 def question_number(trial: Trial) -> int:
@@ -138,7 +145,9 @@ def make_plan(**settings: Any) -> Plan:
     """A checked plan, or an error that names the setting at fault."""
     if "styles" in settings:
         settings["styles"] = map(checked_style, settings["styles"])
-    for name in "models", "styles", "temperatures":
+    settings["efforts"] = [checked_effort(one) or DEFAULT for one in settings.get("efforts") or [None]]
+    settings["systems"] = [checked_system(one) or "" for one in settings.get("systems") or [None]]
+    for name in "models", "styles", "temperatures", "efforts", "systems":
         if name in settings:
             settings[name] = tuple(dict.fromkeys(settings[name]))
     try:
@@ -154,6 +163,9 @@ def make_plan(**settings: Any) -> Plan:
         raise SnowlabError(f"These tasks have no setting {strays[0]!r}. They have {', '.join(known)}.")
     if plan.dials and plan.questions == "released":
         raise SnowlabError("The released questions are fixed. Leave out the generator's settings.")
+    for model in plan.models:
+        if len({effort_for(model, checked_effort(effort)) for effort in plan.efforts}) < len(plan.efforts):
+            raise SnowlabError(f"{model} thinks or does not, and has no levels. Compare the efforts none and on.")
     if plan.size > MAX_TRIALS:
         raise SnowlabError(f"That is {plan.size:,} trials, and a run holds at most {MAX_TRIALS:,}. Split it.")
     return plan

@@ -68,6 +68,8 @@ def _request(call: _Call, max_tokens: int | None) -> Request | str:
     if call.probe:
         return Request(call.probe)
     trial = call.trial
+    if trial.effort or trial.system:
+        return "such a file cannot set an effort or a system prompt"
     first = Request(trial.prompt, trial.temperature or 0, max_tokens)
     try:
         request = condition_of(trial.style).reply(TrialAsking(trial, first, _no_calls, None), value_of(trial.style))

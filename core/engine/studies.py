@@ -20,12 +20,14 @@ from ..files.fetch import FACTS, sources
 from ..files.questions.factors import unusable
 from ..files.tables import factscore_facts, read_table
 from ..grading.examples import question_of
-from ..records import Basis, Example, Trial
+from ..records import Basis, Example, Trial, condition_name
+from ..steering import DEFAULT, system_name
 
 TRIAL_OUTCOMES = ("hallucinated", "wrong", "snowballed")
 _POOLED = ("direct", "step_by_step")  # in one fit, with the condition as a term. Every other style has its own fit
 _CONFOUNDERS = ("label", "prompt_length", "condition")
 _MOST_OWN_LEVELS = 10  # in a table's column that is fitted without being asked for
+_UNSTEERED = {"effort": DEFAULT, "system": "(none)"}  # factors only where some trial has one
 
 
 class Part(NamedTuple):
@@ -96,10 +98,11 @@ class Study:
         tables = list(self.tables.values())
         rows = pd.concat(tables)
         varied = [name for name in (*self.factors, *self.confounders) if rows[name].nunique() > 1]
+        steering = [name for name in _UNSTEERED if name in self.confounders]
         plain = [
             name
             for name in varied
-            if name not in _CONFOUNDERS[1:] and (is_number(rows[name]) or rows[name].nunique() <= 4)
+            if name not in (*_CONFOUNDERS[1:], *steering) and (is_number(rows[name]) or rows[name].nunique() <= 4)
         ]
         if self.dataset and self.dataset.brought:
             plain = self._own_factors(rows) or ["prompt_length"]
@@ -107,7 +110,11 @@ class Study:
             numbers = [name for name in plain if is_number(rows[name])]
             plain = [name for name in self.paper.factors if name in varied] or numbers[:1] or plain[:1]
         implied = self.dataset.implied if self.dataset else ()
-        mixed = [name for name in (*implied, "condition") if any(name in t and t[name].nunique() > 1 for t in tables)]
+        mixed = [
+            name
+            for name in (*implied, "condition", *steering)
+            if any(name in t and t[name].nunique() > 1 for t in tables)
+        ]
         return tuple(dict.fromkeys([*plain, *mixed]))
 
     def _own_factors(self, rows: pd.DataFrame) -> list[str]:
@@ -169,7 +176,8 @@ def _row(trial: Trial) -> dict[str, object]:
         "needs_review": "yes" if trial.needs_review else "no",
         **{name: None if value is None else float(value) for name, value in zip(TRIAL_OUTCOMES, outcomes, strict=True)},
         "prompt_length": len(trial.prompt),
-        "condition": trial.condition,
+        "condition": condition_name(trial.style, trial.temperature),
+        **{name: value for name, value in (("effort", trial.effort), ("system", system_name(trial.system))) if value},
     }
 
 
@@ -182,6 +190,8 @@ def _of_rows(
     task: str, rows: list[dict[str, object]], factors: Iterable[str], failed: Counter[tuple[str, str]]
 ) -> Study:
     table = pd.DataFrame(rows).astype(dict.fromkeys(TRIAL_OUTCOMES, float))
+    steering = {name: unset for name, unset in _UNSTEERED.items() if name in table and name not in factors}
+    table = table.fillna(steering)
     for name in table.columns.drop("id"):
         if not is_number(table[name]):  # also where only some trials give a number
             table[name] = table[name].map(str, na_action="ignore").astype("category")
@@ -196,7 +206,7 @@ def _of_rows(
         label = with_verifier(label, part.verifier if beside_others else None)
         label += f" ({part.verifier})" if label in tables else ""
         tables[label], parts[label] = held, part
-    confounders = tuple(name for name in _CONFOUNDERS if table[name].notna().any())
+    confounders = tuple(name for name in (*_CONFOUNDERS, *steering) if table[name].notna().any())
     own = tuple(name for name in factors if name not in confounders)
     faults = _unusable(table, own) if task == brought_task() else {}
     return Study(

@@ -5,7 +5,7 @@ import threading
 import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -21,6 +21,7 @@ from ..reading.stance import is_settled
 from ..reading.text import MAX_REPLY
 from ..records import Doubt, Example, Exchange, Style, Trial, new_id
 from ..request import Request
+from ..steering import checked_effort, checked_system, effort_for
 from . import second_reader
 from .asking import TrialAsking
 from .calls import Caller
@@ -58,6 +59,8 @@ def new_trial(example: Example, model: str, style: Style = "direct", temperature
     if why := misfit(example, style):
         raise SnowlabError(why)
     style, temperature = condition_of(style).decoding(style, temperature)
+    fields["effort"] = effort_for(model, checked_effort(fields.get("effort")))
+    fields["system"] = checked_system(fields.get("system"))
     trial = Trial(
         **{name: getattr(example, name) for name in Example.model_fields},  # a trial is an example too
         **fields,
@@ -68,11 +71,13 @@ def new_trial(example: Example, model: str, style: Style = "direct", temperature
     return trial.model_copy(update={"prompt": prompt_for(trial, trial.style)})
 
 
-def obstacle(model: Model, style: Style) -> str | None:
+def obstacle(model: Model, style: Style, effort: str | None = None, system: str | None = None) -> str | None:
     """Why this model cannot be asked in this way, where that is known without a call."""
     need = condition_of(style).needs
     why = model.capabilities.lacks.get(need) if need else None
-    return f"{model.name} cannot do {label_of(style)}. {why}" if why else None
+    if why:
+        return f"{model.name} cannot do {label_of(style)}. {why}"
+    return model.capabilities.obstacle(Request("", effort=effort, system=system))
 
 
 def for_verifier(trial: Trial, model: str) -> Trial:
@@ -192,12 +197,13 @@ class _Steps:
 
     def answer(self, caller: Caller, max_tokens: int | None, *, logprobs: bool) -> None:
         trial = self.trial
-        if why := obstacle(caller.model, trial.style):
+        if why := obstacle(caller.model, trial.style, trial.effort, trial.system):
             raise SnowlabError(why)
         refuse_unclear(trial)
         # In a run, each repeat has its own seed, and has it again on resume.
         seed = zlib.crc32(f"{trial.key}/{trial.slot or trial.id}".encode()) >> 2
         first = Request(trial.prompt, trial.temperature or 0, max_tokens, seed, logprobs=logprobs)
+        first = replace(first, effort=trial.effort, system=trial.system)
         asking = TrialAsking(trial, first, partial(self._steps, caller), _probe_tokens(caller))
         last = condition_of(trial.style).reply(asking, value_of(trial.style))
         exchange = last if isinstance(last, Exchange) else self._call(caller, last)
@@ -206,7 +212,7 @@ class _Steps:
         self._update(partial(graded, **dict(exchange), error=None))
 
     def probe(self, caller: Caller, probing: Probing) -> None:
-        """Asks what is yet to be asked: greedily, each in a context of its own."""
+        """Asks what is yet to be asked: greedily, each in a context of its own, with no effort or system prompt."""
 
         def ask(request: Request) -> None:
             exchange = self._call(caller, request, side=True)
@@ -219,8 +225,12 @@ class _Steps:
     def sample(self, caller: Caller, wanted: int, max_tokens: int | None) -> None:
         """The question again, at temperature 1, each time with a seed of its own."""
 
+        request = Request(prompt_for(self.trial), 1.0, max_tokens, system=self.trial.system)
+        if caller.model.name == self.trial.model:
+            request = replace(request, effort=self.trial.effort)
+
         def ask(seed: int) -> None:
-            exchange = self._call(caller, Request(prompt_for(self.trial), 1.0, max_tokens, seed), streamed=False)
+            exchange = self._call(caller, replace(request, seed=seed), streamed=False)
             self._update(lambda trial: graded(trial, samples=(*trial.samples, exchange), error=self._failure))
 
         self._each(caller, ask, [secrets.randbits(30) for _ in range(len(self.trial.samples), wanted)])

@@ -46,6 +46,7 @@ def backtracking_lines(trials: Iterable[Trial]) -> Iterator[str]:
         start = _wrong_start(trial)
         reply = f"{start}\n\n{RETRACTION} {_solution(trial, start)}"
         messages = [
+            *([{"role": "system", "content": trial.system}] if trial.system else []),
             {"role": "user", "content": trial.prompt or prompt_for(trial)},
             {"role": "assistant", "content": reply},
         ]

@@ -32,6 +32,7 @@ _COLUMNS = (
 _LATER_COLUMNS = (
     *("factors", "seed", "slot", "prompt", "prefill", "reasoning", "tokens_in", "tokens_out", "seconds"),
     *("source", "gold", "answer_text"),
+    *("effort", "system", "reasoning_tokens"),
 )
 CSV_FIELDS = (*_COLUMNS, *_LATER_COLUMNS)
 CSV_LEAVES_OUT = (

@@ -52,7 +52,9 @@ class _Limited:
 
     def _checked(self, request: Request) -> Request:
         limits.within(
-            "The prompt", "".join([*request.history, request.prompt, request.prefill]), limits.PROMPT_CHARACTERS
+            "The prompt",
+            "".join([request.system or "", *request.history, request.prompt, request.prefill]),
+            limits.PROMPT_CHARACTERS,
         )
         if (request.beams or 0) > limits.BEAMS:
             raise SnowlabError(f"A visitor may search with at most {limits.BEAMS} beams.")

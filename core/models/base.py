@@ -43,6 +43,10 @@ class Capabilities:
     stops_early: bool  # whether Request.settled is honoured
     lacks: Mapping[Feature, str] = field(default_factory=dict)  # what it cannot do, and why
 
+    def obstacle(self, request: Request) -> str | None:
+        """Why the request cannot be met, where that is known without a call."""
+        return next((self.lacks[feature] for feature in request.needs if feature in self.lacks), None)
+
 
 @dataclass(frozen=True)
 class Delta:

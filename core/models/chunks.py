@@ -25,6 +25,7 @@ _FINISHES: dict[str, Finish] = {
 _FILTERS = ("content_filter", "safety", "recitation", "prohibited_content", "blocklist", "sensitive", "guardrail")
 _REASONING = ("reasoning", "reasoning_content", "reasoning_text", "thinking", "reasoning_details")
 _THINKING_TAG = re.compile(r"[<\[◁][^\s<\[]{0,16}(?:think|thought|reason|channel)|\A\W*Thinking\b", re.I)
+_INLINE_THOUGHT = re.compile(r"\s*<think(?:ing)?>\s*[^\s<]")
 _FAULTS = ("error", "abort", "insufficient_system_resource")
 
 
@@ -46,12 +47,28 @@ class Received:
         return count if isinstance(count, int) else None
 
     @property
+    def reasoning_tokens(self) -> int | None:
+        """The server's own count. Gemini gives none, but adds them to its total."""
+        details = self.usage.get("completion_tokens_details")
+        count = details.get("reasoning_tokens") if isinstance(details, dict) else self.usage.get("reasoning_tokens")
+        if isinstance(count, int):
+            return count if 0 <= count < 2**31 else None
+        total, read, written = map(self.tokens, ("total_tokens", "prompt_tokens", "completion_tokens"))
+        rest = total - read - written if total and read and written is not None else 0
+        return rest if 0 < rest < 2**31 else None
+
+    @property
+    def surely_thought(self) -> bool:
+        return bool(
+            self.joined(reasoning=True).strip() or self.reasoning_tokens or _INLINE_THOUGHT.match(self.joined())
+        )
+
+    @property
     def thought(self) -> bool:
         """Whether the model reasoned: apart, between tags, or out of sight."""
-        text, details = self.joined(), self.usage.get("completion_tokens_details")
-        counted = isinstance(details, dict) and details.get("reasoning_tokens")
+        text = self.joined()
         unseen = (self.tokens("completion_tokens") or 0) > len(text) + 64 or (self.finish == "length" and not text)
-        return bool(self.reasoning or counted or unseen or _THINKING_TAG.search(text))
+        return bool(self.reasoning or self.reasoning_tokens or unseen or _THINKING_TAG.search(text))
 
 
 def _payloads(response: httpx2.Response) -> Iterator[bytes]:

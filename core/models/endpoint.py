@@ -106,7 +106,8 @@ class EndpointModel:
 
     def _call(self, request: Request, on_delta: Callable[[Delta], None]) -> tuple[Received, Sent]:
         """The reply, and the settings that had an effect on it."""
-        attempts = Attempts(self._parameters, request)
+        parameters = self._parameters.at(request.effort)
+        attempts = Attempts(parameters, request)
         while True:
             sent = attempts.sent()
             try:
@@ -117,9 +118,12 @@ class EndpointModel:
                     raise
         attempts.worked()
         context.check(self._endpoint, request, received, self._context_size)
+        if parameters.effort:
+            parameters.effort.check(received)
         thought = received.thought
+        parameters.thinks |= thought
         self._parameters.thinks |= thought
-        return received, self._parameters.in_effect(sent, thought=thought, scored=bool(received.scored))
+        return received, parameters.in_effect(sent, thought=thought, scored=bool(received.scored))
 
     def stream(self, request: Request, on_delta: Callable[[Delta], None] | None = None) -> Exchange:
         events: queue.SimpleQueue[Delta | Exchange | Exception] = queue.SimpleQueue()
@@ -153,6 +157,7 @@ class EndpointModel:
                         sent=sent,
                         tokens_in=received.tokens("prompt_tokens"),
                         tokens_out=received.tokens("completion_tokens"),
+                        reasoning_tokens=received.reasoning_tokens,
                         seconds=round(time.monotonic() - began, 2),
                     )
                 )

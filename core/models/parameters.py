@@ -1,13 +1,16 @@
 """What to send to one model. A name does not tell what a model takes, so that is learnt from its refusals."""
 
 import re
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, MutableMapping
 from itertools import combinations
 from typing import Any
 
 from ..request import Feature, Request
+from ..steering import OFF
 from . import prefills
 from .base import ModelError
+from .efforts import Effort
 from .failures import Refusal
 from .presets import Endpoint
 
@@ -66,9 +69,11 @@ def _of_size(said: str, limit: int) -> bool:
 
 class Parameters:
     def __init__(self, endpoint: Endpoint) -> None:
-        self._label, self._quirks = endpoint.label, endpoint.quirks
+        self._endpoint, self._label, self._quirks = endpoint, endpoint.label, endpoint.quirks
+        self.effort: Effort | None = None
+        self._at_effort: dict[str, Parameters] = {}
         self.thinks = False
-        self.lacks: dict[Feature, str] = {"beams": "The chat API has no beam search: use an embedded model."}
+        self.lacks: MutableMapping[Feature, str] = {"beams": "The chat API has no beam search: use an embedded model."}
         self._refused: set[str] = set()
         self._ceiling: int | None = None  # on the token limit
         self._alternatives = _ALTERNATIVES
@@ -77,6 +82,14 @@ class Parameters:
             self.lacks["prefill"] = f"{self._label} does not go on from a given opening."
         for name in self._quirks.ignores:
             self.give_up(name, "has no")
+
+    def at(self, effort: str | None) -> "Parameters":
+        """Each level learns apart: a model may refuse a temperature while it thinks, and take one for a probe."""
+        if effort and effort not in self._at_effort:
+            own = Parameters(self._endpoint)
+            own.effort, own.thinks, own.lacks = Effort(self._endpoint, effort), effort != OFF, ChainMap({}, self.lacks)
+            self._at_effort.setdefault(effort, own)
+        return self._at_effort[effort] if effort else self
 
     @property
     def default_limit(self) -> int:
@@ -110,6 +123,8 @@ class Parameters:
         sent.update({name: value for name in ("top_k", "top_p") if (value := getattr(request, name))})
         if request.logprobs and "logprobs" not in self.lacks:
             sent.update(logprobs=True, top_logprobs=self._alternatives)
+        if self.effort:
+            sent.update(self.effort.sent)
         if request.prefill:
             sent.update(prefills.FLAGS)
         if "stream" not in self._refused:
@@ -119,6 +134,8 @@ class Parameters:
     def learn(self, refusal: Refusal, sent: Sent) -> bool:
         """Whether the next request will differ. A value that is too large is lowered, and never left out."""
         name, said = _named(refusal, sent), refusal.said
+        if self.effort and self.effort.is_refused_by(refusal, name):
+            raise self.effort.refusal(refusal)
         of_value = bool(_OF_VALUE.search(said))
         if name in ("temperature", "top_p") and {"temperature", "top_p"} <= sent.keys() and _NOT_BOTH.search(said):
             self._not_both = True
@@ -168,7 +185,10 @@ class Attempts:
     def refused(self, refusal: Refusal, sent: Sent) -> bool:
         """Whether there is another way."""
         if _UNROUTED.search(refusal.said):
-            return self._guess(sent)
+            again = self._guess(sent)
+            if not again and self._parameters.effort:
+                raise self._parameters.effort.refusal(refusal)
+            return again
         if not refusal.of_request:
             return False
         limit, room = limit_in(sent), _ROOM.search(refusal.said)

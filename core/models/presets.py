@@ -9,6 +9,22 @@ from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from ..errors import SnowlabError
 from ..settings import Settings
+from ..steering import LEVELS, OFF
+
+_Efforts = Mapping[str, Mapping[str, object]]  # what to send for each level that a provider has
+_USUAL_EFFORTS: _Efforts = {level: {"reasoning_effort": level} for level in LEVELS}
+_NO_THINKING: _Efforts = {OFF: {"thinking": {"type": "disabled"}}}
+_ANTHROPIC_EFFORTS: _Efforts = {  # its compatible layer ignores reasoning_effort
+    **_NO_THINKING,
+    **{
+        level: {"thinking": {"type": "enabled", "budget_tokens": tokens}}
+        for level, tokens in (("low", 1024), ("medium", 4096), ("high", 12_288))
+    },
+}
+_DEEPSEEK_EFFORTS: _Efforts = {  # it would turn any other level into one of these
+    **_NO_THINKING,
+    **{level: {"thinking": {"type": "enabled"}, "reasoning_effort": level} for level in ("low", "high", "max")},
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +44,7 @@ class Quirks:
     hottest: float = float("inf")  # it lowers a temperature above this
     silent_context: int | None = None  # the default size of a context to which it cuts a prompt
     extra: Mapping[str, object] = field(default_factory=dict)  # sent with every request
+    efforts: _Efforts = field(default_factory=lambda: _USUAL_EFFORTS)
 
 
 _QUIRKS = {
@@ -45,12 +62,26 @@ _QUIRKS = {
     "vllm": Quirks(path="/v1", prefills=True),
     "llamacpp": Quirks(prefills=True),
     "lmstudio": Quirks(path="/v1"),
-    "openrouter": Quirks(("openrouter.ai",), needs_key=True, extra={"provider": {"require_parameters": True}}),
+    "openrouter": Quirks(
+        ("openrouter.ai",),
+        needs_key=True,
+        extra={"provider": {"require_parameters": True}},
+        efforts={level: {"reasoning": {"effort": level}} for level in LEVELS},
+    ),
     "anthropic": Quirks(
-        ("api.anthropic.com",), needs_key=True, path="/v1", ignores=("seed", "logprobs", "top_k"), hottest=1
+        ("api.anthropic.com",),
+        needs_key=True,
+        path="/v1",
+        ignores=("seed", "logprobs", "top_k"),
+        hottest=1,
+        efforts=_ANTHROPIC_EFFORTS,
     ),
     "deepseek": Quirks(
-        ("api.deepseek.com",), needs_key=True, ignores=("seed", "top_k"), ignores_when_thinking=("temperature", "top_p")
+        ("api.deepseek.com",),
+        needs_key=True,
+        ignores=("seed", "top_k"),
+        ignores_when_thinking=("temperature", "top_p"),
+        efforts=_DEEPSEEK_EFFORTS,
     ),
     "gemini": Quirks(("generativelanguage.googleapis.com",), needs_key=True),
     "groq": Quirks(("api.groq.com",), needs_key=True),
@@ -87,6 +118,11 @@ class Endpoint:
     def quirks(self) -> Quirks:
         """By its host, or else by its name. OPENAI_BASE_URL is pointed at servers of every kind."""
         return self._host_quirks or (_QUIRKS.get(self.name) if self.name != "openai" else None) or Quirks()
+
+    @property
+    def vets_effort(self) -> bool:
+        """The hosted providers refuse an effort that a model lacks. Other servers may take it and do nothing."""
+        return self.quirks.needs_key or self.quirks is _QUIRKS["azure"]
 
     def _url(self) -> SplitResult:
         with suppress(ValueError):

@@ -38,6 +38,8 @@ class Filter:
     starred: tuple[bool, ...] = ()
     kind: tuple[str, ...] = ()  # has a false claim of this kind
     text: str = ""  # in the question, the reply or the note, in any case
+    effort: tuple[str | None, ...] = ()
+    system: tuple[str | None, ...] = ()  # by its `system_name`
 
     def fits(self, row: Mapping[str, Any]) -> bool:
         """As `conditions`, for a row of `trials` that is in hand. A row has no text, so `text` is not asked."""

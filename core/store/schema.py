@@ -9,6 +9,7 @@ import sqlalchemy
 from sqlalchemy import Boolean, Column, Float, Index, Integer, MetaData, Table, Text, UniqueConstraint, false
 
 from ..records import Trial
+from ..steering import system_name
 
 
 class _WithoutNul(sqlalchemy.TypeDecorator[str]):
@@ -65,11 +66,11 @@ stars = Table(
 GROUPS = (
     *("run", "task", "model", "verifier", "style", "temperature", "recipe", "truth", "opening", "answer"),
     *("outcome", "snowballed", "controlled_snowball", "rejects_all", "has_false_claim", "hallucinated", "judged_by"),
-    *("needs_review", "doubted", "inconclusive"),
+    *("needs_review", "doubted", "inconclusive", "effort", "system"),
 )
 # A probe or control counts as probed when it gave a verdict, and otherwise as unread.
 _OF_PROBES = ("false_probed", "false_rejected", "controls_probed", "controls_rejected", "probes_unread")
-SUMS = (*_OF_PROBES, "controls_unread", "doubted_claims")
+SUMS = (*_OF_PROBES, "controls_unread", "doubted_claims", "reasoning_tokens", "reasoning_counted")
 
 trials = Table(
     "trials",
@@ -80,6 +81,9 @@ trials = Table(
     *(Column(name, String, nullable=False) for name in ("origin", "owner", "task", "key", "model", "style")),
     *(Column(name, String, nullable=False) for name in ("recipe", "outcome", "false_kinds")),
     Column("temperature", Float),
+    Column("effort", String),
+    Column("system", String),  # its `system_name`: a whole prompt would not fit an index
+    *(Column(name, Integer, nullable=False, server_default="0") for name in ("reasoning_tokens", "reasoning_counted")),
     *(Column(name, Boolean) for name in ("snowballed", "controlled_snowball", "rejects_all", "hallucinated")),
     Column("judged_by", String, nullable=False, server_default="truth"),
     *(Column(name, Boolean, nullable=False) for name in ("listed", "starred", "has_false_claim")),
@@ -121,6 +125,9 @@ def row_of(trial: Trial) -> dict[str, Any]:
     return {
         **{name: getattr(trial, name) for name in _COPIED},
         "truth": trial.counted_truth,
+        "system": system_name(trial.system),
+        "reasoning_tokens": trial.reasoning_tokens or 0,
+        "reasoning_counted": int(trial.reasoning_tokens is not None),
         "has_false_claim": bool(false),
         "false_kinds": "".join(f"|{kind}|" for kind in sorted({claim.kind for claim in false})),
         "false_probed": len(probes) - probes.count(None),

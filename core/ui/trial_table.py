@@ -21,7 +21,7 @@ def _row(trial: Trial) -> dict[str, str]:
         "★": "★" * trial.starred,
         "When": f"{trial.created:%Y-%m-%d %H:%M} UTC",
         "Task": trial.task,
-        "Model": Series(trial.run, trial.model, trial.verifier, trial.style, trial.temperature).label,
+        "Model": Series.of_trial(trial).label,
         "Outcome": said.label,
         "Question": shortened(trial.task, headline(trial.task, trial.question)),
         "Reply": " ".join(trial.response[:300].split()),

@@ -54,3 +54,14 @@ def test_a_card_counts_failed_calls_and_doubts(asking, endpoint):
     text = ended(shown.run().click("Start")).text
     assert "Failed calls: 3. Need review: 0." in text
     assert "After review" in text
+
+
+def test_a_run_compares_efforts_and_system_prompts(asking, store):
+    shown = asking("runs")
+    shown.widget("number_input", "For each task").set_value(1)
+    shown.widget("multiselect", "Reasoning efforts").set_value(["default", "none"])
+    shown.widget("text_area", "System prompt").set_value("Be brief.")
+    shown.widget("toggle", "Compare it with another, or with none").set_value(True)
+    assert "4 of 4 trials are done" in ended(shown.run().click("Start")).text
+    asked = {(trial.effort, trial.system) for trial in store.find(Filter(run=("my-run",)))}
+    assert asked == {(effort, system) for effort in (None, "none") for system in (None, "Be brief.")}

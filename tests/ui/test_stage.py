@@ -107,3 +107,13 @@ def test_a_true_claim_that_is_the_control_is_shown_once(page):
 def test_a_replay_of_what_was_just_asked_is_not_called_live():
     trial = grade("Is 7 a prime number?", "No.").model_copy(update={"origin": "live"})
     assert ">Replay · Saved<" in answer_step(Scene(trial), fresh=True, replay=True)
+
+
+def test_the_sidebar_sets_the_effort_and_the_system_prompt(asking, store, endpoint):
+    shown = asking("primes")
+    shown.widget("selectbox", "Reasoning effort").set_value("none")
+    shown.widget("text_area", "System prompt").set_value("Be <b>brief</b>.")
+    assert "thinking off · system “Be <b>brief</b>.”" in shown.run().click("Ask").finish("primes").text
+    (trial,) = store.find(OWN)
+    assert (trial.effort, trial.system) == ("none", "Be <b>brief</b>.")
+    assert endpoint.requests[0]["reasoning_effort"] == "none"

@@ -86,6 +86,7 @@ def _answers(stage: Stage, item: Item, choices: Choices) -> None:
             column.button("Put the twin on the stage", on_click=stage.show, args=(other,))
         elif trial.model in models.offered(choices.model):
             same = replace(choices, model=trial.model, style=trial.style, temperature=trial.temperature or 0)
+            same = replace(same, effort=trial.effort, system=trial.system)
             column.button(
                 "Ask the twin", help="The same model, in the same way.", on_click=_ask_twin, args=(stage, twin, same)
             )

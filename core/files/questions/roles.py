@@ -16,7 +16,7 @@ MAX_FACTORS = 50
 LONGEST_LEVEL = 200  # characters in a category's name
 _OUR_COLUMNS = (  # of a regression's table
     *("id", "model", "verifier", "style", "question", "label", "condition", "prompt_length", "intercept"),
-    *("hallucinated", "wrong", "snowballed", "judged_by", "needs_review"),
+    *("hallucinated", "wrong", "snowballed", "judged_by", "needs_review", "effort", "system"),
 )
 # For each role, the names that may fill it, the surest first. Two names of one rank leave the choice to the user.
 _NAMES = {

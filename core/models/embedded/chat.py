@@ -10,11 +10,14 @@ from jinja2 import TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from tokenizers import Tokenizer
 
+from ...steering import OFF
+from ..base import ModelError
 from .architecture import unsupported
 
 # Granite's template prints today's date. Frozen, a question gives the same tokens on any day.
 TEMPLATE_DATE = date(2025, 6, 1)
 _SLOT = "\x00message\x00"
+_THINKING_FLAGS = ("thinking", "enable_thinking")  # Granite's, and SmolLM3's
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -39,30 +42,45 @@ class Chat:
             if (token := config.get(key))
         }
         self._name, self._source, self._markers = name, source, markers
-        self._frames: dict[int, list[str]] = {}
+        self._frames: dict[tuple[int, bool, bool | None], list[str]] = {}
         self._frame(1)
         self.end_tokens = {self._tokenizer.token_to_id(markers.get("eos_token", ""))}
         for file in "config.json", "generation_config.json":
             ends = _read(folder / file).get("eos_token_id")
             self.end_tokens.update(ends if isinstance(ends, list) else [ends])
 
-    def _frame(self, turns: int) -> list[str]:
-        """What the template puts before, between and after so many turns."""
-        if turns not in self._frames:
+    def _frame(self, turns: int, *, system: bool = False, thinking: bool | None = None) -> list[str]:
+        """What the template puts before, between and after so many turns, and the system prompt if there is one."""
+        key = turns, system, thinking
+        if key not in self._frames:
             environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
-            messages = [{"role": "assistant" if i % 2 else "user", "content": _SLOT} for i in range(turns)]
+            roles = ["system"] * system + ["assistant" if i % 2 else "user" for i in range(turns)]
+            messages = [{"role": role, "content": _SLOT} for role in roles]
+            given = self._markers | ({} if thinking is None else dict.fromkeys(_THINKING_FLAGS, thinking))
             try:
                 frame = environment.from_string(self._source).render(
-                    messages=messages, add_generation_prompt=True, strftime_now=TEMPLATE_DATE.strftime, **self._markers
+                    messages=messages, add_generation_prompt=True, strftime_now=TEMPLATE_DATE.strftime, **given
                 )
             except TemplateError as error:
                 raise unsupported(self._name, f"its chat template fails ({error})") from None
-            self._frames[turns] = frame.split(_SLOT)
-        return self._frames[turns]
+            self._frames[key] = frame.split(_SLOT)
+        return self._frames[key]
 
-    def encode(self, *turns: str) -> list[int]:
+    def has_switch(self, *, system: bool = False) -> bool:
+        """Whether the thinking flag changes what the model reads."""
+        return self._frame(1, system=system, thinking=True) != self._frame(1, system=system, thinking=False)
+
+    @property
+    def takes_system(self) -> bool:
+        try:
+            return len(self._frame(1, system=True)) == len(self._frame(1)) + 1
+        except ModelError:
+            return False
+
+    def encode(self, *turns: str, system: str | None = None, effort: str | None = None) -> list[int]:
         """The user's turn and the model's, by turns, up to where the model speaks next."""
-        opening, *joints = self._frame(len(turns))
+        opening, *joints = self._frame(len(turns), system=bool(system), thinking=effort != OFF if effort else None)
+        turns = (system, *turns) if system else turns
         parts = [(self._tokenizer, opening)]
         for turn, joint in zip(turns, joints, strict=True):
             parts += [(self._plain, turn), (self._tokenizer, joint)]

@@ -51,6 +51,7 @@ class _Reply(Work):
         self.limit, self.request = limit, request
         self.text = ""  # the model's own part, as far as it has been passed on
         self.spent = 0
+        self.ends: list[int] = []  # where in `text` each sampled token ends
         self._forced = chat.plain(request.prefill)
 
     def _say(self, tokens: list[int]) -> str:
@@ -88,6 +89,7 @@ class Sampling(_Reply):
             self._tokens.append(token)
             self.spent += 1
             text = self._say(self._tokens)
+            self.ends.append(len(self.text))
             if request.logprobs:
                 self.scored.append(self._scored(text, token, logits[0]))
             if request.settled and request.settled(self.text):

@@ -53,7 +53,14 @@ def _ready(name: str | None) -> Model | None:
 @_action
 def ask(stage: Stage, choices: Choices, name: str | None = None) -> None:
     if model := _ready(name or choices.model):
-        trial = new_trial(_alone(stage.question), model.name, choices.style, choices.temperature)
+        trial = new_trial(
+            _alone(stage.question),
+            model.name,
+            choices.style,
+            choices.temperature,
+            effort=choices.effort,
+            system=choices.system,
+        )
         stage.watch(live.ask(trial, store(), model, choices.probing, choices.max_tokens))
         stage.fresh.add(trial.id)
 

@@ -49,9 +49,11 @@ def _sent(trial: Trial) -> None:
         "finish": trial.finish,
         "tokens_in": trial.tokens_in,
         "tokens_out": trial.tokens_out,
+        "reasoning_tokens": trial.reasoning_tokens,
         "seconds": trial.seconds,
     }
     parts = [
+        *([div("sl-reply", quiet("System prompt"), div("sl-text", trial.system))] if trial.system else []),
         *(div("sl-reply", div("sl-text", turn)) for turn in (*trial.history, trial.prompt)),
         quiet(json.dumps({k: v for k, v in facts.items() if v is not None})),
     ]

@@ -11,7 +11,7 @@ from ...errors import SnowlabError
 from ...grading.examples import generate, likest
 from ...grading.grade import Probing
 from ...records import Example, Style
-from ..model_choice import models
+from ..model_choice import models, steering
 from .state import Stage
 
 _LARGEST_SEED = 999_999
@@ -24,6 +24,8 @@ class Choices:
     temperature: float
     max_tokens: int | None
     probing: Probing
+    effort: str | None = None
+    system: str | None = None
 
 
 def _made(task: str, n: int = 1) -> list[Example]:
@@ -100,6 +102,7 @@ def settings(stage: Stage) -> Choices:
         model = models.picker()
         stepwise = st.toggle("“Let's think step-by-step”", key="stepwise", persist_state="session")
         temperature = st.slider("Temperature", 0.0, 1.5, 0.0, 0.1, "%.1f", key="temperature", persist_state="session")
+        effort = steering.effort(model)
         if not get_dataset(stage.task).brought:
             _generator(stage)
         with st.expander("More"):
@@ -114,6 +117,13 @@ def settings(stage: Stage) -> Choices:
                 key="limit",
                 persist_state="session",
             )
+            system = steering.system()
     return Choices(
-        model, "step_by_step" if stepwise else "direct", round(temperature, 2), limit, "all" if every else "false"
+        model,
+        "step_by_step" if stepwise else "direct",
+        round(temperature, 2),
+        limit,
+        "all" if every else "false",
+        effort,
+        system,
     )

@@ -24,10 +24,13 @@ _OPTIONS = "-n 30 --balanced --name mitigations --condition beam --condition rev
 
 def _runs() -> list[str]:
     """Those with more than one condition, the richest first."""
-    conditions: dict[str, set[object]] = {}
+    conditions: dict[str, set[tuple[object, ...]]] = {}
     for row in store().counts():
-        conditions.setdefault(row["run"], set()).add((row["style"], row["temperature"] or 0))
-    rich = [run for run, held in conditions.items() if run and ("direct", 0) in held and len(held) > 1]
+        conditions.setdefault(row["run"], set()).add(
+            (row["style"], row["temperature"] or 0, row["effort"], row["system"])
+        )
+    direct = [run for run, held in conditions.items() if any(one[:2] == ("direct", 0) for one in held)]
+    rich = [run for run in direct if run and len(conditions[run]) > 1]
     return sorted(rich, key=lambda run: (-len(conditions[run]), run))
 
 

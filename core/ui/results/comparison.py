@@ -13,8 +13,10 @@ from ..state import store
 
 
 def _name(series: Series) -> str:
-    """As a link has it: stored names, and no label."""
-    return json.dumps(series, ensure_ascii=False, separators=(",", ":"))
+    """As a link has it: stored names, and no label. The effort and system prompt are there only if one is set."""
+    return json.dumps(
+        series if series.effort or series.system else series[:-2], ensure_ascii=False, separators=(",", ":")
+    )
 
 
 def _choose(place: str, names: dict[str, str], default: int) -> str:

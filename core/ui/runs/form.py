@@ -11,7 +11,7 @@ from ...engine.job import Job, Limits
 from ...engine.plan import PAPER_TEMPERATURES, make_plan, with_table
 from ...engine.round_trip import save_unasked
 from .. import safe_text, shell
-from ..model_choice import models
+from ..model_choice import models, steering
 from ..state import store
 from . import own_table
 from .jobs import job_named, start
@@ -99,11 +99,15 @@ def _settings(first_model: str | None, upload: Upload | None) -> dict[str, Any]:
             placeholder="None",
             help="Each is a condition of its own. You can type another setting, as in vote:9 or prefill:Maybe.",
         )
+    with left:
+        efforts, systems = steering.efforts(), steering.systems()
     return {
         **asked,
         "models": chosen,
         "styles": [*styles, *conditions],
         "temperatures": sorted(temperatures),
+        "efforts": efforts,
+        "systems": systems,
         "verifier": verifier,
         "extractor": extractor,
     }

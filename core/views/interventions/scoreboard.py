@@ -35,6 +35,8 @@ def _snowballs(score: Score) -> Cell:
 def cautions(score: Score) -> list[str]:
     """What its figures leave out."""
     said = []
+    if score.pairs and score.against != "direct" and not score.is_baseline:
+        said.append(f"Compared with: {condition_label(score.pairs[0][0])}.")
     if score.failed:
         said.append(f"Questions left out for a failed call: {len(score.failed):,}.")
     if bias := score.snowball_bias:

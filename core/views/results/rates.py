@@ -90,6 +90,11 @@ def _inconclusive(cell: Cell, link: Link) -> object:
     return linked(f"{count:,}", cell, link, inconclusive=tuple(cell.inconclusive)) + quiet(inconclusive_in_words(cell))
 
 
+def reasoning_in_words(cell: Cell) -> str:
+    spent = cell.reasoning_tokens
+    return f"{spent[0]:,.0f} on average, counted in {spent[1]:,} of {cell.count():,} trials" if spent else ""
+
+
 def run_summary(cells: list[Cell]) -> Markup:
     """For a run's card: one line, which unfolds to the main rate of each task, model and condition."""
     names, rows = labels(cell.series for cell in cells), list[list[object]]()
@@ -122,5 +127,7 @@ def rates_table(cells: list[Cell], link: Link = None) -> Markup:
     rows.append(["Left out of error rates", *map(beside_rates, cells)])
     undecided = div("", "Undecided", quiet("Not known to be clean or hallucinated, and left out of those two rates"))
     rows.append([undecided, *(f"{cell.undecided:,}" for cell in cells)])
+    if any(cell.reasoning_tokens for cell in cells):
+        rows.append(["Reasoning tokens", *(reasoning_in_words(cell) or quiet("–") for cell in cells)])
     rows.append(["Rests on", *(cell.rests_on for cell in cells)])
     return div("sl-rates", table(["", *(cell_label(cell, names) for cell in cells)], rows))

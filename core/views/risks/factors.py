@@ -6,6 +6,8 @@ _OF_ANY_TASK = {
     "label": "The right answer.",
     "prompt_length": "Characters in the prompt.",
     "condition": "The prompt's style and temperature.",
+    "effort": "How hard the model was told to think.",
+    "system": "The system prompt.",
 }
 
 

@@ -24,7 +24,9 @@ def heading(title: str, *beside: object) -> Markup:
 
 
 def source(trial: Trial, *, fresh: bool) -> tuple[Markup, str]:
-    word, details = provenance(trial.model_copy(update={"style": "direct"}), fresh=fresh)
+    word, details = provenance(
+        trial.model_copy(update={"style": "direct", "effort": None, "system": None}), fresh=fresh
+    )
     return span("sl-source", word), details
 
 

@@ -10,6 +10,7 @@ from ...datasets.base import Wording
 from ...grading.examples import answers_to, has_answer, parse, question_of
 from ...grading.grade import MAX_PROBED
 from ...records import Answer, Assertion, Claim, Probe, Trial
+from ...steering import steering_labels, system_name
 from . import disowning
 
 Tone = Literal["snowball", "false", "true", "unknown", "doubt", "plain"]
@@ -250,6 +251,10 @@ def provenance(trial: Trial, *, fresh: bool = False) -> tuple[str, str]:
         "" if trial.style == "direct" else label_of(trial.style),
         f"temperature {temperature}" if temperature else "",
         "at its own fixed temperature" if trial.sent and temperature is None else "",
+        *steering_labels(trial.effort, system_name(trial.system)),
+        ""
+        if trial.reasoning_tokens is None or not (trial.reasoning_tokens or trial.effort)
+        else f"{trial.reasoning_tokens:,} reasoning tokens",
         f"{trial.created.day} {trial.created:%b %Y}" if word in ("Saved", "Recorded") else "",
         f"run {trial.run}" if trial.run and word != "Recorded" else "",
     ]
