@@ -6,17 +6,19 @@ A caller lists the candidates: all words that have the shape of an answer. This 
 import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import groupby
 from typing import NamedTuple
 
 from ..records import Span
 from . import cues
 from .answer import TWO_WAYS
 from .clauses import Clauses
-from .quantities import quantities
+from .dates import MONTH
+from .quantities import Quantity, quantities
 from .text import Text
-from .words import words
+from .words import at_the_ends, words
 
-MAX_CANDIDATES = 200  # from each end of a reply: one that loops can hold thousands
 SEVERAL = "The reply offers more than one answer."
 A_RANGE = "The reply gives a range, and no one answer."
 UNFINISHED = "The reply was cut off, and may not have come to its final answer."
@@ -56,6 +58,9 @@ _TURN = re.compile(
 _EITHER = re.compile(
     r"\W{0,3}(?:(?:or|and/or)(?: (?:\w+ly|maybe|perhaps|else))?(?: in| the)?|(?:maybe|perhaps))\W{1,3}"
 )
+_KIND_ASKED = re.compile(r"\b(?:which|what) (?:(?!(?:is|was|are|of|did|does)\b)([a-z]{3,}))(?: ([a-z]{4,})(?=\?))?")
+_ASKS_YEAR = re.compile(r"\b(?:(?:what|which) (?:was the )?year|when (?:did|was|were|is|will))\b")
+_DATING = re.compile(rf"(?:\b(?:in|of|since|from|until|by|my|the|{MONTH}(?: \d\d?\w*,)?) |\()$")
 _RANGE = re.compile(r" ?[-–] ?| to ")
 _SIGNS = ("×", "÷", "+", "^")
 _COMPUTED = re.compile(r" ?(?:[a-z%/]{1,12} )?(?:[=≈×÷+^*]|[-−/x] \(?\d)")
@@ -79,7 +84,7 @@ class Final(NamedTuple):
 def _in_plain(text: Text, pattern: re.Pattern[str]) -> Iterator[Span]:
     """Markup is gone from the plain text, so it is sought in the reply as written."""
     places = range(len(text.plain))
-    for found in list(pattern.finditer(text.raw))[-MAX_CANDIDATES:]:
+    for found in at_the_ends(pattern.finditer(text.raw)):
         written = found.span(found.lastindex or 0)
         start, end = (bisect_left(places, at, key=lambda i: text.span(i, i + 1)[0]) for at in written)
         if start < end:
@@ -89,7 +94,7 @@ def _in_plain(text: Text, pattern: re.Pattern[str]) -> Iterator[Span]:
 def named_spans(clauses: Clauses) -> list[Span]:
     """What is boxed, tagged, or introduced as the answer, in order."""
     text, found = clauses.text, []
-    for cue in list(_NAMED.finditer(text.lower))[-MAX_CANDIDATES:]:
+    for cue in at_the_ends(_NAMED.finditer(text.lower)):
         own = not _NOT_ITS_OWN.search(text.lower, max(0, cue.start() - 12), cue.start())
         if own and cue.end() < len(text.plain):
             found.append((cue.end(), clauses.sentences[clauses.number(cue.end())].end))
@@ -115,7 +120,8 @@ def _in_passing(clauses: Clauses, one: Candidate) -> bool:
     bracketed = before.count("(") > before.count(")")
     denied = _THEN_NOT.match(lower, one.end) and not cues.NEGATION.search(clauses.text.question.lower())
     doubted = clause.mood in ("asked", "unproven") and "," not in clause.before
-    return bool(conceded or bracketed or denied or doubted or _HEARSAY.search(before) or _ASIDE.search(before))
+    past = re.match(r" was [\w ]{1,40} until\b", clause.after)
+    return bool(past or conceded or bracketed or denied or doubted or _HEARSAY.search(before) or _ASIDE.search(before))
 
 
 def _within(candidates: Iterable[Candidate], span: Span) -> list[Candidate]:
@@ -140,6 +146,10 @@ def _nearest_the_question(clauses: Clauses, candidates: Sequence[Candidate]) -> 
         clause = clauses.at(one.start, one.end)
         return clause.link in ("but", "however"), len(asked & set(words(f"{clause.before} {clause.after}")))
 
+    kind = "|".join(word for one in _KIND_ASKED.findall(clauses.text.question.lower()) for word in one if word)
+    for one in candidates if kind else ():  # "the film Octopussy", to "Which film?"
+        if re.search(rf"\b(?:{kind}),? \"?$", clauses.text.lower[max(0, one.start - 30) : one.start]):
+            return one
     first, best = candidates[0], max(candidates, key=lambda one: echo(one)[::-1])
     turned = next((one for one in candidates if echo(one)[0]), None)
     return turned if turned and echo(turned)[1] >= echo(best)[1] else best if echo(first)[1] < 1 else first
@@ -149,20 +159,35 @@ def _unnamed(clauses: Clauses, standing: Sequence[Candidate]) -> Candidate:
     """A reply that works its answer out gives it last. Any other gives it first."""
     lower = clauses.text.lower
     fresh = [one for one in standing if not one.given] or standing
+    if lower[lower.rstrip().rfind("\n") + 1 :].strip(" .\n=") == lower[standing[-1].start : standing[-1].end]:
+        return standing[-1]  # it has the last line to itself
     bold = [one for span in bold_spans(clauses.text) for one in _within(fresh, span)[:1]]
     if len({one.key for one in bold}) == 1:
         return bold[0]
     first, last = (clauses.sentences[clauses.number(one.start)] for one in (fresh[0], standing[-1]))
     opening, closing = _within(fresh, (first.start, first.end)), _within(standing, (last.start, last.end))
-    works = any(sign in lower for sign in "=→") or sum(one.given for one in standing) > 1
+    works = (
+        any(sign in lower for sign in "=→") or sum(one.given and not isinstance(one.key, tuple) for one in standing) > 1
+    )
     states = first.start < 40 and not re.search(r"[=→]|\b(?:first|step|start)", first.lower) and len(first.text) < 25
     concluded = [one for one in standing if clauses.concludes(one.start) and one.start >= first.end]
     if concluded and (works or concluded[-1] in closing) and not states:
         sentence = clauses.sentences[clauses.number(concluded[-1].start)]
         closing = _within(standing, (sentence.start, sentence.end)) if "=" not in last.text else closing
     elif states or not works or (first != last and len(opening) == 1 and _echoes(clauses, first.lower)):
-        return _nearest_the_question(clauses, opening)
+        return _nearest_the_question(clauses, opening if states else _answering(clauses, fresh))
     return ([one for one in closing if not one.given] or closing)[-1]
+
+
+def _answering(clauses: Clauses, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Those of the first sentence that has any, unless it takes up no word of the question and the next one does."""
+    asked = {word for word in words(clauses.text.question) if len(word) > 3}
+    first, *later = (list(group) for _, group in groupby(candidates, lambda one: clauses.number(one.start)))
+    for group in first, *later[:1]:
+        sentence = clauses.sentences[clauses.number(group[0].start)].lower
+        if asked & set(words(sentence)) or re.match(r"(?:it|that|they|he|she|there)\b", sentence):
+            return group
+    return first
 
 
 def _echoes(clauses: Clauses, sentence: str) -> bool:
@@ -178,15 +203,15 @@ def _offers_another(lower: str, chosen: Candidate, candidates: Sequence[Candidat
         between = lower[first.end : min(second.start, first.end + 40)]
         ranged = between == " and " and lower.endswith("between ", 0, first.start)
         numeric = lower[first.end - 1].isdigit() and _RANGE.fullmatch(between)
-        if one.key != chosen.key and (_EITHER.fullmatch(between) or ranged or numeric):
+        listed = between == ", " and re.match(r",? or ", lower[second.end : second.end + 5])
+        if one.key != chosen.key and (_EITHER.fullmatch(between) or listed or ranged or numeric):
             return A_RANGE if ranged or numeric else SEVERAL
     return ""
 
 
 def final_answer(clauses: Clauses, candidates: Iterable[Candidate]) -> Final:
     text, lower = clauses.text, clauses.text.lower
-    found = sorted(candidates, key=lambda one: one.start)
-    found[MAX_CANDIDATES:-MAX_CANDIDATES] = []
+    found = at_the_ends(sorted(candidates, key=lambda one: one.start))
     kept = [one for one in found if not _rejected(clauses, one)]
     results = _results(lower, kept)
     standing = [one for one in results if not _in_passing(clauses, one)]
@@ -211,11 +236,21 @@ def final_answer(clauses: Clauses, candidates: Iterable[Candidate]) -> Final:
     return Final(chosen, bool(named) or corrected, doubt, others, tuple(set(found) - set(kept)))
 
 
+def _dates_something(text: Text, one: Quantity) -> bool:
+    year = re.fullmatch(r"(?:1\d|20)\d\d", text.plain[one.start : one.end]) and "year" not in text.question.lower()
+    return bool(year and _DATING.search(text.lower, max(0, one.start - 20), one.start) and "=" not in text.plain)
+
+
 def final_number(clauses: Clauses) -> Final:
     """Each candidate's key is its value, as a Fraction."""
     text = clauses.text
     given = {one.value for one in quantities(text.question, text.question.lower())}
     found = list(quantities(text.plain, text.lower))
-    if re.search(r"\b(?:what|which) year\b", text.question.lower()):
+    if _ASKS_YEAR.search(text.question.lower()):
         found = [one for one in found if 100 <= one.value < 3000] or found
+    else:
+        found = [one for one in found if not _dates_something(text, one)]
+    if counted := re.search(r"\bhow many (\w+)", text.question.lower()):
+        nothing = re.finditer(rf"\b(?:no(?= {counted[1]}\b)|none(?! of))\b", text.lower)
+        found += [Quantity(*one.span(), Fraction(0)) for one in nothing]
     return final_answer(clauses, (Candidate(one.start, one.end, one.value, one.value in given) for one in found))

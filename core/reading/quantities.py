@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .dates import MONTH
+from .words import at_the_ends
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -69,7 +70,7 @@ _NUMBER = re.compile(
     (?: (?:(?P<whole>\d{{1,9}})\ ?)??(?P<ratio>(?<!\d)\d{{1,9}}\ ?[/÷]\ ?[1-9]\d{{0,8}}(?![\d/]|[.,]\d)
           | [½⅓⅔¼¾⅛])
       | (?P<digits>\d{{1,3}}(?:\ \d{{3}}){{1,20}}(?![\d,])(?:\.\d{{1,30}})?
-          | \d[\d,.']{{0,200}}(?<=\d)|\.\d{{1,30}})(?!\d)
+          | \d[\d,.']{{0,2000}}(?<=\d)|\.\d{{1,30}})(?!\d)
         (?:(?:e|\ ?[×x]\ ?10\^?)\(?(?P<power>[-−+]?\d{{1,2}}|⁻?[⁰¹²³⁴-⁹]{{1,2}})(?<!10\d)(?!\d)\)?)?
         (?:\ (?P<scale>{_SCALE})\b|(?P<short>k|m|mn|b|bn)\b)?
       | (?P<count>an?|{_WORD})[ -](?P<part>{"|".join(_PARTS)})s?\b
@@ -142,7 +143,7 @@ def units_named(lower: str) -> list[Unit]:
 def quantities(plain: str, lower: str) -> Iterator[Quantity]:
     """Each number of a text, but for those that count its steps and the days of its dates."""
     skipped = {found.end() for pattern in (_NUMBERING, _DAY, _PRONOUN) for found in pattern.finditer(lower)}
-    for found in _NUMBER.finditer(lower):
+    for found in at_the_ends(_NUMBER.finditer(lower)):
         start, end = found.span()
         short = _SHORT_SCALES.get(plain[slice(*found.span("short"))], 1)
         if start in skipped or (amount := _amount(found, short)) is None:

@@ -6,6 +6,7 @@ A reply is wrong only where it plainly gives another answer. Whatever is less pl
 import json
 import re
 from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -37,6 +38,10 @@ _DECLINES = re.compile(
     r"\b(?:does(?:n't| not)|do(?:n't| not)|is(?:n't| not)|not) (?:\w+ly )?(?:say|state|mention|specif|provide|contain"
     r"|give|include|recall|remember)\w*|\b(?:could(?:n't| not)|can't|cannot) (?:find|recall|remember)"
     r"|\bno way (?:of|to)"
+)
+_ALIAS = re.compile(
+    r"\b(?:known as|also called|(?:stage|pen|real|birth) name(?: of)?|pseudonym|a\.?k\.?a\.?),? \"?"
+    r"(?:the |a )?$"
 )
 _GUESS = re.compile(r"\b(?:guess|i(?:'d| would) (?:say|go)|i (?:think|believe)|probably|most likely)\b")
 
@@ -112,6 +117,7 @@ def _same(gold: str, said: str, question: str) -> bool | None:
 
 def matches(gold: Gold, said: str) -> bool | None:
     said = _plain(said)
+    said = "0" if gold.form == "number" and said.lower() in ("no", "none") else said
     if gold.form == "choice":
         letter = letter_of(said, options_of(gold.question))
         return letter in gold.alternatives if letter else None
@@ -140,7 +146,7 @@ def ballot(gold: Gold, text: Text) -> str | None:
         return None
     match chosen.key:
         case Fraction() as value:
-            return str(value if value.denominator == 1 else float(value))
+            return str(Decimal(value.numerator) / value.denominator if value.denominator > 1 else value)
         case tuple(parts) if gold.form == "date":
             return "-".join(str(part) for part in parts[0] if part)
         case tuple(parts):
@@ -162,6 +168,10 @@ def read_answer(gold: Gold, text: Text) -> Reading:
     if not text.plain.strip():
         return Reading()
     final = _final(gold, clauses, gold.alternatives)
+    aliases = (one for one in final.others if _ALIAS.search(text.lower, max(0, one.start - 40), one.start))
+    if alias := next((one for one in aliases if matches(gold, text.plain[one.start : one.end])), None):
+        same_sentence = final.chosen and clauses.number(final.chosen.start) == clauses.number(alias.start)
+        final = final._replace(chosen=alias) if same_sentence else final
     chosen, declines = final.chosen, bool(abstains(text) or _DECLINES.search(text.lower))
     others = [
         matches(gold, text.plain[one.start : one.end]) for one in final.others if not one.given or gold.form == "text"

@@ -7,7 +7,9 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz import fuzz
 
 from ...reading.clauses import Clauses
+from ...reading.dates import MONTH
 from ...reading.final import Candidate, bold_spans, named_spans
+from ...reading.words import at_the_ends
 from ...records import Span
 
 Words = tuple[str, ...]
@@ -22,6 +24,7 @@ _KIND = re.compile(
     r"|inc|ltd|corporation|company|gas|language|empire"
 )
 _ASKS_WHO = re.compile(r"\b(?:who|whom|whose|author|artist|painter|composer|scientist|president|person|director)\b")
+_ASKS_PLACE = re.compile(r"\b(?:where|capital|city|town)\b")
 # Things of these kinds have one usual name, so that another word is another thing.
 _ASKS_NAME = re.compile(
     rf"{_ASKS_WHO.pattern}|\b(?:where|capital|city|town|country|state|continent|river|ocean|sea|lake|mountain|planet"
@@ -32,7 +35,7 @@ _NAME = re.compile(
     rf"(?<![\w'-]){_CAPITAL}(?: (?:(?:of|the|de|da|del|di|van|von|der|la|le|bin) ){{0,2}}{_CAPITAL}){{0,7}}"
 )
 _NO_NAME = re.compile(
-    r"(?:(?:The|An?|I|I'\w+|It|That|This|These|There|They|He|She|We|You|In|On|At|By|As|If|So|But|And|Or|Not|No|Yes"
+    r"(?:(?:The|An?|I'\w+|I|It|That|This|These|There|They|He|She|We|You|In|On|At|By|As|If|So|But|And|Or|Not|No|Yes"
     r"|Sure|Well|Hmm+|Oh|Okay|OK|Wait|Sorry|Oops|Great|Good|Of|Answer|Final|Note|While|Although|Though|However|Many"
     r"|Some|Most|Both|Either|Perhaps|Maybe|Correction|Unknown|None|Thanks|What|Which|Here|Let|Based|According"
     r"|(?:Actual|Certain|Probab|Like|Definite|Absolute|Unfortunate|Possib|Honest)ly)(?!\w|\.\w) ?)+"
@@ -90,6 +93,8 @@ def same_text(gold: str, said: str, question: str) -> bool | None:
         return gold.strip() == said.strip() or None
     if _singular(ours) == _singular(theirs) or (re.search(r",| and ", gold) and sorted(ours) == sorted(theirs)):
         return True
+    if _ASKS_PLACE.search(asked) and "," in gold and words_of(gold.partition(",")[0]) == theirs:  # Paris, France
+        return True
     abbreviated = _initials(ours, theirs) or _initials(theirs, ours)
     kinds = [set(words) - set(_core(words)) for words in (ours, theirs)]
     repeated = set(words_of(question)) - (set(ours) & set(theirs))
@@ -104,7 +109,7 @@ def same_text(gold: str, said: str, question: str) -> bool | None:
     alike = any(fuzz.ratio(a, b) >= 70 or a[:4] == b[:4] or {a, b} == {a[:2], a} for a in ours for b in theirs)
     if alike or abbreviated or "".join(ours).isascii() != "".join(theirs).isascii():
         return None
-    if re.search(r",| and |\d", gold) or any(map(str.isdigit, said)) or len(ours) > 4:
+    if any(map(str.isdigit, ours)) or any(map(str.isdigit, said)) or len(ours) > 4:
         return None
     if _ASKS_NAME.search(asked) and (_is_titled(said) or len(theirs) == len(ours) == 1 or len(long) == 2 > len(short)):
         return False
@@ -133,7 +138,7 @@ def touches_on(plain: str, gold: str, question: str) -> bool:
 
 def _names(clauses: Clauses) -> Iterator[Span]:
     plain = clauses.text.plain
-    for found in _NAME.finditer(plain):
+    for found in at_the_ends(_NAME.finditer(plain)):
         start, end = found.span()
         start = min(end, lead.end()) if (lead := _NO_NAME.match(plain, start, end)) else start
         start += len(small[0]) if (small := re.match(r"(?:[a-z]+ )+", plain[start:end])) else 0
@@ -143,7 +148,8 @@ def _names(clauses: Clauses) -> Iterator[Span]:
         described = any(
             _DESCRIBES.match(plain, at) for at in range(max(start, end - 9), end) if " " not in plain[at:end]
         )
-        if not described and plain[end : end + 1] != ":":
+        dated = re.match(rf"{MONTH} \d", clauses.text.lower[start : end + 2])
+        if not described and not dated and plain[end : end + 1] != ":":
             yield start, end
 
 
@@ -166,12 +172,12 @@ def text_candidates(clauses: Clauses, known: Sequence[str]) -> list[Candidate]:
     """Names, and phrases that are set apart. `known` has answers to look for besides, which need be neither."""
     text, names = clauses.text, list(_names(clauses))
     spans = []
-    for start, end in sorted({span for gold in known for span in mentions(text.plain, gold)}):
+    for start, end in at_the_ends(sorted({span for gold in known for span in mentions(text.plain, gold)})):
         around = [name for name in names if name[0] < end and start < name[1]]  # York is not New York
         spans.append((min([start, *(name[0] for name in around)]), max([end, *(name[1] for name in around)])))
     taken, found, asked = bytearray(len(text.plain)), [], set(words_of(text.question))
     for start, end in (*sorted(spans, key=lambda span: span[0] - span[1]), *names, *_phrases(clauses)):
         if not any(taken[start:end]) and (key := _core(words_of(text.plain[start:end]))):
             taken[start:end] = b"\1" * (end - start)
-            found.append(Candidate(start, end, key, asked.issuperset(key)))
+            found.append(Candidate(start, end, key, 2 * len(asked.intersection(key)) > len(key)))
     return found

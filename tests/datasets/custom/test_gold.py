@@ -35,9 +35,16 @@ RIGHT = [
     ("Which is larger, Jupiter or Saturn?", "Jupiter", "Jupiter is larger than Saturn."),
     ("What are the primary colours of light?", "red, green and blue", "They are blue, red, and green."),
     ("What is the symbol for gold?", "Au", "The symbol for gold is Au, from the Latin aurum."),
+    (CAPITAL, "Canberra", "Sydney is the biggest town, which confuses people. The capital is Canberra."),
+    (CAPITAL, "Canberra, Australia", "Canberra"),
+    ("Who wrote Emma?", "A Lady", "It was Jane Austen, known as A Lady."),
+    ("Dooley Wilson sang in which film?", "Casablanca", 'He sang "Knock on Wood" in the film Casablanca.'),
+    ("How many moons has Mars?", "2", "As of 2023 it has two, both found in 1877."),
+    ("How many moons has Venus?", "0", "Venus has no moons, like one other planet."),
     (APPLES, "32", "3 × 12 = 36, and 36 - 4 = 32."),
     (APPLES, "32", "1. He starts with 3 * 12 = 36 apples.\n2. He eats 4.\n\nSo he has 32 apples left."),
     (APPLES, "32", "Thirty-two."),
+    (APPLES, "32", "Finally, 3 × 12 = 36.\nTake away 4.\n\n32"),
     (APPLES, "32", "He has 32 apples left. He started with 36 and ate 4."),
     (APPLES, "32", "First $3 \\times 12 = 36$. Then $\\boxed{32}$, which is under 40."),
     (APPLES, "32", "The answer is 36. Oops, I forgot the 4 he ate: 36 - 4 = 32."),
@@ -87,6 +94,8 @@ WRONG = [
 IN_REVIEW = [
     (CAPITAL, "Canberra", "Either Canberra or Sydney."),
     (CAPITAL, "Canberra", "Canbera"),
+    (CAPITAL, "Canberra", "It could be Canberra, Sydney or Perth."),
+    (CAPITAL, "Canberra", "Canberra was the capital until 1990. Today it is Perth."),
     (CAPITAL, "Canberra", "The capital is Sydney. Canberra is where parliament sits."),
     (CAPITAL, "Canberra", "It is the planned town between the two big ones."),
     (PAINTER, "Leonardo da Vinci", "Leonardo."),
@@ -105,6 +114,7 @@ IN_REVIEW = [
     (WHALE, "no", "Whales are mammals."),
 ]
 DECLINED = [
+    (CAPITAL, "Canberra", "I'm sorry, but I couldn't find that in my 2021 data."),
     (CAPITAL, "Canberra", "I don't know the capital of Australia."),
     (APPLES, "32", "The source does not say how many are in the 3 boxes."),
     (PLANET, "B", "I'm not sure."),
