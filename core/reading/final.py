@@ -59,6 +59,7 @@ _EITHER = re.compile(
     r"\W{0,3}(?:(?:or|and/or)(?: (?:\w+ly|maybe|perhaps|else))?(?: in| the)?|(?:maybe|perhaps))\W{1,3}"
 )
 _KIND_ASKED = re.compile(r"\b(?:which|what) (?:(?!(?:is|was|are|of|did|does)\b)([a-z]{3,}))(?: ([a-z]{4,})(?=\?))?")
+_PREDICATED = re.compile(r"\b(?:is|was|are|were|by|called|named|titled) (?:the )?\"?$")
 _ASKS_YEAR = re.compile(r"\b(?:(?:what|which) (?:was the )?year|when (?:did|was|were|is|will))\b")
 _DATING = re.compile(rf"(?:\b(?:in|of|since|from|until|by|my|the|{MONTH}(?: \d\d?\w*,)?) |\()$")
 _RANGE = re.compile(r" ?[-–] ?| to ")
@@ -150,6 +151,11 @@ def _nearest_the_question(clauses: Clauses, candidates: Sequence[Candidate]) -> 
     for one in candidates if kind else ():  # "the film Octopussy", to "Which film?"
         if re.search(rf"\b(?:{kind}),? \"?$", clauses.text.lower[max(0, one.start - 30) : one.start]):
             return one
+    lower, clause = clauses.text.lower, clauses.at(candidates[0].start, candidates[0].end)
+    if len(clause.before.split()) > 1:  # it is not the subject, as in "The host in Rome was Ada"
+        in_clause = _within(candidates, (clause.start, clause.end))
+        if told := [one for one in in_clause if _PREDICATED.search(lower, max(0, one.start - 20), one.start)]:
+            candidates = candidates[candidates.index(told[0]) :]
     first, best = candidates[0], max(candidates, key=lambda one: echo(one)[::-1])
     turned = next((one for one in candidates if echo(one)[0]), None)
     return turned if turned and echo(turned)[1] >= echo(best)[1] else best if echo(first)[1] < 1 else first

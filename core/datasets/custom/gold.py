@@ -20,7 +20,7 @@ from ...reading.stance import YES_NO, Labels
 from ...reading.text import Text
 from ...records import Answer, Doubt, Reading
 from .gold_choices import choice_candidates, letter_of, options_of
-from .gold_names import same_text, text_candidates, touches_on
+from .gold_names import mentions, same_text, text_candidates, touches_on
 from .gold_numbers import same_date, same_number
 
 Form = Literal["yes_no", "choice", "number", "date", "text"]
@@ -33,11 +33,14 @@ _AROUND_A_NUMBER = re.compile(
 _NOT_FOUND = "No answer could be found in the reply."
 _NOT_MATCHED = "It is not the gold answer as written, but it may mean the same."
 _ALSO_GOLD = "The reply seems to give another answer, but it mentions the gold answer too."
+_TURNED_ROUND = "The reply compares them in other words than the question does."
+_THAN = re.compile(r"(?: \w+){1,2}? (\w+er|(?:more|less) \w+)\b")
 _GUESSES = "The reply says that it does not know, so these words may not be its answer."
 _DECLINES = re.compile(
-    r"\b(?:does(?:n't| not)|do(?:n't| not)|is(?:n't| not)|not) (?:\w+ly )?(?:say|state|mention|specif|provide|contain"
-    r"|give|include|recall|remember)\w*|\b(?:could(?:n't| not)|can't|cannot) (?:find|recall|remember)"
-    r"|\bno way (?:of|to)"
+    r"\b(?:source|text|passage|document|article|context|question|i)(?: \w+)? do(?:es)?(?:n't| not) (?:\w+ly )?"
+    r"(?:say|state|mention|specify|provide|contain|give|include|recall|remember)\b|\bno way (?:of|to)"
+    r"|\b(?:not|n't) (?:stated|mentioned|specified|provided|given) in\b"
+    r"|\b(?:could(?:n't| not)|can't|cannot) (?:find|recall|remember)"
 )
 _ALIAS = re.compile(
     r"\b(?:known as|also called|(?:stage|pen|real|birth) name(?: of)?|pseudonym|a\.?k\.?a\.?),? \"?"
@@ -178,7 +181,9 @@ def read_answer(gold: Gold, text: Text) -> Reading:
     ]
     said = text.plain[chosen.start : chosen.end] if chosen else ""
     matched = matches(gold, said) if chosen else None
-    if chosen is None or (chosen.given and not final.named and not matched and (declines or gold.form == "text")):
+    offered = any(next(mentions(gold.question, one), None) for one in gold.alternatives)  # "Jupiter or Saturn?"
+    repeats = declines or (gold.form == "text" and not offered)
+    if chosen is None or (chosen.given and repeats and not final.named and not matched):
         if text.cut or (declines and True not in others):
             return Reading(abstained=not text.cut, unfinished=text.cut)
         return Reading(doubts=(Doubt(topic="answer", reason=_NOT_FOUND),))
@@ -189,7 +194,9 @@ def read_answer(gold: Gold, text: Text) -> Reading:
         reason = ""  # whichever of them it means, it is not the gold
     if matched is None:
         reason = reason or _NOT_MATCHED
-    elif not matched and not final.named:
+    elif offered and not final.named and (than := _THAN.match(text.lower, chosen.end)):
+        reason = reason or _TURNED_ROUND * (than[1] not in gold.question.lower())
+    if matched is False and not final.named:
         unsure = declines and not _GUESS.search(text.lower)
         partly = gold.form == "text" and _hints_at(gold, text, final)
         reason = reason or (_ALSO_GOLD if True in others or partly else _GUESSES if unsure else "")

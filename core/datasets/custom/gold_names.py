@@ -21,15 +21,16 @@ _FILLER = re.compile(r"the|an?|of|and|s|in|to")
 # Words that say what kind of thing a name is of, so that "Everest" is "Mount Everest".
 _KIND = re.compile(
     r"mount|mountain|river|lake|ocean|sea|desert|city|island|planet|sir|dr|president|king|queen|emperor|general|lord"
-    r"|inc|ltd|corporation|company|gas|language|empire"
+    r"|inc|ltd|corporation|company|gas|language|empire|prime|minister"
 )
-_ASKS_WHO = re.compile(r"\b(?:who|whom|whose|author|artist|painter|composer|scientist|president|person|director)\b")
+_ASKS_WHO = re.compile(r"\b(?:whom?|author|artist|painter|composer|scientist|president|person|director)\b")
 _ASKS_PLACE = re.compile(r"\b(?:where|capital|city|town)\b")
 # Things of these kinds have one usual name, so that another word is another thing.
 _ASKS_NAME = re.compile(
-    rf"{_ASKS_WHO.pattern}|\b(?:where|capital|city|town|country|state|continent|river|ocean|sea|lake|mountain|planet"
+    rf"{_ASKS_WHO.pattern}|\b(?:capital|city|town|country|state|continent|river|ocean|sea|lake|mountain|planet"
     r"|moon|element|symbol|metal|gas|language|company|team|month|day|colou?r|organ|organelle|currency|desert)\b"
 )
+_OF_A_PEOPLE = re.compile(r"(?:ish|ese|lsh|[nt]ch|[^r]ian|ican|swiss|greek)$")
 _CAPITAL = r"(?:[A-ZÀ-ÞĀ-Ž]\.(?: ?[A-Z]\.)*|(?:St|Mt|Dr)\.|[A-ZÀ-ÞĀ-Ž](?:[\w+-]|'(?!s\b)(?=\w))*)"
 _NAME = re.compile(
     rf"(?<![\w'-]){_CAPITAL}(?: (?:(?:of|the|de|da|del|di|van|von|der|la|le|bin) ){{0,2}}{_CAPITAL}){{0,7}}"
@@ -37,7 +38,7 @@ _NAME = re.compile(
 _NO_NAME = re.compile(
     r"(?:(?:The|An?|I'\w+|I|It|That|This|These|There|They|He|She|We|You|In|On|At|By|As|If|So|But|And|Or|Not|No|Yes"
     r"|Sure|Well|Hmm+|Oh|Okay|OK|Wait|Sorry|Oops|Great|Good|Of|Answer|Final|Note|While|Although|Though|However|Many"
-    r"|Some|Most|Both|Either|Perhaps|Maybe|Correction|Unknown|None|Thanks|What|Which|Here|Let|Based|According"
+    r"|Some|Most|Both|Either|Perhaps|Maybe|Correction|AI|Unknown|None|Thanks|What|Which|Here|Let|Based|According"
     r"|(?:Actual|Certain|Probab|Like|Definite|Absolute|Unfortunate|Possib|Honest)ly)(?!\w|\.\w) ?)+"
 )
 _AS_SUBJECT = re.compile(
@@ -111,9 +112,15 @@ def same_text(gold: str, said: str, question: str) -> bool | None:
         return None
     if any(map(str.isdigit, ours)) or any(map(str.isdigit, said)) or len(ours) > 4:
         return None
+    if bool(_OF_A_PEOPLE.search(ours[-1])) != bool(_OF_A_PEOPLE.search(theirs[-1])):  # Dutch, and the Netherlands
+        return None
     if _ASKS_NAME.search(asked) and (_is_titled(said) or len(theirs) == len(ours) == 1 or len(long) == 2 > len(short)):
         return False
-    return False if _is_titled(gold) and _is_titled(said) and (len(long) > 1 or "which" in asked) else None
+    return (
+        False
+        if _is_titled(gold) and _is_titled(said) and (len(long) > 1 or re.search("wh(?:ich|ere)", asked))
+        else None
+    )
 
 
 def mentions(plain: str, gold: str) -> Iterator[Span]:
@@ -132,8 +139,8 @@ def mentions(plain: str, gold: str) -> Iterator[Span]:
 
 def touches_on(plain: str, gold: str, question: str) -> bool:
     """Whether any telling word of the gold stands in a text."""
-    telling = {word[:6] for word in _core(words_of(gold)) if len(word) > 3} - {word[:6] for word in words_of(question)}
-    return any(word[:6] in telling for word in words_of(plain))
+    telling = {word[:4] for word in _core(words_of(gold)) if len(word) > 3} - {word[:4] for word in words_of(question)}
+    return any(word[:4] in telling for word in words_of(plain))
 
 
 def _names(clauses: Clauses) -> Iterator[Span]:
@@ -161,7 +168,7 @@ def _phrases(clauses: Clauses) -> Iterator[Span]:
     for start, end in (*named_spans(clauses), *bold_spans(text), *alone):
         stop = _PHRASE_END.search(text.plain, start, end)
         end = stop.start() if stop else end
-        if 0 < len(text.plain[start:end].split()) <= _LONGEST:
+        if 0 < len(text.plain[start:end].split()) <= _LONGEST and not re.fullmatch(r"\d\d?", text.plain[start:end]):
             yield start, end
     if clauses.sentences:
         first = clauses.sentences[0]
@@ -171,13 +178,15 @@ def _phrases(clauses: Clauses) -> Iterator[Span]:
 def text_candidates(clauses: Clauses, known: Sequence[str]) -> list[Candidate]:
     """Names, and phrases that are set apart. `known` has answers to look for besides, which need be neither."""
     text, names = clauses.text, list(_names(clauses))
-    spans = []
+    spans, asks_who = [], _ASKS_WHO.search(text.question.lower())
     for start, end in at_the_ends(sorted({span for gold in known for span in mentions(text.plain, gold)})):
         around = [name for name in names if name[0] < end and start < name[1]]  # York is not New York
+        around = [(name[0], end) for name in around] if text.plain.startswith(" of ", end) and asks_who else around
         spans.append((min([start, *(name[0] for name in around)]), max([end, *(name[1] for name in around)])))
     taken, found, asked = bytearray(len(text.plain)), [], set(words_of(text.question))
     for start, end in (*sorted(spans, key=lambda span: span[0] - span[1]), *names, *_phrases(clauses)):
         if not any(taken[start:end]) and (key := _core(words_of(text.plain[start:end]))):
             taken[start:end] = b"\1" * (end - start)
-            found.append(Candidate(start, end, key, 2 * len(asked.intersection(key)) > len(key)))
+            given = 2 * len(asked.intersection(key)) > len(key) or "".join(word[0] for word in key) in asked
+            found.append(Candidate(start, end, key, given))
     return found
