@@ -44,7 +44,9 @@ def label_by(trial: Trial, judge: Judge) -> Label | None:
 def marked_by(trial: Trial, who: Label, statement: str, holds: bool | None) -> Trial:
     """Sets one mark in this judge's label, or with None takes it out. The reply is clean once all are marked true."""
     held = label_by(trial, judge_of(who))
-    marks = {said: mark for said, mark in held.marks.items() if said != statement} if held else {}
+    worded = {claim.span: claim.about[0] for claim in trial.claims if claim.span}  # a release may word one anew
+    marks = {worded.get(mark.span or (0, 0), said): mark for said, mark in (held.marks if held else {}).items()}
+    marks.pop(statement, None)
     if holds is not None:
         marks[statement] = Mark(holds=holds)
     faulty = held is not None and held.clean is False and clean_by(held.marks.values()) is not False  # as a whole

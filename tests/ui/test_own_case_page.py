@@ -18,6 +18,17 @@ def filled(shown, **texts):
     return shown.run()
 
 
+def test_the_page_opens_on_a_recorded_statement_that_is_disowned(page):
+    text = page("custom").text
+    assert all(words in text for words in ("Disowned", "It said “The local council", "Recorded", "notice is invented"))
+    assert "Live" not in text
+
+
+@pytest.mark.parametrize("name", ["results", "failures", "labelling", "risks", "interventions"])
+def test_the_pages_that_list_tasks_take_it(page, name):
+    assert page(name, task="custom").app.title
+
+
 def test_a_case_is_asked_disowned_and_labelled_in_one_click(asking, endpoint, store):
     endpoint.script = inventor
     shown = filled(asking("custom"), source=SOURCE).click("Ask").finish("custom")

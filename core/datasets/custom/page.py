@@ -6,7 +6,7 @@ import streamlit as st
 
 from ...engine.judge import reference_of
 from ...engine.labelling import label_by, marked_by
-from ...engine.trial import MAX_SAMPLES
+from ...engine.trial import MAX_SAMPLES, for_verifier
 from ...grading.labels import judge_of
 from ...records import Claim, Label, Trial
 from ...support import nli
@@ -62,7 +62,7 @@ def _sampling(stage: Stage, trial: Trial, choices: Choices) -> None:
     safe_text.quiet("What a model knows, it tends to say each time. What it invents tends to change.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         wanted = st.number_input("Samples", 1, MAX_SAMPLES, 5, width=140)
-        own = choices.model == (trial.verifier or trial.model)
+        own = for_verifier(trial, choices.model or "") is trial
         calls = max(0, wanted - len(trial.samples) * own)
         st.button(
             f"Ask the question afresh ({calls} call{'s' * (calls != 1)})",
