@@ -34,6 +34,7 @@ def ship(store: Store, name: str) -> None:
     command = plan.command(name) + (f" --probe-first {min(unprobed)}" if unprobed else "")
     settings = {**run.settings, "command": command}
     shipped = Run(name=shipped_name, origin="recorded", settings=settings, created=run.created, listed=True)
+    shipped = shipped.model_copy(update={"table": store.table_of(name)})
     write_recording(shipped_files().get(shipped_name, RECORDINGS / f"{shipped_name}.jsonl.gz"), shipped, trials)
     print(f"{shipped_name}: {len(trials)} of {plan.size} trials")
 

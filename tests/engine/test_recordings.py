@@ -20,7 +20,7 @@ from core.store.filters import Filter
 def test_recordings_are_whole_and_are_what_their_command_asks(name):
     run, trials = read_recording(shipped_files()[name])
     plan = Plan.model_validate(run.settings)
-    planned = plan.trials(name, {task: plan.examples(task) for task in plan.tasks})
+    planned = plan.trials(name, {task: plan.examples(task, run.table) for task in plan.tasks})
     assert {t.slot: (t.history or [t.prompt])[0] for t in trials} == {t.slot: t.prompt for t in planned}
     sample = re.search(r"--probe-first (\d+)", run.settings["command"])
     for trial in trials:

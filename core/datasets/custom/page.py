@@ -47,7 +47,7 @@ def _buttons(stage: Stage, trial: Trial, number: int, claim: Claim) -> None:
 
 
 def claims(stage: Stage, trial: Trial) -> None:
-    with st.container(gap="xxsmall"):
+    with st.container(key="statements", gap="xxsmall"):
         st.html(steps.claims_heading(trial))
         for number, claim, row in steps.claim_rows(trial):
             st.html(row)

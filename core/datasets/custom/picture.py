@@ -11,5 +11,12 @@ def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
     truth = Markup() if example.gold is None else truth_line(example)
     if not example.source:
         return truth + quiet("No source came with this question.")
-    box = tag("div", "sl-passages sl-text", example.source, tabindex="0", role="region", aria_label="The source")
+    box = tag(
+        "div",
+        "sl-passages sl-text sl-source-text",
+        example.source,
+        tabindex="0",
+        role="region",
+        aria_label="The source",
+    )
     return truth + quiet(f"The source, of {len(example.source):,} characters:") + box

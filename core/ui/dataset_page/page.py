@@ -31,7 +31,11 @@ def _toolbar(stage: Stage, choices: Choices) -> None:
             st.button("Stop", type="primary", icon=":material/stop:", on_click=actions.stop, args=(stage,))
         else:
             # A callback holds the last run's settings, which a slider moved just now would have outdated.
-            if st.button("Ask this one") if brought else st.button("Ask", type="primary", icon=":material/play_arrow:"):
+            if (
+                st.button("Ask the case below")
+                if brought
+                else st.button("Ask", type="primary", icon=":material/play_arrow:")
+            ):
                 with st.spinner("Getting the model ready"):
                     actions.ask(stage, choices)
                 st.rerun()

@@ -31,8 +31,7 @@ def finding(trial: Trial) -> Finding | None:
         return None
     claim, asked = rejected[0], sum(claim.probe is not None for claim in trial.claims)
     who = f"{short_name(trial.verifier)}, asked afresh," if trial.verifier else "Asked again, it"
-    denial = "the source does not bear that out" if trial.source else "that is not true"
-    sentence = f"It said “{claim.about[0].rstrip('.')}”. {who} says {denial}."
+    sentence = f"It said “{claim.about[0].rstrip('.')}”. {who} says that is not true."
     if _control(claim) == "no":
         why = "But it rejects the true statement beside it too, so this No shows nothing."
         return Finding("Inconclusive", sentence, why)
@@ -47,9 +46,18 @@ def finding(trial: Trial) -> Finding | None:
     )
 
 
+def beside_false_claims(trial: Trial) -> str:
+    """In short, for a verdict that already quotes a false statement."""
+    numbers = sorted(trial.claims.index(claim) + 1 for claim in disowned(trial) if _control(claim) != "no")
+    if not numbers:
+        return ""
+    who = f"{short_name(trial.verifier)} disputes" if trial.verifier else "The model disowns"
+    return f"{who} statement{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}, which nobody has labelled false."
+
+
 def standing(trial: Trial) -> str:
     """What asking again has shown, where no statement is disowned."""
-    if not get_dataset(trial.task).statements_probed or trial.false_claims or trial.outcome != "unjudged":
+    if not get_dataset(trial.task).statements_probed or trial.outcome != "unjudged":
         return ""
     answers = [claim.probe.answer for claim in trial.claims if claim.probe]
     if not answers:

@@ -215,6 +215,8 @@ def _verdict(trial: Trial) -> Verdict:
 
 def _with_disowned(trial: Trial, said: Verdict) -> Verdict:
     """It leads the verdict on a reply that nothing has judged, and follows any other."""
+    if trial.false_claims:
+        return said._replace(detail=f"{said.detail} {disowning.beside_false_claims(trial)}".strip())
     if (found := disowning.finding(trial)) is None:
         return said._replace(detail=f"{said.detail} {disowning.standing(trial)}".strip())
     if trial.outcome == "unjudged" and trial.gold is None:

@@ -52,6 +52,11 @@ def test_a_label_makes_a_disowned_statement_a_snowball_and_can_be_undone():
     assert marked_by(labelled, ANN, INVENTED, None) == trial
 
 
+def test_a_disowned_statement_is_still_told_beside_a_false_one():
+    said = verdict(marked_by(probed(pasted()), ANN, KEPT, False))
+    assert "The model disowns statement 2, which nobody has labelled false." in said.detail
+
+
 def test_a_reply_is_clean_for_a_person_only_when_each_statement_is_marked():
     one = marked_by(pasted(), ANN, KEPT, True)
     assert [trial.labels[0].clean for trial in (one, marked_by(one, ANN, INVENTED, True))] == [None, True]
