@@ -1,8 +1,6 @@
 import pytest
 
-from core.engine.job import Job, Limits
 from core.engine.plan import make_plan
-from core.engine.round_trip import save_unasked
 from core.errors import SnowlabError
 from core.steering import checked_effort, checked_system, system_name
 
@@ -36,10 +34,3 @@ def test_an_embedded_model_is_never_said_to_have_had_a_level():
     ]
     with pytest.raises(SnowlabError, match="has no levels"):
         make_plan(tasks={"primes": 1}, models=["local:m"], efforts=["low", "high"])
-
-
-@pytest.mark.parametrize("setting", [{"efforts": ["low"]}, {"systems": ["Be brief."]}])
-def test_a_file_of_questions_never_leaves_them_out(store, setting):
-    job = Job("r", make_plan(tasks={"primes": 1}, models=["openai:m"], **setting), Limits(), store)
-    with pytest.raises(SnowlabError, match="cannot set an effort or a system prompt"):
-        save_unasked(job)

@@ -21,6 +21,7 @@ from ..grading.grade import graded, pending, prompts_for
 from ..models.names import answers_for, served_name
 from ..records import Exchange, Run, Trial
 from ..request import Request
+from ..steering import ON
 from ..store.filters import Filter
 from ..store.store import Store
 from .asking import TrialAsking
@@ -28,6 +29,8 @@ from .intake import SHIPPED_PREFIX, numbered
 from .job import Job, Limits, claim_run
 from .pasting import is_echo
 from .plan import Plan
+
+_CARRIED = ("top_p", "effort", "system", "thinking_with_system")  # the needs that a file can state
 
 
 class _Call(NamedTuple):
@@ -68,22 +71,20 @@ def _request(call: _Call, max_tokens: int | None) -> Request | str:
     if call.probe:
         return Request(call.probe)
     trial = call.trial
-    if trial.effort or trial.system:
-        return "such a file cannot set an effort or a system prompt"
-    first = Request(trial.prompt, trial.temperature or 0, max_tokens)
+    first = Request(trial.prompt, trial.temperature or 0, max_tokens, effort=trial.effort, system=trial.system)
     try:
         request = condition_of(trial.style).reply(TrialAsking(trial, first, _no_calls, None), value_of(trial.style))
     except _SeveralCalls:
         request = None
     if not isinstance(request, Request) or request.history:
         return f"{trial.style} needs several calls, each built on the replies before it"
-    if needs := [need for need in request.needs if need != "top_p"]:
+    if needs := [need for need in request.needs if need not in _CARRIED]:
         return f"{trial.style} needs {needs[0]}, which such a file cannot ask for"
     return request
 
 
 def _settings(request: Request) -> dict[str, Any]:
-    optional = {"top_p": request.top_p, "max_tokens": request.max_tokens}
+    optional = {"top_p": request.top_p, "max_tokens": request.max_tokens, "effort": request.effort}
     return {"temperature": request.temperature, **{name: value for name, value in optional.items() if value}}
 
 
@@ -94,7 +95,7 @@ def _questions(calls: Iterable[_Call], max_tokens: int | None) -> list[Question]
             f"These conditions cannot be exported: {'; '.join(refusals)}. Make a run without them, or ask a model."
         )
     return [
-        Question(call.id, request.prompt, served_name(call.model), _settings(request))
+        Question(call.id, request.prompt, served_name(call.model), _settings(request), request.system)
         for call, request in requests
         if isinstance(request, Request)
     ]
@@ -157,6 +158,8 @@ def export_questions(store: Store, name: str, layout: Layout, model: str | None 
         raise SnowlabError(f"A batch is for one model. Choose one of {', '.join(models)}, and export each in turn.")
     if layout == "batch" and calls[0].model == "unknown":
         raise SnowlabError("A batch must name its model, and the run does not. Import it again with the model's name.")
+    if layout == "batch" and any(call.trial.effort == ON and not call.probe for call in calls):
+        raise SnowlabError(f"A batch takes a level of effort, and {ON!r} is none. Export plain rows instead.")
     later = len(calls[MOST_IN_A_BATCH:]) if layout == "batch" else 0
     calls = calls[: len(calls) - later]
     summary = "Questions: {:,}. Probes and controls: {:,}. Each needs a fresh context.".format(*_counts(calls))
@@ -247,7 +250,7 @@ def import_replies(
         stored = {row["id"] for row in store.columns(["id"], Filter(run=(name,)))}
         probes = {trial.id: {*prompts_for(trial, "all"), *(one.prompt for one in trial.asked)} for trial in trials}
         calls = {call.id: call for t in trials for call in (_Call(t, probe) for probe in (None, *probes[t.id]))}
-        taken: dict[str, int] = defaultdict(int)  # by id, the row that gave its reply
+        taken: defaultdict[str, int] = defaultdict(int)  # by id, the row that gave its reply
 
         def take(reply: Reply | Rejected) -> None:
             if isinstance(reply, Rejected):

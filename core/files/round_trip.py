@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..errors import SnowlabError
 from ..records import Exchange
+from ..request import Request
 from .columns import Record, is_reply_name
 from .entries import Choices, Entry, dig, first
 from .export import from_cell, to_cell
@@ -16,10 +17,11 @@ from .formats import clean, finish_of
 from .logs import batch_output
 from .logs.conversations import entry_for
 from .plain_rows import Table
-from .rows import QUESTION_NAMES, Content, Header, Rejected, Row, column_name, read_rows
+from .rows import Content, Header, Rejected, Row, column_name, read_rows
 
 Layout = Literal["batch", "jsonl", "csv"]
 MOST_IN_A_BATCH = 50_000  # OpenAI's limit
+_IN_A_BATCH = {"max_tokens": "max_completion_tokens", "effort": "reasoning_effort"}
 _IDS = ("custom_id", "id")
 _NEEDS = "it needs the column id, as in the exported questions, and a column of replies, such as response"
 _HEADER = Header(lambda names, _: bool({*names} & {*_IDS}) and any(map(is_reply_name, names)), _NEEDS)
@@ -30,7 +32,8 @@ class Question(NamedTuple):
     id: str
     prompt: str
     model: str
-    settings: dict[str, Any]  # temperature, and perhaps top_p and max_tokens
+    settings: dict[str, Any]  # temperature, and perhaps top_p, max_tokens and effort
+    system: str | None = None
 
 
 class Reply(NamedTuple):
@@ -42,13 +45,14 @@ class Reply(NamedTuple):
 
 
 def _request(question: Question) -> dict[str, Any]:
-    settings = {name.replace("max_", "max_completion_"): value for name, value in question.settings.items()}
-    body = {"model": question.model, "messages": [{"role": "user", "content": question.prompt}], **settings}
+    settings = {_IN_A_BATCH.get(name, name): value for name, value in question.settings.items()}
+    body = {"model": question.model, "messages": Request(question.prompt, system=question.system).messages, **settings}
     return {"custom_id": question.id, "method": "POST", "url": "/v1/chat/completions", "body": body}
 
 
 def _plain(question: Question) -> dict[str, Any]:
-    return {"id": question.id, "prompt": question.prompt, "model": question.model, **question.settings}
+    system = {"system": question.system} if question.system else {}
+    return {"id": question.id, "prompt": question.prompt, **system, "model": question.model, **question.settings}
 
 
 def question_lines(questions: Sequence[Question], layout: Layout) -> Iterable[str]:
@@ -102,7 +106,7 @@ def _of_table(table: Table, number: int, record: Record) -> list[Reply | Rejecte
     """The table takes the id for the question."""
     if not str(record["id"]).strip():
         return [Rejected(number, "it has no id.")]
-    prompt = first(record, *QUESTION_NAMES[1::-1])
+    prompt = first(record, "prompt")
     return [
         _reply(found, record["id"], from_cell(prompt) if isinstance(prompt, str) else "")
         if isinstance(found, Entry)

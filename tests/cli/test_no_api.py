@@ -194,3 +194,15 @@ def test_a_table_of_ones_own_makes_the_round_trip(snowlab, store, tmp_path):
     snowlab(f"questions r {(path := tmp_path / 'q.jsonl')}")
     snowlab(f"replies r {write(path, [{**row, 'response': 'It is Lima.'} for row in lines(path)])}")
     assert [(trial.gold, trial.response) for trial in trials(store, "r")] == [("Lima", "It is Lima.")]
+
+
+def test_effort_and_system_prompt_go_with_the_question_and_not_with_its_probes(snowlab, tmp_path):
+    snowlab("run primes -n 1 --name r --model openai:gpt-4o --effort low --system Hurry. --no-calls")
+    snowlab(f"questions r {(path := tmp_path / 'q.jsonl')}")
+    assert [(row["system"], row["effort"]) for row in lines(path)] == [("Hurry.", "low")]
+    snowlab(f"questions r {path} --batch")
+    (request,) = lines(path)
+    assert (request["body"]["messages"][0]["content"], request["body"]["reasoning_effort"]) == ("Hurry.", "low")
+    snowlab(f"replies r {write(path, [output(request, 'No, it is divisible by 13.')])}")
+    snowlab(f"questions r {path}")
+    assert [list(row) for row in lines(path)] == [["id", "prompt", "model", "temperature"]] * 2

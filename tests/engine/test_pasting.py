@@ -2,6 +2,7 @@ import pytest
 
 from core import grade
 from core.engine.pasting import to_copy, with_pasted
+from core.engine.trial import for_verifier
 from core.errors import SnowlabError
 from core.grading.grade import graded, pending
 from core.grading.review import probe_corrected
@@ -56,3 +57,9 @@ def test_a_reply_that_a_model_sent_is_never_replaced(trial):
     probe = pending(trial)[0]
     with pytest.raises(SnowlabError, match="no longer waits"):
         with_pasted(graded(trial, asked=(Exchange(prompt=probe, response="No", finish="stop"),)), probe, "Yes")
+
+
+def test_a_sidebar_model_is_the_chatbot_that_was_named_without_its_provider(trial):
+    named = trial.model_copy(update={"model": "gpt-4"})
+    assert for_verifier(named, "openai:gpt-4") is named
+    assert for_verifier(named, "openai:gpt-4o").verifier == "openai:gpt-4o"

@@ -30,6 +30,7 @@ def test_pasted_probes_give_a_verdict_that_outlasts_a_reload(page, pasted):
     shown = page("primes", trial=pasted.id)
     first, second = copied(shown)
     assert {first, second} == {*pending(pasted)}
+    assert "Messages to copy into new chats: 2." in shown.text
     assert "Every box is blank" in paste(shown, "", " ").text
     assert "Not saved. That is the message that you copied." in paste(shown, first, "Lovely day.").text
     assert "It gives no clear Yes or No" in shown.text

@@ -37,8 +37,8 @@ def _replies(run: str) -> None:
     if file is None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        column = st.text_input("The column of replies, if it is unclear", max_chars=100)
-        other_name = st.text_input("The file's name for the model, if it differs", max_chars=200)
+        column = st.text_input("Reply column, if unclear", max_chars=100)
+        other_name = st.text_input("The model's other name", max_chars=200)
         pressed = st.button("Import the replies", type="primary")
     if pressed:
         with st.spinner("Grading"):

@@ -130,6 +130,8 @@ def show(task: str) -> None:
             stage.error = None
         if stage.trial and stage.trial.origin == "recorded" and stage.trial.run is None:
             safe_text.quiet("This is a copy of a recording, with a link of its own. It counts in no run's rates.")
+        if stage.trial and not stage.live:
+            pasted_probes.pointer(stage.trial)
         download.offer()
     scene.perform(stage)
     if stage.live:

@@ -16,6 +16,7 @@ from ..site import access
 from ..state import store
 from .state import Stage
 
+_TITLE = "Ask again in your own chat"
 _WHY = (
     "Copy each message into a new chat with the same chatbot, one chat for each, and paste back what it says. In the "
     "old chat it would see its first reply and defend it. Use a temporary chat if it remembers earlier ones. The "
@@ -76,6 +77,12 @@ def _form(stage: Stage, trial: Trial, prompts: list[str]) -> None:
             safe_text.error("Every box is blank. Paste at least one reply first.")
 
 
+def pointer(trial: Trial) -> None:
+    """The boxes are below the first screen."""
+    if trial.origin == "pasted" and not trial.verifier and (count := len(pending(trial))):
+        safe_text.note(f"Next, see “{_TITLE}” below. Messages to copy into new chats: {count}.")
+
+
 def show(stage: Stage, trial: Trial) -> None:
     """For a reply that came from elsewhere, unless another model answers its probes."""
     if trial.origin not in ("pasted", "imported") or trial.verifier or not (every := to_copy(trial, "all")):
@@ -83,7 +90,7 @@ def show(stage: Stage, trial: Trial) -> None:
     needed = to_copy(trial, "false")
     unlabelled = trial.outcome == "unjudged" and not pending(trial)  # no claim is known to be false, so any may be
     opened = st.expander(
-        "Ask again in your own chat",
+        _TITLE,
         expanded=trial.origin == "pasted" and bool(needed or unlabelled),
         icon=":material/content_paste:",
         key=f"own chat.{trial.id}",
