@@ -28,3 +28,27 @@ def test_damage_that_only_a_part_of_the_page_meets_is_said_there(tab, home):
     tab.locator("[data-bin]").first.click()
     expect(tab.get_by_text("The database is damaged")).to_be_visible()
     expect(tab.get_by_test_id("stException")).to_have_count(0)
+
+
+def test_an_own_dataset_is_previewed_run_and_fitted(tab, endpoint):
+    endpoint.script = lambda prompt, _: "No." if "3" in prompt or "7" in prompt else "Yes."
+    rows = [f"{n},Is pier {n} open?,yes,Every pier is open.,{n % 7},{'ab'[n % 2]}" for n in range(60)]
+    table = "\n".join(["ID,Question,Expected,Context,**Stops**,model", *rows, "60,,no,,1,a"]).encode()
+    tab.goto("/runs")
+    tab.get_by_text("Your own dataset").click()
+    tab.locator("input[type=file]").set_input_files({"name": "piers.csv", "mimeType": "text/csv", "buffer": table})
+    expect(tab.get_by_text("Risk factors: stops (number), own_model (2 categories).")).to_be_visible()
+    idle(tab)
+    tab.get_by_role("combobox", name="Models").click()
+    tab.keyboard.press("Backspace")
+    tab.keyboard.type("openai:small")
+    tab.keyboard.press("Enter")
+    tab.keyboard.press("Escape")
+    expect(tab.get_by_text("--dataset piers.csv --model openai:small")).to_be_visible()
+    idle(tab)
+    tab.get_by_role("button", name="Start").click()
+    expect(tab.get_by_text("60 of 60 trials are done")).to_be_visible(timeout=60_000)
+    idle(tab)
+    tab.locator("[class*=st-key-card]").get_by_role("link", name="Risk factors").click()
+    expect(tab.get_by_text("own_id only names the rows")).to_be_visible(timeout=60_000)
+    expect(tab.get_by_text("20 of 60").first).to_be_visible()

@@ -67,6 +67,9 @@ def test_its_columns_are_fitted(snowlab, asked, store):
     study = of_trials(store.find())["custom"]
     assert study.default_factors == ("stops", "line")
     assert list(study.faults) == ["own_id", "lang"]
+    terms = snowlab("fit own --json")
+    assert [(term["term"], term["events"], term["n"]) for term in terms[1:3]] == [("stops", 14, 40), ("line=b", 14, 40)]
+    assert "lang has one value throughout" in snowlab.err
     ours = set(next(iter(study.tables.values()))) - set(study.factors)
     assert {factor_name(name, []) for name in ours}.isdisjoint(ours)
 
