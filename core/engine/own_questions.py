@@ -3,6 +3,9 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from ..datasets import brought_task
 from ..grading.examples import own_example
@@ -15,9 +18,11 @@ def digest_of(table: QuestionTable) -> str:
     return hashlib.sha256(json.dumps([table.sources, rows], sort_keys=True).encode()).hexdigest()[:16]
 
 
-def examples_of(table: QuestionTable) -> list[Example]:
+@cached(LRUCache(1), key=digest_of, lock=Lock())
+def examples_of(table: QuestionTable) -> tuple[Example, ...]:
+    """The last table's are kept, since a form asks for them each time that it is drawn."""
     task = brought_task()
-    return [own_example(task, r.question, table.sources[r.source], r.gold, factors=r.factors) for r in table.rows]
+    return tuple(own_example(task, r.question, table.sources[r.source], r.gold, factors=r.factors) for r in table.rows)
 
 
 def _cells(table: QuestionTable, row: QuestionRow) -> dict[str, object]:

@@ -99,7 +99,7 @@ class Plan(BaseModel):
     def examples(self, task: str, table: QuestionTable | None = None) -> list[Example]:
         n = self.tasks[task]
         if table and task == brought_task():
-            return examples_of(table.model_copy(update={"rows": table.rows[:n]}))
+            return list(examples_of(table.model_copy(update={"rows": table.rows[:n]})))
         if self.questions == "released":
             found = released_questions(task)
             if n > len(found):

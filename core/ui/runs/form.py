@@ -143,6 +143,8 @@ def new_run(first_model: str | None, limits: Limits) -> None:
             disabled=job.done == job.plan.size or bool(going and going.running),
         ):
             start(job)
+        if going:
+            safe_text.quiet("This run's progress and results are at the top of the page.")
         if st.button("Save without asking", help="For a batch API or another harness. No model is called."):
             save_unasked(job)
             safe_text.note("The run is saved, and nothing was asked.", "true")
