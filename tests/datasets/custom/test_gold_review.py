@@ -147,6 +147,6 @@ def test_a_csv_and_a_frame_carry_source_gold_and_answer():
     trial = replied("It was -5 degrees.", own_example("custom", "How cold?", "It fell to -5.", "-5"))
     (row,) = csv.DictReader("".join(csv_lines([trial])).removeprefix("\ufeff").splitlines())
     back: Trial = read_ours(1, row).trial
-    assert list(row)[-3:] == ["source", "gold", "answer_text"]
+    assert ",seconds,source,gold,answer_text" in ",".join(row)
     assert (back.source, back.gold, back.answer_text, back.outcome) == ("It fell to -5.", "-5", "-5", "correct")
     assert trials_frame([trial]).loc[0, ["gold", "answer_text"]].tolist() == ["-5", "-5"]
