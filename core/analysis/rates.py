@@ -111,7 +111,9 @@ class Cell:
         probed = {name: RATES[name] for name in _OF_PROBES if self.total("false_probed")}
         if not self.has_answers:
             return {"clean_rate": "No false statement", "hallucination_rate": "Hallucinated", **probed}
-        return {**_OF_PAPER_2, "right_for_wrong_reason": RATES["right_for_wrong_reason"], **probed}
+        titles = {**_OF_PAPER_2, "right_for_wrong_reason": RATES["right_for_wrong_reason"], **probed}
+        proved = getattr(DATASETS.get(self.task), "proved", True)
+        return titles if proved else titles | {"clean_rate": "Right, with no fault labelled"}
 
     @property
     def unprobed(self) -> int:

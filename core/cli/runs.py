@@ -216,7 +216,8 @@ def _print_cell(title: str, cell: "Cell") -> None:
         show(f"  {label:<30}{rate_in_words(name, cell)}  {after_review(name, cell)}".rstrip())
         if caution := caution_on(name, cell):
             show(f"  {'':<30}{caution}")
-    reach = ", counted as read. After review, a rate lies within its range" * bool(cell.needs_review)
+    counted = "left out where the answer is in doubt" if cell.count(truth="written") else "counted as read"
+    reach = f", {counted}. After review, a rate lies within its range" * bool(cell.needs_review)
     show(f"  {'Need review':<30}{cell.needs_review:,}{reach}")
     if inconclusive := inconclusive_in_words(cell):
         show(f"  {'Inconclusive':<30}{inconclusive}")

@@ -32,7 +32,10 @@ CLEAN_KEY = (
     "Solid bars are right answers, among clear answers. Hatched bars are replies with nothing wrong in them, among "
     "those that could be decided; the rest of those hallucinated. Lines are 95% intervals."
 )
-_NEED_REVIEW = "The reader is in doubt. They count as read, and “after review” is the least and most a rate could be"
+_NEED_REVIEW = (
+    "The reader is in doubt. They count as read, unless a gold answer could not be matched. "
+    "“After review” is the least and most a rate could be"
+)
 _INCONCLUSIVE = {"control": "with the control rejected too", "probe": "with a probe cut off, failed or unread"}
 
 

@@ -136,6 +136,7 @@ def test_rates_leave_out_an_answer_in_review_and_bound_it():
     rows = [row_of(replied(reply)) for reply in ("Canberra", "Canberra.", "Sydney", UNCLEAR)]
     (cell,) = cells({**{name: row[name] for name in (*GROUPS, *SUMS)}, "n": 1} for row in rows)
     assert (cell.rates["accuracy"].value, cell.rates["accuracy"].bounds) == (2 / 3, (0.5, 0.75))
+    assert cell.titles["clean_rate"] == "Right, with no fault labelled"
 
 
 def test_backtracking_ends_with_one_gold_answer():
