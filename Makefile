@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 TEST_MODEL := HuggingFaceTB/SmolLM2-135M-Instruct
+NLI_MODEL := cross-encoder/nli-deberta-v3-small
 
 .PHONY: run test lint test-large test-model tools docs
 
@@ -21,9 +22,10 @@ test-large: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet --editable '.[reference]'
 	$(BIN)/pytest -m large
 
-# The 270 MB model that some tests run. Without it, they skip.
+# The two models that some tests run, of 270 and 570 MB. Without them, those tests skip.
 test-model: .venv/installed-dev
 	$(BIN)/hf download $(TEST_MODEL) --include '*.json' --include model.safetensors --quiet
+	$(BIN)/hf download $(NLI_MODEL) --include '*.json' --include model.safetensors --quiet
 
 # Inspect AI and garak, whose logs some tests read. Each has its own environment, since their needs clash with ours.
 tools: .tools/inspect/installed .tools/garak/installed

@@ -1,13 +1,17 @@
-"""Fits and measures the scorers that suggest marks: `python -m benchmarks.support FOLDER [--write]`.
+"""Fits and measures suggested marks: `python -m benchmarks.support FOLDER [--long] [--judge] [--write]`.
 
 FOLDER holds ragtruth/. Half of its sources, drawn at random, give the weights and thresholds, and the other half the
 figures. A statement is unsupported if it overlaps a span that RAGTruth's annotators marked. `--write` writes
-data/support.json.
+data/support.json, `--long` hides each source among others, and `--judge` adds the embedded model on a small sample.
+The models' answers are kept in the cache.
 """
 
 import argparse
+import hashlib
 import json
 import random
+import time
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -18,13 +22,20 @@ import statsmodels.api as sm
 from scipy.special import expit
 from scipy.stats import rankdata
 
+from core.models.registry import DEFAULT_MODEL, open_model
 from core.reading.source import MAX_SOURCE, Source
 from core.reading.statements import read_statements
 from core.reading.text import Text
-from core.support import scorers
-from core.support.features import compare
+from core.request import Request
+from core.settings import Settings
+from core.support import nli, scorers
+from core.support.features import compare, nli_features
 
+FLOOR = 0.05  # below this chance from the words, the NLI model is not asked
+THINNING = 5  # the fit asks the NLI model about one supported statement in this many
+JUDGED = 15  # statements of each class
 DRAWS = 1000
+QUESTION = "Passage: {}\n\nStatement: {}\n\nIs the statement fully supported by the passage? Answer Yes or No."
 
 
 def halves(folder: Path) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
@@ -64,6 +75,40 @@ def table(sources: list[dict[str, Any]], padding: str = "") -> pd.DataFrame:
         room = (MAX_SOURCE - len(row["text"])) // 2 - 2
         rows += statements(row, f"{padding[:room]}\n\n{row['text']}\n\n{padding[-room:]}".strip())
     return pd.DataFrame(rows)
+
+
+def answers(model: str, ask: Callable[[str, str], Any], rows: pd.DataFrame) -> list[Any]:
+    path = Settings().cache / "support-scores" / f"{model.rpartition('/')[2]}.jsonl"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    keys = []
+    with path.open("a+", buffering=1) as file:
+        file.seek(0)
+        known = {key: (answer, seconds) for key, answer, seconds in map(json.loads, file)}
+        for pair in zip(rows.excerpt, rows.statement, strict=True):
+            keys.append(key := hashlib.sha256("\n".join(pair).encode()).hexdigest())
+            if key not in known:
+                began = time.process_time()
+                known[key] = ask(*pair), time.process_time() - began
+                print(json.dumps([key, *known[key]]), file=file)
+    print(f"{model}: {len(keys):,} statements, {np.mean([known[key][1] for key in keys]):.2f} core-seconds each")
+    return [known[key][0] for key in keys]
+
+
+def inferred(rows: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(map(nli_features, rows.words, answers(nli.MODEL, nli.logits, rows)), rows.index)
+
+
+def doubt(rows: pd.DataFrame) -> Any:
+    """The NLI model's own log-odds against entailment."""
+    features = inferred(rows)
+    return np.logaddexp(features.neutral, features.contradiction)
+
+
+def judge(excerpt: str, statement: str) -> float:
+    """The log-odds of No against Yes in the first token."""
+    asked = open_model(DEFAULT_MODEL).stream(Request(QUESTION.format(excerpt, statement), max_tokens=1, logprobs=True))
+    top = dict(asked.tokens[0].top)
+    return top.get("No", min(top.values())) - top.get("Yes", min(top.values()))
 
 
 def fit(features: pd.DataFrame, unsupported: "pd.Series[bool]", thinning: int = 1) -> dict[str, Any]:
@@ -112,27 +157,89 @@ def report(name: str, rows: pd.DataFrame, score: Any, threshold: float) -> dict[
 
     figures, in_words = resampled(rows, measure)
     print(f"| {name} | {in_words} |")
-    return {name: round(figure, 3) for name, figure in zip(("auroc", "precision", "recall"), figures[:3], strict=True)}
+    return {name: round(figure, 4) for name, figure in zip(("auroc", "precision", "recall"), figures[:3], strict=True)}
+
+
+def ranking(rows: pd.DataFrame, score: Any) -> str:
+    value, truth = score.to_numpy(), rows.unsupported.to_numpy()
+    return resampled(rows, lambda at: [auroc(value[at], truth[at])])[1]
+
+
+def gain(name: str, rows: pd.DataFrame, score: Any, baseline: Any) -> None:
+    new, old, truth = score.to_numpy(), baseline.to_numpy(), rows.unsupported.to_numpy()
+    print(
+        f"AUROC gained by {name}:",
+        resampled(rows, lambda at: [auroc(new[at], truth[at]) - auroc(old[at], truth[at])])[1],
+    )
+
+
+def combined(model: dict[str, Any], rows: pd.DataFrame) -> Any:
+    asked = rows[rows.words >= FLOOR]
+    return chances(model, inferred(asked)).reindex(rows.index).fillna(rows.words)
+
+
+def thinned(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows.unsupported | (rows.statement.map(lambda said: zlib.crc32(said.encode())) % THINNING == 0)]
+
+
+def with_nli(train: pd.DataFrame, test: pd.DataFrame) -> dict[str, Any]:
+    sample = thinned(train)
+    asked = sample[sample.words >= FLOOR]
+    model = fit(inferred(asked), asked.unsupported, THINNING) | {"floor": FLOOR}
+    weight = np.where(sample.unsupported, 1, THINNING)
+    model["threshold"] = best_threshold(combined(model, sample), sample.unsupported, weight)
+    score = combined(model, test)
+    print("AUROC of NLI alone, on a thinned sample:", ranking(thin := thinned(test), doubt(thin)))
+    model |= report("words and NLI", test, score, model["threshold"]) | described(test)
+    gain("NLI", test, score, test.words)
+    for kind, rows in test.groupby("kind"):
+        report(f"words and NLI, {kind} only", rows, score[rows.index], model["threshold"])
+    return model
+
+
+def with_judge(test: pd.DataFrame, model: dict[str, Any]) -> None:
+    """The sample is too small to fit weights to, so the judge's rank is added to the others' rank."""
+    rows = test.sample(frac=1, random_state=0).groupby("unsupported").head(JUDGED)
+    judged, both = pd.Series(answers(DEFAULT_MODEL, judge, rows), rows.index), combined(model, rows)
+    scores = {"words": rows.words, "NLI": doubt(rows), "words and NLI": both, "judge": judged}
+    for name, score in (scores | {"all three": both.rank() + judged.rank()}).items():
+        print(f"AUROC of {name} on the judge's sample:", ranking(rows, score))
+    gain("the judge", rows, both.rank() + judged.rank(), both)
+
+
+def described(rows: pd.DataFrame) -> dict[str, str]:
+    return {"measured_on": f"{len(rows):,} English statements about {rows.source.nunique()} unseen sources of RAGTruth"}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--write", action="store_true")
+    for flag in "--long", "--judge", "--write":
+        parser.add_argument(flag, action="store_true")
     options = parser.parse_args()
+    if not nli.is_installed():
+        parser.error("The NLI model is not installed. Run: snowlab install nli")
     seen, unseen = halves(options.folder)
+    if not seen:
+        parser.error(f"{options.folder} holds no ragtruth/*.jsonl.")
     train, test = table(seen), table(unseen)
     print(f"Unseen: {len(unseen)} sources, {test.reply.nunique()} replies, {len(test):,} statements", end=", ")
     print(f"{test.unsupported.sum()} of them unsupported")
-    about = {"measured_on": f"{len(test):,} English statements about {len(unseen)} unseen sources of RAGTruth"}
 
     words = fit(train.loc[:, "excerpt":].drop(columns="excerpt"), train.unsupported)
     train["words"], test["words"] = chances(words, train), chances(words, test)
     words["threshold"] = best_threshold(train.words, train.unsupported)
     print("| scorer | AUROC | precision | recall | F1 over replies |")
     report("share of new words", test, test.new_words, best_threshold(train.new_words, train.unsupported))
-    words |= report("words", test, test.words, words["threshold"]) | about
-    fitted = {"words": words}
+    words |= report("words", test, test.words, words["threshold"]) | described(test)
+    if options.long:
+        buried = table(unseen, padding="\n\n".join(row["text"] for row in seen))
+        report(
+            f"words, each source within {MAX_SOURCE:,} characters", buried, chances(words, buried), words["threshold"]
+        )
+    fitted = {"words": words, "words+nli": with_nli(train, test)}
+    if options.judge:
+        with_judge(test, fitted["words+nli"])
     if options.write:
         scorers.FILE.write_text(json.dumps(fitted, indent=2) + "\n")
 

@@ -81,18 +81,21 @@ def progress() -> Iterator[Callable[[str, float], None]]:
         yield lambda words, share: bar.update(task, description=words, completed=share)
 
 
+def agree_to_download(needs: str, yes: bool) -> None:
+    if not yes and not sys.stdin.isatty():
+        raise SnowlabError(f"{needs} Add --yes to download it.")
+    show(needs, err=True)
+    if not yes and not typer.confirm("Download it from Hugging Face?", err=True):
+        raise SnowlabError("Nothing was downloaded.")
+
+
 def ready_model(name: str, yes: bool, configured: "Mapping[str, Endpoint] | None" = None) -> "Model":
     from ..models.embedded import install
     from ..models.registry import embedded_source, open_model
 
     if (source := embedded_source(name)) and not install.is_installed(source):
         if install.needs_download(source):
-            needs = f"{source} needs {install.needs(source)}."
-            if not yes and not sys.stdin.isatty():
-                raise SnowlabError(f"{needs} Add --yes to download it.")
-            show(needs, err=True)
-            if not yes and not typer.confirm("Download it from Hugging Face?", err=True):
-                raise SnowlabError("Nothing was downloaded.")
+            agree_to_download(f"{source} needs {install.needs(source)}.", yes)
         with progress() as report:
             install.install(source, report)
     return open_model(name, configured)

@@ -23,6 +23,8 @@ from .common import (
     TaskName,
     Verifier,
     Yes,
+    agree_to_download,
+    progress,
     ready_model,
     settings_of,
     show,
@@ -232,12 +234,25 @@ def grade(
 
 
 def install(
-    model: Annotated[str | None, typer.Argument(help="As local:HUB_ID. Default: Granite.")] = None, yes: Yes = False
+    model: Annotated[str | None, typer.Argument(help="As local:HUB_ID, or nli. Default: Granite.")] = None,
+    yes: Yes = False,
 ) -> None:
-    """Download and convert an embedded model."""
+    """Download and convert an embedded model, or the NLI model that helps to suggest marks."""
     from ..models.registry import DEFAULT_MODEL, embedded_source
 
     model = model or DEFAULT_MODEL
+    if model.lower() == "nli":
+        return _install_nli(yes)
     if not embedded_source(model):
-        raise SnowlabError("Only embedded models are installed. Write local:HUB_ID or local:FOLDER.")
-    show(f"{ready_model(model, yes).name} is ready.", err=True)
+        raise SnowlabError("Only embedded models are installed. Write local:HUB_ID, local:FOLDER or nli.")
+    return show(f"{ready_model(model, yes).name} is ready.", err=True)
+
+
+def _install_nli(yes: bool) -> None:
+    from ..support import nli
+
+    if not nli.is_installed():
+        agree_to_download(f"{nli.MODEL} needs {nli.NEEDS}.", yes)
+        with progress() as report:
+            nli.install(report)
+    show(f"{nli.MODEL} is ready.", err=True)

@@ -33,7 +33,6 @@ class Entailment:
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
 
     def logits(self, passage: str, statement: str) -> dict[str, float]:
-        """For entailment, neutral and contradiction."""
         config = self._config
         passage, statement = (text.encode(errors="replace").decode() for text in (passage, statement))
         tokens = self._tokenizer.encode(passage, statement).ids

@@ -1,5 +1,6 @@
 """What the words of a statement and of its source say about whether the one rests on the other."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -51,5 +52,7 @@ def compare(statements: Sequence[str], source: Source, question: str = "") -> li
     return comparisons
 
 
-def nli_features(logits: Mapping[str, float]) -> dict[str, float]:
-    return {name: logits[name] - logits["entailment"] for name in ("neutral", "contradiction")}
+def nli_features(words_chance: float, logits: Mapping[str, float]) -> dict[str, float]:
+    """Log-odds: of the words' own chance, and of each of the NLI model's other two classes against entailment."""
+    against = {name: logits[name] - logits["entailment"] for name in ("neutral", "contradiction")}
+    return {"words": math.log(words_chance / (1 - words_chance)), **against}

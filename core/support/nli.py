@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +14,8 @@ from ..models.embedded import libraries
 if TYPE_CHECKING:
     from .entailment import Entailment
 
-MODEL = "cross-encoder/nli-deberta-v3-base"
-NEEDS = embedded.Needs(download_gb=0.7, memory_gb=0.4)
+MODEL = "cross-encoder/nli-deberta-v3-small"
+NEEDS = embedded.Needs(download_gb=0.6, memory_gb=0.3)
 
 
 def is_installed() -> bool:
@@ -37,8 +38,10 @@ def _build(source: str, downloads: Path, draft: Path, on_progress: embedded.OnPr
     convert(config, weights, draft, lambda share: on_progress("Converting to 8 bits", share))
 
 
-def load() -> "Entailment":
-    return _loaded(embedded.folder_of(MODEL))
+@lru_cache(maxsize=4096)  # a page asks again at each click
+def logits(passage: str, statement: str) -> Mapping[str, float]:
+    """For entailment, neutral and contradiction."""
+    return _loaded(embedded.folder_of(MODEL)).logits(passage, statement)
 
 
 @lru_cache(maxsize=1)

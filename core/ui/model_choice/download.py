@@ -8,6 +8,7 @@ from ...engine.background import Background
 from ...errors import SnowlabError
 from ...models.embedded import install
 from ...models.registry import embedded_source
+from ...support import nli
 from ...views.html import div, tag
 from .. import safe_text
 from ..site import access
@@ -21,7 +22,10 @@ def _begin(source: str) -> None:
 
     def work() -> None:
         try:
-            install.install(source, going.report)
+            if source == nli.MODEL:
+                nli.install(going.report)
+            else:
+                install.install(source, going.report)
         except SnowlabError as error:  # nobody watches an installation that the server's settings began
             logging.getLogger(__name__).warning("%s was not installed: %s", source, error)
             raise
@@ -38,9 +42,9 @@ def install_listed(names: tuple[str, ...]) -> None:
 
 
 def request(source: str) -> None:
-    """Has `offer` ask about this model. Raises at once if it is one that we cannot run."""
+    """Has `offer` ask about this model, which may be `nli.MODEL`. Raises at once if it is one that we cannot run."""
     access.require_owner("download a model")
-    st.session_state["wanted model"] = source, install.needs(source)
+    st.session_state["wanted model"] = source, nli.NEEDS if source == nli.MODEL else install.needs(source)
 
 
 @st.fragment(run_every=0.5)
