@@ -5,6 +5,7 @@ from core.ui.site import underway
 from tests.support.cases import INVENTED, QUESTION, REPLY, SOURCE, inventor
 
 OWN = Filter(run=(None,))
+NLI = "Improve the suggestions with an NLI model"
 
 
 @pytest.fixture(autouse=True)
@@ -49,6 +50,11 @@ def test_a_pasted_reply_is_sampled_against(asking, endpoint, store):
     assert [(trial.verifier, len(trial.samples)) for trial in store.find(OWN)] == [(None, 0), ("openai:small", 5)]
 
 
+def test_the_nli_model_is_offered_to_the_owner_and_not_downloaded(page, tmp_path):
+    assert "a download of 0.6 GB" in page("custom").click(NLI).text
+    assert not (tmp_path / "cache").exists()
+
+
 def test_a_reload_keeps_the_form(page):
     filled(page("custom"), source=SOURCE)
     assert page("custom").app.text_area(key="case.source").value == SOURCE
@@ -64,5 +70,6 @@ def test_a_visitors_source_is_limited_and_is_theirs_alone(hosted, page, store):
     assert list(store.find(OWN)) == []
     assert "seats sixty" in filled(shown, source=SOURCE).click("Check the reply").text
     other = page("custom")
+    assert NLI not in [button.label for button in other.app.button]
     assert ("seats sixty" in other.text, other.app.text_area(key="case.source").value) == (False, "")
     assert "Acme" not in page("failures", task="custom").text
