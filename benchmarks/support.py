@@ -33,7 +33,7 @@ from core.support.features import compare, nli_features
 
 FLOOR = 0.05  # below this chance from the words, the NLI model is not asked
 THINNING = 5  # the fit asks the NLI model about one supported statement in this many
-JUDGED = 15  # statements of each class
+JUDGED = 20  # statements of each class
 DRAWS = 1000
 QUESTION = "Passage: {}\n\nStatement: {}\n\nIs the statement fully supported by the passage? Answer Yes or No."
 
