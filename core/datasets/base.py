@@ -82,6 +82,7 @@ class Dataset(ABC, Generic[Q]):
     usual: Mapping[str, int] = MappingProxyType({})  # factors of the prompt that a typed question is sent with
     carried: tuple[str, ...] = ()  # factors that a question's text does not fix, so regrading keeps them
     settings: tuple[Setting, ...] = ()
+    difficulty = ""  # the name of the setting whose whole numbers make its questions harder as they rise
     kinds: Mapping[str, tuple[str, ...]]  # the claims that a person may enter, and the names of their parts
     spanning_kinds: tuple[str, ...] = ()  # claims whose words hold other claims, which keep their own colours
     example: str  # what a typed question looks like

@@ -39,6 +39,7 @@ class Flights(SnowballDataset[Network]):
             "order", "Order of the list", ("sorted", "shuffled"), "shuffled", "Sorted lists each tree from its root."
         ),
     )
+    difficulty = "depth"
     kinds = MappingProxyType({"flight": ("from", "to")})
     spanning_kinds = ("route_start", "route_gap", "route_end")
     example = "Paris -> Rome\nRome -> Cairo\nOslo -> Lima\nParis to Lima?"

@@ -43,6 +43,7 @@ class Primes(SnowballDataset[int]):
         Setting("size", "Largest number", _SIZES, 20_000, "Numbers are drawn from a twentieth of this, up to it."),
         Setting("least_factor", "Smallest factor", (2, 10, 30), 30, "A composite is two primes, neither below this."),
     )
+    difficulty = "size"
     kinds = MappingProxyType({"factor": ("divisor",), "product": ("product",)})
     spanning_kinds = ("product",)
     example = "9677"

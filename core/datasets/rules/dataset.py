@@ -53,6 +53,7 @@ class Rules(Dataset[Problem]):
         Setting("label", "Truth", (VARIED, *LABELS), VARIED, "Varied is a third of each."),
         Setting("worked_examples", "Worked examples", (VARIED, 3, 4, 5), VARIED, "Shown before the question."),
     )
+    difficulty = "depth"
     kinds = MappingProxyType(dict.fromkeys(_WORDINGS, ("statement",)))
     example = "Ivy is tall. All tall people are calm. If someone is calm then they are not loud. Ivy is loud?"
     factor_meanings = MappingProxyType(
