@@ -113,6 +113,22 @@ def _rejected(clauses: Clauses, one: Candidate) -> bool:
     return bool(_REFUSED.search(before) or _THEN_REFUSED.match(lower, one.end))
 
 
+def _all_rejected(clauses: Clauses, found: Sequence[Candidate]) -> set[Candidate]:
+    """A rejection reaches along a list, as in "we can rule out A, C and D"."""
+    rejected, lower = {one for one in found if _rejected(clauses, one)}, clauses.text.lower
+    listed: list[Candidate] = []
+    for one in found:
+        between = lower[listed[-1].end : min(one.start, listed[-1].end + 8)] if listed else ""
+        if between == ", ":
+            listed.append(one)
+        elif re.fullmatch(r",? (?:and|n?or) " if len(listed) > 1 else r" (?:and|n?or) ", between):
+            rejected.update([*listed, one] if _REFUSED.search(lower[: listed[0].start][-90:]) else ())
+            listed = []
+        else:
+            listed = [one] if one in rejected else []
+    return rejected
+
+
 def _in_passing(clauses: Clauses, one: Candidate) -> bool:
     """It is mentioned, and not given as the answer."""
     clause, lower = clauses.at(one.start, one.end), clauses.text.lower
@@ -218,7 +234,8 @@ def _offers_another(lower: str, chosen: Candidate, candidates: Sequence[Candidat
 def final_answer(clauses: Clauses, candidates: Iterable[Candidate]) -> Final:
     text, lower = clauses.text, clauses.text.lower
     found = at_the_ends(sorted(candidates, key=lambda one: one.start))
-    kept = [one for one in found if not _rejected(clauses, one)]
+    rejected = _all_rejected(clauses, found)
+    kept = [one for one in found if one not in rejected]
     results = _results(lower, kept)
     standing = [one for one in results if not _in_passing(clauses, one)]
     fresh = [one for one in standing if not one.given] or standing

@@ -42,6 +42,14 @@ _DECLINES = re.compile(
     r"|\b(?:not|n't) (?:stated|mentioned|specified|provided|given) in\b"
     r"|\b(?:could(?:n't| not)|can't|cannot) (?:find|recall|remember)"
 )
+_REFUSES = re.compile(
+    r"\bi(?:'m| am)? (?:unable to|not able to|not going to|can ?not|can't|won't|will not|refuse to|decline to) "
+    r"(?:answer|calculate|compute|solve|work out|choose|pick|select|do|assist|help with)\b"
+)
+_INITIALS = {"y": "yes", "n": "no", "t": "true", "f": "false"}
+_ASKS_YES_OR_NO = re.compile(
+    r"(?:^|[.:?] )(?:is|are|was|were|do|does|did|can|has|have|will|true or false)\b", re.I | re.M
+)
 _ALIAS = re.compile(
     r"\b(?:known as|also called|(?:stage|pen|real|birth) name(?: of)?|pseudonym|a\.?k\.?a\.?),? \"?"
     r"(?:the |a )?$"
@@ -100,6 +108,8 @@ def gold_of(gold: str | None, question: str) -> Gold | None:
     options = options_of(question)
     if options and all(letters := [letter_of(one, options) or "" for one in alternatives]):
         return Gold("choice", tuple(letters), question)
+    if _ASKS_YES_OR_NO.search(question):
+        alternatives = tuple(_INITIALS.get(one.lower(), one) for one in alternatives)
     form: Form = "text"
     if {_TRUE_FALSE.words.get(one.lower()) for one in alternatives} in ({"yes"}, {"no"}):
         form = "yes_no"
@@ -175,7 +185,8 @@ def read_answer(gold: Gold, text: Text) -> Reading:
     if alias := next((one for one in aliases if matches(gold, text.plain[one.start : one.end])), None):
         same_sentence = final.chosen and clauses.number(final.chosen.start) == clauses.number(alias.start)
         final = final._replace(chosen=alias) if same_sentence else final
-    chosen, declines = final.chosen, bool(abstains(text) or _DECLINES.search(text.lower))
+    refusal = _REFUSES.search(text.lower)
+    chosen, declines = final.chosen, bool(refusal or abstains(text) or _DECLINES.search(text.lower))
     others = [
         matches(gold, text.plain[one.start : one.end]) for one in final.others if not one.given or gold.form == "text"
     ]
@@ -200,6 +211,8 @@ def read_answer(gold: Gold, text: Text) -> Reading:
         unsure = declines and not _GUESS.search(text.lower)
         partly = gold.form == "text" and _hints_at(gold, text, final)
         reason = reason or (_ALSO_GOLD if True in others or partly else _GUESSES if unsure else "")
+    if refusal and not final.named and clauses.number(refusal.start()) == clauses.number(chosen.start):
+        reason = reason or _GUESSES
     doubts = (Doubt(topic="answer", reason=reason, span=text.span(chosen.start, chosen.end)),) if reason else ()
     return Reading(answer_text=said, doubts=doubts)
 

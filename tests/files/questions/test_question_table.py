@@ -65,7 +65,15 @@ def test_a_source_that_is_only_an_address_is_not_shown_to_the_model():
     ("cell", "gold"),
     [
         *((1889.0, "1889"), ("1889.0", "1889"), ("3.10", "3.10"), (0, "0"), ("007", "007"), (False, "False")),
-        *(("TRUE", "True"), ("NA", "NA"), ("New\xa0York", "New York"), ("None", "None"), ("#N/A", None), (float("nan"), None), ([], None)),
+        *(
+            ("TRUE", "True"),
+            ("NA", "NA"),
+            ("New\xa0York", "New York"),
+            ("None", "None"),
+            ("#N/A", None),
+            (float("nan"), None),
+            ([], None),
+        ),
         *(("1889-03-31 00:00:00", "1889-03-31"), (["Ada", "Lovelace"], "Ada | Lovelace"), ("[1, 2]", "[1, 2]")),
         *(("['Ada' 'Lovelace']", "Ada | Lovelace"), ("['Ada', \"O'Neil\"]", "Ada | O'Neil")),
         ({"text": ["Ada", "Ada"], "answer_start": [0, 0]}, "Ada"),
