@@ -1,0 +1,1 @@
+"""Products: long multiplication, as in Reasoning Gym (Stojanovski et al., 2025)."""

@@ -1,0 +1,7 @@
+"""Products: long multiplication."""
+
+from core.ui import shell
+from core.ui.dataset_page import page
+
+shell.guard()
+page.show("products")
