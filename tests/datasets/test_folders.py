@@ -19,8 +19,8 @@ ROOT = Path(__file__).parents[2]
 FOLDERS = {path.parent.name for path in (ROOT / "core" / "datasets").glob("*/dataset.py")}
 # `read_by` is "rules" where the parser read a reply, which has nothing to do with the task of that name.
 HOMONYMS = {"core/records.py": {"rules"}, "core/grading/grade.py": {"rules"}}
-# These two names are everyday words too.
-EVERYDAY = {"rules", "terms"}
+# These names are everyday words too.
+EVERYDAY = {"products", "rules", "terms"}
 IMPORT_ALL = """
 import importlib, pathlib
 from core.cli.main import main

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...reading.text import Text
@@ -127,7 +128,7 @@ def _equations(signs: str, block: list[Row], terms: set[str]) -> Iterator[Equati
     elif len(groups) == 1:
         yield from _open_sum(signs, head)
     else:
-        for rows, (total, *_) in zip(groups, groups[1:], strict=False):
+        for rows, (total, *_) in pairwise(groups):
             yield from _sum(rows, total)
 
 

@@ -9,7 +9,7 @@ from .arithmetic import value
 from .notation import NUMBER, Equation, digits_of
 
 _TOKEN = re.compile(
-    rf"""(?P<number>(?<![\w.]){NUMBER}(?![\w%!]|[.,]\d|\.\.\.|…|\ (?:thousand|[mb]illion|\w+illion|hundred|tens)\b))
+    rf"""(?P<number>(?<![\w.]){NUMBER}(?![\w%!]|[.,]\d|\.\.\.|…|\ (?:thousand|\w+illion|hundred|tens)\b))
     | (?P<inexact>\d[\w.,%!]*(?<![.,]))
     | (?P<rule>[-=]{{3,}}) | (?P<bullet>^\ *-(?=\ )) | (?P<other>[<>!]=|=>|->) | (?P<equals>=)
     | (?P<says>(?:(?:[,:]\ )?(?:which|this|that)\ |,\ we\ )?\b(?:equals|is\ equal\ to|is|gives(?:\ us)?|yields|(?:to\ )?get

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-NUMBER = r"(?:[0-9]{1,3}(?: [0-9]{3}){1,200}(?![0-9]|,[0-9])|[0-9]{1,900}(?:,[0-9]{3}){0,200}(?![0-9]))"
+NUMBER = r"(?:[0-9]{1,3}(?:[ ][0-9]{3}){1,200}(?![0-9]|,[0-9])|[0-9]{1,900}(?:,[0-9]{3}){0,200}(?![0-9]))"
 _NUMBERING = re.compile(r"^[ >-]{0,6}(?:step \d{1,3}[.):]?(?: [-–—])?|\(?\d{1,2}[.)](?= )|\d{1,2}:(?= ))", re.M)
 _LAYOUT = re.compile(r"&|\b(?:aligned|align|array[rlc@ ]{0,12}|gathered|equation)(?=\n|$)|\[\dpt\]")
 _NAMED_PAIR = re.compile(rf"\b(?:multiply(?:ing)?|product of) {NUMBER} (by|and|with)(?= \d)")

@@ -18,8 +18,8 @@ _ENDS = (
     r"|,? (?:and )?(?:please|step|show|explain|think|answer|give|without|by hand|using long|for me)\b))"
 )
 _QUESTION = re.compile(
-    rf"(?:(?:\b(?:{_ASKS})(?: the (?:result|value|product) of)?:?\s{{1,2}}|^(?:Q: |Question: )?)(?:\$|\\\(|\*\*)?"
-    rf"(?P<chain>{_CHAIN})|\b(?:multiply|(?:{_ASKS}) the product of) (?P<list>{_LIST})){_ENDS}",
+    rf"(?:(?:\b(?:{_ASKS})(?: the (?:result|value|product) of)?:?\s{{1,2}}|^(?:Q: |Question: )?(?=.{{1,999}}[?=]))"
+    rf"(?:\$|\\\(|\*\*)?(?P<chain>{_CHAIN})|\b(?:multiply|(?:{_ASKS}) the product of) (?P<list>{_LIST})){_ENDS}",
     re.I | re.M,
 )
 
@@ -51,6 +51,6 @@ def parse(written: str) -> Terms | None:
 
 
 def parse_short(text: str) -> Terms:
-    if not re.fullmatch(rf"{_LIST}|\d{{4,300}}(?: \d{{4,300}}){{1,50}}", text) or len(_numbers(text)) < 2:
+    if not re.fullmatch(f"{_CHAIN}|{_LIST}", text, re.I):
         raise SnowlabError(f"{text[:40]!r} is not a multiplication of whole numbers. Type one such as 4821 × 367.")
     return _within_limits(_numbers(text))

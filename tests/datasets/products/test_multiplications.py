@@ -22,7 +22,6 @@ def test_generated_questions_have_the_size_asked_for(digits, count):
     [
         "4821 x 307",
         "4821, 307",
-        "4821 307",
         "what's 4,821 times 307",
         "Please multiply 4821 by 307, and show your work.",
         "What is the product of 4821 and 307?",
