@@ -12,7 +12,7 @@ from collections import Counter
 from functools import cache
 
 from core.engine.calls import Caller
-from core.engine.plan import question_number
+from core.engine.plan import SWEEP, question_number
 from core.engine.recordings import read_recording, shipped_files
 from core.engine.trial import run_trial
 from core.grading.grade import pending, regraded
@@ -40,6 +40,8 @@ def regrade(name: str, *, ask: bool) -> None:
     sample = re.search(r"--probe-first (\d+)", str(run.settings["command"]))
     after = [regraded(trial) for trial in before]
     due = [i for i, t in enumerate(after) if pending(t) and not (sample and question_number(t) >= int(sample[1]))]
+    if SWEEP in run.settings:  # its budget chose which replies to probe
+        due = [i for i in due if after[i].asked]
     print(f"{name}: {sum(len(pending(after[i])) for i in due)} probes and controls are due", flush=True)
     for i in due if ask else ():
         after[i] = _probed(after[i])

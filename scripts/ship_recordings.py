@@ -10,8 +10,9 @@ import sys
 from pathlib import Path
 
 from core.engine.intake import SHIPPED_PREFIX
-from core.engine.plan import Plan, question_number
+from core.engine.plan import SWEEP, Plan, plan_of, question_number
 from core.engine.recordings import RECORDINGS, shipped_files
+from core.engine.sweep import sweep_of
 from core.files.export import jsonl_lines
 from core.grading.grade import pending, regraded
 from core.records import Run, Trial
@@ -24,19 +25,24 @@ def write_recording(path: Path, run: Run, trials: list[Trial]) -> None:
     path.write_bytes(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
 
 
+def _command(run: Run, trials: list[Trial]) -> str:
+    if SWEEP in run.settings:
+        return sweep_of(run).command(run.name)
+    unprobed = [question_number(trial) for trial in trials if pending(trial)]
+    return Plan.model_validate(run.settings).command(run.name) + (f" --probe-first {min(unprobed)}" if unprobed else "")
+
+
 def ship(store: Store, name: str) -> None:
     run = store.run(name)
-    plan, shipped_name = Plan.model_validate(run.settings), SHIPPED_PREFIX + name
+    shipped_name = SHIPPED_PREFIX + name
     marks = {"origin": "recorded", "run": shipped_name, "listed": True}
     trials = [regraded(trial).model_copy(update=marks) for trial in store.find(Filter(run=(name,))) if trial.answered]
     trials.sort(key=lambda trial: (trial.task, question_number(trial), trial.slot))
-    unprobed = [question_number(trial) for trial in trials if pending(trial)]
-    command = plan.command(name) + (f" --probe-first {min(unprobed)}" if unprobed else "")
-    settings = {**run.settings, "command": command}
+    settings = {**run.settings, "command": _command(run, trials)}
     shipped = Run(name=shipped_name, origin="recorded", settings=settings, created=run.created, listed=True)
     shipped = shipped.model_copy(update={"table": store.table_of(name)})
     write_recording(shipped_files().get(shipped_name, RECORDINGS / f"{shipped_name}.jsonl.gz"), shipped, trials)
-    print(f"{shipped_name}: {len(trials)} of {plan.size} trials")
+    print(f"{shipped_name}: {len(trials)} trials" + ("" if (plan := plan_of(run)) is None else f" of {plan.size}"))
 
 
 if __name__ == "__main__":

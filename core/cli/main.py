@@ -8,7 +8,7 @@ from collections.abc import Callable
 import typer
 
 from ..errors import SnowlabError
-from . import files, fitting, labels, mitigations, no_api, runs, serve, trials
+from . import files, fitting, labels, mitigations, no_api, runs, serve, sweep, trials
 from .common import show
 from .help import Command
 
@@ -21,7 +21,7 @@ app = typer.Typer(
 )
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(serve.serve, trials.generate, trials.ask, trials.grade, trials.install),
-    *(runs.run, runs.report, runs.regrade, runs.runs, fitting.fit),
+    *(runs.run, sweep.sweep, runs.report, runs.regrade, runs.runs, fitting.fit),
     *(mitigations.conditions, mitigations.scoreboard, mitigations.backtrack),
     *(labels.judge, labels.agreement),
     *(files.fetch, files.import_, files.export),

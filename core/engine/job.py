@@ -26,7 +26,7 @@ from .background import Batch
 from .calls import Budget, Caller, Retry
 from .intake import check_run_name
 from .own_questions import table_differences
-from .plan import Plan, question_number
+from .plan import SWEEP, Plan, plan_of, question_number
 from .reply_cache import ReplyCache
 from .second_reader import open_doubts
 from .trial import lacks_pulls, obstacle, run_trial
@@ -130,9 +130,10 @@ class Job(Batch):
         self._survey()  # another process may have done some since the forecast
 
     def _refuse_other_settings(self, held: Run) -> None:
-        if held.origin != "live" or not held.settings:
+        if SWEEP in held.settings:
+            raise SnowlabError(f"{self.name!r} is a difficulty sweep. Resume it as one, or choose another name.")
+        if not (stored := plan_of(held)):
             raise SnowlabError(f"{self.name!r} holds {held.origin} trials. Choose another name.")
-        stored = Plan.model_validate(held.settings)
         before, now = stored.dataset, self.plan.dataset
         if before and now and self._table and before.digest != now.digest:
             table = self._store.table_of(self.name)

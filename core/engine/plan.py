@@ -14,13 +14,14 @@ from ..errors import SnowlabError
 from ..files.entries import Choices
 from ..files.fetch import released_questions
 from ..grading.examples import generate
-from ..records import Example, QuestionTable, Style, Trial
+from ..records import Example, QuestionTable, Run, Style, Trial
 from ..steering import DEFAULT, checked_effort, checked_system, effort_for, fingerprint
 from .own_questions import digest_of, examples_of
 from .trial import new_trial
 
 MAX_TRIALS = 200_000
 PAPER_TEMPERATURES = (0.0, 0.6, 0.9)
+SWEEP = "sweep"  # the key under which a difficulty sweep's run holds its settings, which are no plan
 
 
 class DatasetFile(BaseModel):
@@ -122,6 +123,12 @@ class Plan(BaseModel):
                     verifier = None if self.verifier == model else self.verifier
                     place = {"run": run, "slot": slot, "repeat": repeat, "verifier": verifier}
                     yield new_trial(examples[task][i], model, style, temperature, effort=effort, system=system, **place)
+
+
+def plan_of(run: Run) -> Plan | None:
+    """The plan by which a run can be resumed. Imports, recordings and difficulty sweeps have none."""
+    planned = run.origin == "live" and run.settings and SWEEP not in run.settings
+    return Plan.model_validate(run.settings) if planned else None
 
 
 def question_number(trial: Trial) -> int:

@@ -28,7 +28,7 @@ from .asking import TrialAsking
 from .intake import SHIPPED_PREFIX, numbered
 from .job import Job, Limits, claim_run
 from .pasting import is_echo
-from .plan import Plan
+from .plan import plan_of
 
 _CARRIED = ("top_p", "effort", "system", "thinking_with_system")  # the needs that a file can state
 
@@ -118,9 +118,9 @@ def _trials(store: Store, run: Run) -> tuple[list[Trial], int | None]:
     """Those with a reply and those that wait for one, and the token limit of a reply."""
     found = store.find(Filter(run=(run.name,)))
     answered = [trial for trial in found if trial.answered and not missing_notice(trial.task)]
-    if run.origin != "live" or not run.settings:
+    if not (plan := plan_of(run)):
         return answered, None
-    job = Job(run.name, Plan.model_validate(run.settings), Limits(), store)
+    job = Job(run.name, plan, Limits(), store)
     return [*job.unanswered, *answered], job.plan.reply_tokens
 
 

@@ -18,6 +18,7 @@ _SUMMARIES = {
     "results": "How often? Our runs beside the papers'.",
     "failures": "Search every stored reply.",
     "runs": "Ask a model hundreds of questions.",
+    "sweep": "Find where a model breaks.",
     "labelling": "Judge replies blind, as Du et al. do.",
 }
 

@@ -25,7 +25,14 @@ _OWN_PAGES = {  # by menu. Each dataset names its menu, and comes before these.
     "Causes": {"risks": "Risk factors"},
 }
 _LAST_MENUS = {
-    "Studies": {"results": "Results", "failures": "Failures", "runs": "Runs", "labelling": "Labelling", "data": "Data"},
+    "Studies": {
+        "results": "Results",
+        "failures": "Failures",
+        "runs": "Runs",
+        "sweep": "Difficulty sweep",
+        "labelling": "Labelling",
+        "data": "Data",
+    },
     "This site": {"access": "Sign in and limits"},
 }
 _MISSING = "tasks without a plugin"

@@ -8,6 +8,7 @@ from core.engine import recordings
 from core.engine.intake import regrade
 from core.engine.plan import Plan, question_number
 from core.engine.recordings import load_recordings, read_recording, shipped_files
+from core.engine.sweep import calls_in, sweep_of
 from core.files.export import jsonl_lines
 from core.grading.grade import corrected, pending, regraded
 from core.grading.review import answer_settled, probe_corrected
@@ -15,8 +16,21 @@ from core.models.registry import DEFAULT_MODEL
 from core.records import Reading
 from core.store.filters import Filter
 
+SWEEPS = [name for name in shipped_files() if "-sweep" in name]
 
-@pytest.mark.parametrize("name", shipped_files())
+
+@pytest.mark.parametrize("name", SWEEPS)
+def test_a_recorded_sweep_holds_its_own_questions_and_keeps_its_budget(name):
+    run, trials = read_recording(shipped_files()[name])
+    sweep = sweep_of(run)
+    asked = [(level, trial) for level, held in sweep.by_level(trials).items() for trial in held]
+    assert len(asked) == len(trials) <= calls_in(trials) <= sweep.calls
+    for level, trial in asked:
+        assert trial.prompt == sweep.trial(name, level, question_number(trial)).prompt
+        assert (trial.origin, trial.answered, trial.listed, regraded(trial)) == ("recorded", True, True, trial)
+
+
+@pytest.mark.parametrize("name", [name for name in shipped_files() if name not in SWEEPS])
 def test_recordings_are_whole_and_are_what_their_command_asks(name):
     run, trials = read_recording(shipped_files()[name])
     plan = Plan.model_validate(run.settings)

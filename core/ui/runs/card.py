@@ -7,7 +7,7 @@ from ...datasets import brought_task
 from ...engine.addresses import provider_of, resumed
 from ...engine.intake import SHIPPED_PREFIX, regrade
 from ...engine.job import Job, Limits
-from ...engine.plan import Plan
+from ...engine.plan import SWEEP, Plan, plan_of
 from ...records import Run
 from ...store.filters import Filter
 from ...views.html import div, quiet, tag
@@ -44,6 +44,8 @@ def heading(run: Run, about: str) -> None:
     st.html(div("sl-text", tag("b", "", run.name), f" · {about}"), width="stretch")
     st.page_link(shell.page("results"), icon=":material/bar_chart:", query_params={"run": run.name})
     st.page_link(shell.page("failures"), icon=":material/list:", query_params={"run": run.name})
+    if SWEEP in run.settings:
+        st.page_link(shell.page("sweep"), icon=":material/trending_up:", query_params={"run": run.name})
     if run.settings.get("dataset"):
         chosen = {"run": run.name, "task": brought_task()}
         st.page_link(shell.page("risks"), icon=":material/tune:", query_params=chosen)
@@ -68,7 +70,7 @@ def key_of(run: Run) -> str:
 
 def card(run: Run, held: list[Cell], first_model: str | None, limits: Limits) -> None:
     job, shipped, size = job_of(run), run.name.startswith(SHIPPED_PREFIX), size_of(held)
-    plan = Plan.model_validate(run.settings) if run.origin == "live" and run.settings else None
+    plan = plan_of(run)
     with st.container(horizontal=True, vertical_alignment="center"):
         heading(run, f"{size:,} of {plan.size:,} trials begun" if plan else f"{size:,} {run.origin} trials")
         if not shipped:

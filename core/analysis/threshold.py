@@ -1,0 +1,69 @@
+"""Where a model breaks: the first level of difficulty at which it gets at least half of the answers wrong.
+
+The only assumption is that the error rate crosses one half once. Below the threshold each level's rate is uniform under
+one half, and from it on uniform over one half, so the posterior of the threshold is exact and needs no curve.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betainc, betaln, softmax
+
+Finding = Literal["breaks", "never", "easiest", "undecided"]
+_AT_AN_END = 0.2  # the prior that it is broken at the easiest level, and again that it never breaks
+_CURIOSITY = 0.01  # keeps some questions going to levels that are settled, so that the whole curve can be drawn
+
+
+class Tally(NamedTuple):
+    """Of one level."""
+
+    wrong: int
+    right: int
+    asked: int  # with those that gave no clear answer
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """Places among the levels: the posterior's median and 95% interval. One past the hardest level means never."""
+
+    place: int
+    low: int
+    high: int
+    levels: int
+
+    @property
+    def finding(self) -> Finding:
+        if self.high == 0:
+            return "easiest"
+        if self.low == self.levels:
+            return "never"
+        return "breaks" if self.low > 0 and self.high < self.levels else "undecided"
+
+
+def _broken(tallies: Sequence[Tally], guessable: bool) -> NDArray[np.float64]:
+    """For each level, the probability that the threshold is at it or below it."""
+    wrong, right, _ = np.array(tallies, dtype=np.float64).T
+    under, over = 2 * betainc(wrong + 1, right + 1, 0.5), 2 * betainc(right + 1, wrong + 1, 0.5)
+    if guessable:  # a broken model is as likely to guess, and be wrong exactly half of the time, as to do worse
+        over = (over + np.exp((wrong + right) * np.log(0.5) - betaln(wrong + 1, right + 1))) / 2
+    holds = np.log(np.maximum(under, 1e-300)) - np.log(np.maximum(over, 1e-300))
+    inner = len(tallies) - 1
+    prior = np.array([_AT_AN_END, *[(1 - 2 * _AT_AN_END) / inner] * inner, _AT_AN_END])
+    return np.cumsum(softmax(np.log(prior) + np.cumsum([0, *holds])), dtype=np.float64)[:-1]
+
+
+def threshold(tallies: Sequence[Tally], *, guessable: bool) -> Threshold:
+    """`guessable` says that the questions are two-way."""
+    place, low, high = map(int, np.searchsorted(_broken(tallies, guessable), (0.5, 0.025, 0.975)))
+    return Threshold(place, low, high, len(tallies))
+
+
+def most_telling(tallies: Sequence[Tally], *, guessable: bool) -> int:
+    """The place of the level to ask next: it is in doubt, has been asked little, and gets clear answers."""
+    broken = _broken(tallies, guessable)
+    wrong, right, asked = np.array(tallies, dtype=np.float64).T
+    worth = (broken * (1 - broken) + _CURIOSITY) / (asked + 2) * (wrong + right + 1) / (asked + 1)
+    return int(np.argmax(worth.round(12)))  # a tie goes to the easier level on every machine
