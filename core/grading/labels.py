@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from ..records import Basis, Claim, Label, Mark
 
+UNNAMED = UNNAMED_OWNER, UNNAMED_VISITOR = "The owner", "A visitor"
+
 
 class Ruling(NamedTuple):
     clean: bool | None
@@ -62,7 +64,9 @@ def ruling(labels: Sequence[Label]) -> Ruling | None:
     latest = _latest_model(labels)
     if not all(label.clean for label in people):
         return Ruling(False, "people")
-    names = {judge_of(label).name for label in people}  # one name in two browsers may be one person
+    # One name in two browsers may be one person, and so may one browser before and after it gave a name.
+    named = {label.owner for label in people if label.by not in UNNAMED}
+    names = {judge_of(label).name for label in people if label.by not in UNNAMED or label.owner not in named}
     if len(names) > 1 or any(label.final for label in people):
         return Ruling(True, "people")
     if latest and (not people or latest[0].clean):

@@ -37,7 +37,8 @@ class Scorer(Record):
         how = "word overlap alone, without the NLI model" if self.name == "words" else "word overlap and an NLI model"
         return (
             f"Marks are suggested by {how}. On {self.measured_on}, {self.precision:.0%} of suggested marks were right "
-            f"(precision), and they caught {self.recall:.0%} of the unsupported statements (recall)."
+            f"(precision), and they caught {self.recall:.0%} of the unsupported statements (recall). "
+            "They catch fewer where the source is very long."
         )
 
 

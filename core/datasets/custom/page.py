@@ -7,7 +7,7 @@ import streamlit as st
 from ...engine.judge import reference_of
 from ...engine.labelling import label_by, marked_by
 from ...engine.trial import MAX_SAMPLES, for_verifier
-from ...grading.labels import judge_of
+from ...grading.labels import UNNAMED_OWNER, UNNAMED_VISITOR, judge_of
 from ...records import Claim, Label, Trial
 from ...support import nli
 from ...ui import safe_text
@@ -29,9 +29,9 @@ def _labeller(trial: Trial) -> Label:
     viewer = access.viewer()
     earlier = (label.by for label in trial.labels if label.kind == "person" and label.owner == viewer)
     if access.is_owner():
-        name = st.session_state.get(NAME) or "The owner"
+        name = st.session_state.get(NAME) or UNNAMED_OWNER
     else:
-        name = next(earlier, None) or st.session_state.get(NAME) or "A visitor"
+        name = next(earlier, None) or st.session_state.get(NAME) or UNNAMED_VISITOR
     return Label(by=name, kind="person", clean=None, owner=viewer)
 
 
