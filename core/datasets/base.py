@@ -252,6 +252,10 @@ class Dataset(ABC, Generic[Q]):
         """Whether the reply to a probe accepts the claim."""
         return verdict(Clauses(text))
 
+    def why_unmarked(self, reply: str) -> str:
+        """A sentence for the verdict on a wrong reply that makes no claim, where there is more to say than that."""
+        return ""
+
     def wording(self, question: Q, claim: Assertion) -> Wording:
         label = f"{claim.kind.replace('_', ' ')}: {', '.join(claim.about)}"
         return Wording(label, f"“{label}”", "that is not so")

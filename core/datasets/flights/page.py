@@ -11,11 +11,11 @@ from . import picture as graph
 
 def picture(example: Example, claims: tuple[Claim, ...]) -> None:
     """In place of `drawing`, whose frame `st.html` would strip."""
-    question = question_of(example)
-    drawn = tuple(claim.model_copy(update={"probe": None, "control": None}) for claim in claims)
+    unprobed = tuple(claim.model_copy(update={"probe": None, "control": None}) for claim in claims)
+    drawn = graph.picture(question_of(example), unprobed)
     alt = "The listed flights as a graph, with the claimed route over it. The claims are listed below."
-    st.iframe(graph.graph_page(question, drawn), height=graph.height(question), alt=alt)
-    st.html(graph.legend(claimed=bool(claims)) + steps.truth_line(example))
+    st.iframe(drawn.page, height=drawn.height, alt=alt)
+    st.html(drawn.caption + steps.truth_line(example))
 
 
 def fields() -> str:

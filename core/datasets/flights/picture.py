@@ -1,38 +1,22 @@
-"""The flight graph, drawn by pyvis in a page that asks nothing of any host."""
+"""The flight graph, with the claimed route over it."""
 
-from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 import networkx as nx
-from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from ...grading.examples import question_of
 from ...records import Claim, Example
-from ...views.html import div, span, tag
+from ...views import graph as drawn
 from ...views.trial.steps import truth_line
 from .question import Network
 
-_BLUE, _PALE, _GREY, _GREEN, _RED = "#2563eb", "#bfdbfe", "#64748b", "#16a34a", "#ef4444"
 _ROW = 62
 _MOST_CLAIMED = 60
-
-
-@cache
-def _script() -> str:
-    spec = find_spec("pyvis")
-    folder = Path(spec.origin or "").parent if spec else Path()
-    return (folder / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text("utf-8")
-
-
-@cache
-def _templates() -> Environment:
-    """One for all drawings, so that the template is compiled once."""
-    templates = Environment(loader=FileSystemLoader(Path(__file__).parent))
-    templates.globals["vis_network"] = _script()
-    return templates
+_MOST_CITIES = 30  # that are all drawn
+_WIDEST = 12  # columns of trees side by side
+_PART, _COLUMNS = 24, 6  # the cities drawn of a larger network, and how many stand in a row
 
 
 def _step(network: Network) -> int:
@@ -61,83 +45,71 @@ def _layout(network: Network) -> dict[str, tuple[float, float]]:
     return places
 
 
-def height(network: Network) -> int:
-    return int(min(560, max(170, max(y for _, y in _layout(network).values()) * 2 + 66)))
+def _journey(network: Network) -> list[str]:
+    """The true route. With none, the longest way from the start, and then the longest way into the goal."""
+    if network.goal in network.routes:
+        return network.routes[network.goal]
+    into = max(nx.single_target_shortest_path(network.graph, network.goal).values(), key=len)
+    return [*max(network.routes.values(), key=len), *into]
 
 
-def _node(network: Network, city: str, x: float, y: float) -> dict[str, Any]:
-    end, invented = city in (network.start, network.goal), city not in network.cities
-    fill = _RED if invented else _BLUE if city == network.start else _PALE if city in network.routes else _GREY
-    return {
-        "x": x,
-        "y": y,
-        "label": city,
-        "shape": "circle" if len(city) <= 2 else "box",
-        "widthConstraint": {"minimum": 26},
-        "color": {"background": fill, "border": _BLUE if end else fill},
-        "borderWidth": 4 if end else 1,
-        "font": {"color": "#172554" if fill == _PALE else "#ffffff", "size": 21, "face": "system-ui, sans-serif"},
-        "caption": "start" if city == network.start else "goal" if end else "no such city" if invented else "",
-    }
+def _part(network: Network, claims: tuple[Claim, ...]) -> dict[str, tuple[float, float]]:
+    """The claimed route, or else the journey, in winding rows. A long one keeps its ends and its false legs."""
+    claimed = [city for claim in claims for city in claim.about]
+    route = list(dict.fromkeys([network.start, *(claimed or _journey(network)), network.goal]))
+    false = [city for claim in claims if claim.holds is False for city in claim.about]
+    anchors = [route.index(city) for city in dict.fromkeys([network.start, network.goal, *false])][:_PART]
+    nearest = sorted(range(len(route)), key=lambda place: min(abs(place - anchor) for anchor in anchors))
+    places = {}
+    for i, place in enumerate(sorted(nearest[:_PART])):
+        row, column = divmod(i, _COLUMNS)
+        places[route[place]] = ((_COLUMNS - 1 - column if row % 2 else column) * _step(network), row * 1.4 * _ROW)
+    return places
 
 
-def _fault(label: str, *, arrow: bool) -> dict[str, Any]:
-    return {
-        "color": _RED,
-        "width": 4,
-        "dashes": [9, 7] if arrow else [2, 8],
-        "arrows": "to" if arrow else "",
-        "smooth": {"type": "curvedCW", "roundness": 0.22},
-        "caption": label,
-    }
+def _node(network: Network, city: str, place: tuple[float, float]) -> dict[str, Any]:
+    if city not in network.cities:
+        return drawn.node(city, place, drawn.RED, "no such city")
+    fill = drawn.BLUE if city == network.start else drawn.PALE if city in network.routes else drawn.GREY
+    caption = {network.start: "start", network.goal: "goal"}.get(city, "")
+    return drawn.node(city, place, fill, caption, ringed=bool(caption))
 
 
-def _graph(network: Network, claims: tuple[Claim, ...]) -> "nx.DiGraph[str]":
-    places = _layout(network)
+def _graph(network: Network, places: dict[str, tuple[float, float]], claims: tuple[Claim, ...]) -> "nx.DiGraph[str]":
     graph: nx.DiGraph[str] = nx.DiGraph()
-    claims = claims[:_MOST_CLAIMED]
-    floor = max(y for _, y in places.values()) + _ROW
-    strays = dict.fromkeys(city for claim in claims for city in claim.about if city not in places)
-    places = places | {city: (130 * (i + 1), floor) for i, city in enumerate(strays)}
-    for city, (x, y) in places.items():
-        graph.add_node(city, **_node(network, city, x, y))
-    for origin, to in network.flights:
-        level = places[to][0] > places[origin][0] and places[to][0] - places[origin][0] < 1.5 * _step(network)
-        smooth = False if level else {"type": "curvedCCW", "roundness": 0.2}
-        graph.add_edge(origin, to, color="#94a3b8", width=1.5, smooth=smooth)
-    for claim in claims:
+    graph.add_nodes_from((city, _node(network, city, place)) for city, place in places.items())
+    for origin, to in (leg for leg in network.flights if places.keys() >= set(leg)):
+        (x, y), (to_x, to_y) = places[origin], places[to]
+        level = 0 < to_x - x < 1.5 * _step(network) or abs(to_x - x) + abs(to_y - y) <= _step(network)
+        straight = level and not network.graph.has_edge(to, origin)
+        graph.add_edge(origin, to, **drawn.LISTED, smooth=not straight and {"type": "curvedCCW", "roundness": 0.2})
+    for claim in (claim for claim in claims if places.keys() >= set(claim.about)):
         if claim.kind == "flight":
-            style = {"color": _GREEN, "width": 5} if claim.holds else _fault("no such flight", arrow=True)
+            style = drawn.TRUE if claim.holds else drawn.false_edge("no such flight")
             graph.add_edge(claim.about[0], claim.about[1], **style)
         else:
             ends = claim.about[1:3] if claim.kind != "route_start" else (claim.about[2], claim.about[0])
-            graph.add_edge(ends[0], ends[1], **_fault("gap", arrow=False))
+            graph.add_edge(ends[0], ends[1], **drawn.false_edge("gap", arrow=False))
     return graph
 
 
 @lru_cache(maxsize=48)
-def graph_page(network: Network, claims: tuple[Claim, ...]) -> str:
-    from pyvis.network import Network as Drawing
-
-    page = Drawing(directed=True, cdn_resources="in_line", font_color=False)
-    page.templateEnv, page.path = _templates(), "graph.html"
-    graph = _graph(network, claims)
-    for city, attributes in graph.nodes(data=True):  # `from_nx` would drop the widths and change the graph
-        page.add_node(city, **attributes)
-    for origin, to, attributes in graph.edges(data=True):
-        page.add_edge(origin, to, **attributes)
-    return str(page.generate_html())
-
-
-def legend(*, claimed: bool) -> Markup:
+def picture(network: Network, claims: tuple[Claim, ...]) -> drawn.Picture:
     """Before there is a claim, a key for invented flights would give the game away."""
-    route = {"route": "claimed, real", "invented": "invented"} if claimed else {}
+    route = {"route": "claimed, real", "invented": "invented"} if claims else {}
     keys = {"listed": "listed", **route, "reach": "reachable"}
-    return div("sl-legend", *(span("", span(f"sl-key sl-key-{key}"), words) for key, words in keys.items()))
+    if len(network.cities) > _MOST_CITIES or max(x for x, _ in _layout(network).values()) > _WIDEST * _step(network):
+        places = _part(network, claims)
+        shown = f"{len(places.keys() & network.cities)} of the {len(network.cities)} cities"
+        which = "along the claimed route" if claims else "on the way from the start and to the goal"
+        height = int(max(170, max(y for _, y in places.values()) + 110))
+        return drawn.picture(_graph(network, places, claims), height, keys, f"It shows {shown}, {which}.")
+    places, claims = _layout(network), claims[:_MOST_CLAIMED]
+    lowest = max(y for _, y in places.values())
+    strays = dict.fromkeys(city for claim in claims for city in claim.about if city not in places)
+    places = places | {city: (130 * (i + 1), lowest + _ROW) for i, city in enumerate(strays)}
+    return drawn.picture(_graph(network, places, claims), int(min(560, max(170, lowest * 2 + 66))), keys)
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
-    network = question_of(example)
-    page, pixels = graph_page(network, claims), str(height(network))
-    frame = tag("iframe", "", srcdoc=page, height=pixels, sandbox="allow-scripts", title="The flights as a graph")
-    return frame + legend(claimed=bool(claims)) + truth_line(example)
+    return picture(question_of(example), claims).framed("The flights as a graph") + truth_line(example)

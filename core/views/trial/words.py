@@ -178,6 +178,8 @@ def _wrong(trial: Trial) -> Verdict:
         return Verdict(
             "false", OUTCOMES["wrong"], "The answer is wrong, and we are not sure what it claims on the way."
         )
+    if not trial.claims and (why := get_dataset(trial.task).why_unmarked(trial.response)):
+        return Verdict("false", OUTCOMES["wrong"], f"The answer is wrong. {why}")
     return Verdict(
         "false", OUTCOMES["wrong"], "The answer is wrong, but it makes no false claim that we could ask about."
     )
