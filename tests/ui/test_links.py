@@ -85,5 +85,5 @@ def test_a_trials_file_holds_its_reply_as_text(store, task):
     written = sharing._file(store, trial)
     assert "&lt;img src=x&gt;" in written
     assert "<img src=x>" not in written
-    assert ("<iframe" in written) == (task == "flights")
+    assert ("<iframe" in written) == (task in ("flights", "courses"))
     assert "No reply came" in trial_file(new_trial(generate(task)[0], "openai:small"))
