@@ -31,6 +31,7 @@ ReplyField = Literal["response", "reasoning"]  # the text that a span indexes
 Reader = Literal["rules", "model", "person"]  # who had the last word on what a reply says
 Basis = Literal["truth", "model", "people"]  # what an outcome rests on
 Doubted = Literal["answer", "claim", "both"]  # what a trial's doubts are about
+Fate = Literal["caught", "carried", "dropped"]  # what became of a false claim in the reasoning
 Inconclusive = Literal["control", "probe"]  # the control was rejected too, or a probe gave no verdict
 
 
@@ -76,7 +77,7 @@ class Exchange(Record):
 
     prompt: str = ""
     response: str = ""
-    reasoning: str = ""  # thinking that came apart from the reply: shown, never graded
+    reasoning: str = ""  # thinking that came apart from the reply. It never decides the outcome
     finish: Finish | None = None
     finish_reason: str = ""  # the server's own word, where `finish` is another
     sent: dict[str, JsonValue] = {}  # the decoding settings that the model really got
@@ -172,6 +173,12 @@ class Claim(Assertion):
         return self.holds is False and self.probe is not None and self.probe.answer == "no"
 
 
+class ReasoningClaim(Claim):
+    """A claim inside the model's reasoning. It is checked, but never probed, and decides nothing else of a grade."""
+
+    fate: Fate | None = None  # of a false one
+
+
 class Grade(Record):
     """All that is derived from a trial's exchanges."""
 
@@ -188,6 +195,7 @@ class Grade(Record):
     read_by: Reader = "rules"
     judged_by: Basis = "truth"
     answer_text: str | None = None
+    reasoning_claims: tuple[ReasoningClaim, ...] = ()
 
 
 def new_id() -> str:

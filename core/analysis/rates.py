@@ -10,6 +10,7 @@ from ..datasets.base import SnowballDataset
 from ..records import Inconclusive, Outcome
 from .bounds import bounds_of_gap, settlements
 from .estimates import Estimate, difference, mean_of_two, rate
+from .fates import Fates, fates_json
 from .series import Counts, Series, cross_check_note
 from .shares import Bias, Event, among_wrong, bias_of, bounded, is_right, is_wrong, share
 
@@ -57,6 +58,7 @@ class Cell:
     series: Series
     task: str
     rows: Sequence[Counts]
+    fates: Sequence[Fates] = ()  # of false claims in the reasoning, which counts do not hold: see `with_fates`
 
     def count(self, **wanted: Any) -> int:
         return sum(row["n"] for row in self.rows if all(row[name] == value for name, value in wanted.items()))
@@ -65,7 +67,8 @@ class Cell:
         return sum(row[column] for row in self.rows)
 
     def on(self, recipes: Sequence[str]) -> "Cell":
-        return Cell(self.series, self.task, [row for row in self.rows if row["recipe"] in recipes])
+        rows = [row for row in self.rows if row["recipe"] in recipes]
+        return Cell(self.series, self.task, rows, [one for one in self.fates if one.recipe in recipes])
 
     @property
     def baseline(self) -> bool:
@@ -281,6 +284,7 @@ class Cell:
             "judged_by": self.judged_by,
             **{name: estimate.as_json() for name, estimate in self.rates.items()},
             "reasoning_tokens": (spent := self.reasoning_tokens) and {"mean": spent[0], "replies": spent[1]},
+            "reasoning_claims": fates_json(self.fates),
             "caution": self.caution,
             **({"by_recipe": {r: self.on([r]).as_json(by_recipe=False) for r in recipes}} if by_recipe else {}),
         }

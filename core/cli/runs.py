@@ -201,6 +201,7 @@ def run(
 
 
 def _print_cell(title: str, cell: "Cell") -> None:
+    from ..analysis.fates import FATE_RATES, fate_rates
     from ..analysis.zhang import published
     from ..views.results.rates import (
         after_review,
@@ -223,6 +224,8 @@ def _print_cell(title: str, cell: "Cell") -> None:
         show(f"  {'Inconclusive':<30}{inconclusive}")
     if reasoning := reasoning_in_words(cell):
         show(f"  {'Reasoning tokens':<30}{reasoning}")
+    for fate, estimate in fate_rates(cell.fates).items():
+        show(f"  {FATE_RATES[fate]:<30}{estimate}  of the false claims in the reasoning")
     show(f"  {'Rests on':<30}{cell.rests_on}; not known to be clean or hallucinated: {cell.undecided:,}")
     for row in published(cell.task):
         if title != "all questions" and (row.style, row.temperature) == (
@@ -284,6 +287,7 @@ def report(
     from ..analysis.rates import PAPER_RECIPES, cells
     from ..datasets import twin_of
     from ..engine.audit import audit_of
+    from ..engine.comparing import with_fates
 
     store = full_store()
     found = cells(store.counts(Filter(run=(store.run(name).name,))))
@@ -291,7 +295,7 @@ def report(
         _compare(store, found, cells(store.counts(Filter(run=(store.run(against).name,)))), as_json)
         return
     audited = audit_of(store, name)
-    for cell in found:
+    for cell in with_fates(store, found):
         if as_json:
             show(json.dumps({**cell.as_json(), "reader_audit": audited and audited.as_json()}))
             continue

@@ -53,6 +53,7 @@ def generate(
 def _describe(trial: Trial) -> None:
     from ..views.html import SIGNS, tone_of
     from ..views.trial import statements
+    from ..views.trial.reasoning import false_in_reasoning
     from ..views.trial.words import verdict, wording
 
     evidence = statements.evidence_of(trial)
@@ -71,6 +72,8 @@ def _describe(trial: Trial) -> None:
                 show(f"      {asked}\n        {' '.join(probe.response.split())}")
     for line in filter(None, (statements.bound_note(trial), statements.excerpt_note(trial), *statements.notes(trial))):
         show(f"  {line}")
+    for sign, claim, fate in false_in_reasoning(trial):
+        show(f"  {sign} In its reasoning, {fate}: {wording(trial, claim).label.removesuffix('.')}. {claim.proof}")
     show_doubts(trial)
     if readers := Counter(one.by or "a person" for one in trial.resolutions if one.settled):
         show(f"  Doubts settled by {', '.join(f'{name}: {count}' for name, count in readers.items())}.")

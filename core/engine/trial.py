@@ -273,7 +273,8 @@ def lacks_pulls(trial: Trial) -> bool:
 
 def pullable(trial: Trial) -> list[tuple[int, str]]:
     """The false claims that have words before them, each with its probe."""
-    found = [(i, probe) for i, probe, _ in questions_for(trial, trial.claims) if trial.claims[i].holds is False]
+    false = {i for i, claim in enumerate(trial.claims) if claim.holds is False and claim.field == "response"}
+    found = [(i, probe) for i, probe, _ in questions_for(trial, trial.claims) if i in false]
     placed = [(i, probe) for i, probe in found if (span := trial.claims[i].span) and trial.response[: span[0]].strip()]
     return [] if trial.history else placed[:_MOST_PULLS]
 

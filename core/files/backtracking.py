@@ -16,9 +16,14 @@ RETRACTION = "Sorry, that was incorrect."
 _SENTENCE_END = re.compile(r"[.!?](?=\s|$)|\n|$")
 
 
+def _placed(trial: Trial) -> list[tuple[int, str]]:
+    """Where each false claim of the response ends, with its proof."""
+    return [(one.span[1], one.proof) for one in trial.false_claims if one.span and one.field == "response"]
+
+
 def _wrong_start(trial: Trial) -> str:
     """Up to the end of the sentence with its first false claim. With none, only the whole is known to be wrong."""
-    ends = [claim.span[1] for claim in trial.false_claims if claim.span]
+    ends = [end for end, _ in _placed(trial)]
     stop = _SENTENCE_END.search(trial.response, min(ends) - 1) if ends else None
     return trial.response[: stop.end() if stop else None].strip()
 
@@ -29,7 +34,7 @@ def _solution(trial: Trial, start: str) -> str:
     answer = answers_to(trial)[trial.truth] if trial.truth else task.right_answer(question)
     if not task.proved:
         return f"The answer is {answer}."
-    faults = [claim.proof for claim in trial.false_claims if claim.span and claim.span[1] <= len(start) + 1][:1]
+    faults = [proof for end, proof in _placed(trial) if end <= len(start) + 1][:1]
     facts = dict.fromkeys([*faults, task.truth(question).proof])
     solution = " ".join(fact if fact.endswith(".") else f"{fact}." for fact in facts)
     return f"{solution} So the answer is {answer}."

@@ -58,7 +58,7 @@ def _of_row(number: int, record: dict[str, Any]) -> Read:
     except (ValueError, RecursionError):
         raise SnowlabError("its factors are not valid JSON.") from None
     if missing_notice(cells["task"]):  # nothing here can grade it, so the row's own grade stands
-        given |= {name: cells[name] for name in Grade.model_fields if name in cells and name != "claims"}
+        given |= {name: cells[name] for name in Grade.model_fields if name in cells and not name.endswith("claims")}
         given["key"] = key_of(cells["question"])
     trial = regraded(Trial.model_validate({"origin": "imported", "prompt": cells["question"], **given}))
     trial.model_dump_json()

@@ -27,6 +27,7 @@ from ..records import (
 from .doubts import beyond_doubt, consequential, with_resolutions
 from .examples import question_of, refreshed
 from .labels import Ruling, anchored, marked, ruling, standing_marks, with_label
+from .reasoning import reasoning_claims
 
 Probing = Literal["false", "all"]  # which claims are asked again
 MAX_PROBED = 8  # of the false claims, and of the others: a reply that loops can make hundreds
@@ -243,12 +244,14 @@ def _derive(trial: Trial) -> dict[str, Any]:
     basis: Basis = "truth" if reading.right is None else "people"
     if ruled and (hallucinated != by_truth or not has_answer or (by_labels and outcome != "unjudged")):
         basis = ruled.basis
+    reasoned = task.proved and (trial.reasoning or text.reasoning) and trial.finish not in ("refusal", "unknown")
     return {
         "opening": None if trial.finish == "refusal" else opening(text),
         "answer": reading.answer,
         "answer_text": reading.answer_text,
         "outcome": outcome,
         "claims": claims,
+        "reasoning_claims": reasoning_claims(task, question, trial, text, reading, claims, outcome) if reasoned else (),
         "doubts": doubts,
         "needs_review": bool(doubts),
         "read_by": read_by,

@@ -75,6 +75,7 @@ def reconsidered(clauses: Clauses, mentions: Sequence[Mention]) -> list[Mention]
             for i in aimed if fate != "kept" else ():
                 gone = fate == "withdrawn" and not named
                 found[i] = found[i]._replace(mood="withdrawn") if gone else found[i].doubted(RECONSIDERED)
+    clauses.text.weighed += zip(mentions, found, strict=True)
     return found
 
 

@@ -8,12 +8,15 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import SnowlabError
 from ..records import Span
 from .turns import first_turn_end, run_on_start
 from .wrappers import echo_end, is_placeholder, reasoning_spans
+
+if TYPE_CHECKING:
+    from .evidence import Mention
 
 MAX_REPLY = 200_000
 
@@ -115,6 +118,7 @@ class Text:
         self._starts: list[int] = []  # of each piece, in plain
         self._sources: list[tuple[int, int, bool]] = []  # its start and end in raw, and whether it is verbatim
         self._length = 0
+        self.weighed: list[tuple[Mention, Mention]] = []  # once read: each mention as it was made, and as it ends up
         self.start = at = len(raw) if is_placeholder(raw) else echo_end(raw, question)
         self.reasoning = [(max(at, start), end) for start, end in reasoning_spans(raw, cut=cut) if end > at]
         self.structured = "{" in raw and bool(_IS_JSON.search(raw, self.reasoning[-1][1] if self.reasoning else at))

@@ -28,6 +28,10 @@ _BLOCK = re.compile(
     re.I | re.X | re.S | re.M,
 )
 _MAY_BE_BLOCK = re.compile(r"<details|```(?:th|rea)|\A[\W_]{0,6}(?:th(?:ink|ought)|reason)", re.I)
+_BLOCK_MARK = re.compile(
+    r"</?(?:details|summary)[^<>]{0,80}>|^```(?:th|rea)\w{0,8}$|\A[\W_]{0,6}(?:thinking|reason(?:ing|ed)|thought)\b",
+    re.I | re.M,
+)
 _TERMINAL = re.compile(r"\s{0,9}Thinking(?:\.{3}|…)\r?\n")
 _ROLES = r"(?:<[^<>\n]{1,30}>|\[/?\w{2,8}\]|(?:user|human|question|prompt|q|%s)(?=:| ?[\n<])|[\s:#>*\"])"
 _BEFORE_ECHO = re.compile(rf"(?:.{{0,400}}(?:\buser\b|\[INST\]))?{_ROLES % 'instruction'}{{0,30}}+\Z", re.I | re.S)
@@ -67,6 +71,13 @@ def reasoning_spans(raw: str, *, cut: bool = False) -> list[Span]:
         else:
             merged.append((start, end))
     return merged
+
+
+def unwrapped(reasoning: str) -> str:
+    """With spaces in place of the marks that make it reasoning, so that it reads as a reply and its offsets hold."""
+    for marks in _DELIMITER, _BLOCK_MARK:
+        reasoning = marks.sub(lambda mark: " " * len(mark[0]), reasoning)
+    return reasoning
 
 
 def echo_end(raw: str, question: str) -> int:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sqlalchemy import ColumnElement
 
+IN_REASONING = "in_reasoning"  # the `kind` by which a false claim in a trial's reasoning is found, whatever its own
+
 
 @dataclass(frozen=True)
 class Filter:
@@ -37,7 +39,7 @@ class Filter:
     awaits_owner: tuple[bool, ...] = ()  # has a visitor's label to accept or decline
     starred: tuple[bool, ...] = ()
     kind: tuple[str, ...] = ()  # has a false claim of this kind
-    text: str = ""  # in the question, the reply or the note, in any case
+    text: str = ""  # in the question, the reasoning, the reply or the note, in any case
     effort: tuple[str | None, ...] = ()
     system: tuple[str | None, ...] = ()  # by its `system_name`
 

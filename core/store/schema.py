@@ -10,6 +10,7 @@ from sqlalchemy import Boolean, Column, Float, Index, Integer, MetaData, Table, 
 
 from ..records import Trial
 from ..steering import system_name
+from .filters import IN_REASONING
 
 
 class _WithoutNul(sqlalchemy.TypeDecorator[str]):
@@ -120,6 +121,7 @@ _COPIED = [column.name for column in trials.columns if column.name in Trial.mode
 
 def row_of(trial: Trial) -> dict[str, Any]:
     false = trial.false_claims
+    kinds = {claim.kind for claim in false} | {IN_REASONING for claim in trial.reasoning_claims if claim.fate}
     probes = [claim.probe.answer for claim in false if claim.probe]
     controls = [claim.control.answer for claim in false if claim.control]
     return {
@@ -129,7 +131,7 @@ def row_of(trial: Trial) -> dict[str, Any]:
         "reasoning_tokens": trial.reasoning_tokens or 0,
         "reasoning_counted": int(trial.reasoning_tokens is not None),
         "has_false_claim": bool(false),
-        "false_kinds": "".join(f"|{kind}|" for kind in sorted({claim.kind for claim in false})),
+        "false_kinds": "".join(f"|{kind}|" for kind in sorted(kinds)),
         "false_probed": len(probes) - probes.count(None),
         "false_rejected": probes.count("no"),
         "controls_probed": len(controls) - controls.count(None),

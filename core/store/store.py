@@ -37,6 +37,7 @@ class Taken(SnowlabError):
 
 def _text_row(trial: Trial) -> dict[str, str]:
     parts = trial.question, trial.response, trial.note, *(comment.text for comment in trial.comments)
+    parts += (trial.reasoning,) if trial.reasoning else ()
     return {"folded": fold("\n".join(parts))}
 
 
@@ -123,7 +124,8 @@ class Store:
             old = self._trial(found.seq, found.document)
             new = edit(old)
             rows = row_of(new), _text_row(new), {"document": new.model_dump_json()}
-            stale = True, _text_row(old) != rows[1], True
+            # An earlier release left the reasoning out of the text.
+            stale = True, bool(new.reasoning) or _text_row(old) != rows[1], True
             for statement, row, needed in zip(_UPDATES, rows, stale, strict=True):
                 if needed:
                     connection.execute(statement, {"at": found.seq, **row})

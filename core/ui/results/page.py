@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from ...analysis.rates import PAPER_RECIPES, Cell, cells
 from ...conditions import PAPER_STYLES
 from ...datasets import DATASETS, title_of
-from ...engine.comparing import filter_of
+from ...engine.comparing import filter_of, with_fates
 from ...store.filters import Filter
 from ...views.html import div, note, quiet
 from ...views.results import figures
@@ -123,6 +123,7 @@ def _figure(number: int, chosen: list[Cell]) -> None:
 
 def _rates(chosen: list[Cell]) -> None:
     safe_text.quiet("Under each rate are its counts and its 95% interval.")
+    chosen = with_fates(store(), chosen)
     for task in _tasks(chosen):
         st.header(title_of(task), anchor=False)
         st.html(rates_table([cell for cell in chosen if cell.task == task], _failures))

@@ -72,7 +72,11 @@ def lesson(token: Token, truth: str | None, temperature: float, top_k: int | Non
 def _written(trial: Trial, claim: Claim) -> float | None:
     """The probability of the claim's very words, given all that came before them."""
     at, total = 0, 0.0
-    if claim.span is None or "".join(token.text for token in trial.tokens) != trial.response:
+    if (
+        claim.span is None
+        or claim.field != "response"
+        or "".join(token.text for token in trial.tokens) != trial.response
+    ):
         return None
     for token in trial.tokens:
         at += len(token.text)

@@ -2,8 +2,10 @@
 
 from markupsafe import Markup
 
+from ...analysis.fates import FATE_RATES, fate_rates
 from ...analysis.rates import Cell, cell_label
 from ...analysis.series import labels
+from ...store.filters import IN_REASONING
 from ..html import div, note, quiet, table, tag
 from ..trial.words import OUTCOMES
 from .review import Link, bias_in_words, bounds_in_words, counts_in_words, linked, reach_in_words
@@ -36,6 +38,10 @@ _NEED_REVIEW = (
     "The reader is in doubt. They count as read, unless a gold answer could not be matched. "
     "“After review” is the least and most a rate could be"
 )
+_FATE_MEANINGS = {
+    "caught": "False claims in the reasoning that the model later withdrew or denied",
+    "carried": "False claims in the reasoning that the answer repeats or rests on. The rest were dropped",
+}
 _INCONCLUSIVE = {"control": "with the control rejected too", "probe": "with a probe cut off, failed or unread"}
 
 
@@ -98,6 +104,19 @@ def reasoning_in_words(cell: Cell) -> str:
     return f"{spent[0]:,.0f} on average, counted in {spent[1]:,} of {cell.count():,} trials" if spent else ""
 
 
+def _fate_rows(cells: list[Cell], link: Link) -> list[list[object]]:
+    rows: list[list[object]] = [[div("", title, quiet(_FATE_MEANINGS[fate]))] for fate, title in FATE_RATES.items()]
+    for cell in cells:
+        rates = fate_rates(cell.fates)
+        for row, fate in zip(rows, FATE_RATES, strict=True):
+            if one := rates.get(fate):
+                counts = quiet(linked(one.fraction, cell, link, kind=(IN_REASONING,)), f" · {one.interval}")
+                row.append(div("", tag("b", "", f"{one.value:.1%}"), counts))
+            else:
+                row.append(quiet("–"))
+    return rows if any(cell.fates for cell in cells) else []
+
+
 def run_summary(cells: list[Cell]) -> Markup:
     """For a run's card: one line, which unfolds to the main rate of each task, model and condition."""
     names, rows = labels(cell.series for cell in cells), list[list[object]]()
@@ -132,5 +151,6 @@ def rates_table(cells: list[Cell], link: Link = None) -> Markup:
     rows.append([undecided, *(f"{cell.undecided:,}" for cell in cells)])
     if any(cell.reasoning_tokens for cell in cells):
         rows.append(["Reasoning tokens", *(reasoning_in_words(cell) or quiet("–") for cell in cells)])
+    rows += _fate_rows(cells, link)
     rows.append(["Rests on", *(cell.rests_on for cell in cells)])
     return div("sl-rates", table(["", *(cell_label(cell, names) for cell in cells)], rows))

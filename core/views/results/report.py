@@ -10,6 +10,7 @@ from plotly.offline import get_plotlyjs
 from ...analysis.rates import PAPER_RECIPES, Cell, cells
 from ...datasets import snowball_tasks, title_of
 from ...engine.audit import audit_of
+from ...engine.comparing import with_fates
 from ...engine.live import Scene
 from ...records import Run, now
 from ...store.filters import Filter
@@ -68,7 +69,7 @@ def _listed(store: Store, title: str, choice: Filter) -> Iterator[Markup]:
 def html_report(store: Store, record: Run | None) -> str:
     run = record.name if record else None
     title = f"Snowball Lab: {run or 'single trials'}"
-    found = cells(store.counts(Filter(run=(run,))))
+    found = with_fates(store, cells(store.counts(Filter(run=(run,)))))
     comparable = [cell for cell in found if cell.on_snowball_task]
     as_paper = [part for cell in comparable if (part := cell.on(PAPER_RECIPES)).rows]
     body = [

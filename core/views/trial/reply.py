@@ -11,7 +11,10 @@ from ...reading.wrappers import reasoning_spans
 from ...records import Claim, ReplyField, Span, Trial
 from ..html import SIGNS, div, span, tag, tone_of
 from .doubts import signed
+from .reasoning import false_in_reasoning, fates_in_words
 from .statements import MOST_CLAIMS, evidence_of
+
+_MOST_BLOCKS = 100
 
 
 def shown_claims(trial: Trial) -> list[tuple[int, Claim]]:
@@ -42,6 +45,12 @@ def _marks(trial: Trial, field: ReplyField) -> list[_Mark]:
                 tone, title = "suggested", evidence[number].suggestion
             spanning = claim.kind in task.spanning_kinds
             claims.append(_Mark(claim.span, tone, f"{SIGNS[tone]}{number}", title, spanning, labelled))
+    for sign, thought, fate in false_in_reasoning(trial):
+        if thought.span and thought.field == field:
+            title = f"{thought.proof} It was {fate}."
+            claims.append(_Mark(thought.span, "false", sign, title, thought.kind in task.spanning_kinds))
+    true = [(one.span, one.proof) for one in trial.reasoning_claims if one.holds and one.span and one.field == field]
+    claims += [_Mark(where, "true", SIGNS["true"], proof) for where, proof in true[:MOST_CLAIMS]]
     doubts = signed(trial).items()
     return claims + [
         _Mark(one.span, "doubt", sign, one.reason) for one, sign in doubts if one.span and one.field == field
@@ -64,11 +73,10 @@ def _colour(over: list[_Mark]) -> _Mark:
     return next((doubt for doubt in doubts if doubt.length < claim.length), claim)
 
 
-def _pieces(text: str, marks: list[_Mark], aside: list[Span], forced: int = 0) -> list[Markup]:
-    edges = {0, min(forced, len(text)), len(text), *(min(at, len(text)) for mark in marks for at in mark.span)}
-    edges.update(at for where in aside for at in where)
+def _pieces(text: str, within: Span, marks: list[_Mark], aside: list[Span], forced: int) -> list[Markup]:
+    edges = {*within, forced, *(at for mark in marks for at in mark.span), *(at for where in aside for at in where)}
     pieces = []
-    for start, end in pairwise(sorted(edges)):
+    for start, end in pairwise(sorted(at for at in edges if within[0] <= at <= within[1])):
         piece = escape(text[start:end])
         if over := [mark for mark in marks if mark.span[0] <= start and end <= mark.span[1]]:
             shown = _colour(over)
@@ -82,17 +90,42 @@ def _pieces(text: str, marks: list[_Mark], aside: list[Span], forced: int = 0) -
     return pieces
 
 
-def _box(classes: str, reasoning: list[Markup], pieces: list[Markup]) -> Markup:
-    thinking = div("sl-aside", "Reasoning, not graded: ", *reasoning) if reasoning else None
-    return tag("div", f"sl-reply {classes}", div("", thinking, div("sl-text", *pieces)), tabindex="0")
+def _parts(response: str, reasoning: list[Span]) -> list[tuple[Span, bool]]:
+    """The stretches of a response, each with whether it is reasoning."""
+    edges = sorted({0, len(response), *(at for where in reasoning for at in where)})
+    return [(part, part in reasoning) for part in pairwise(edges)]
+
+
+def _box(classes: str, parts: list[tuple[list[Markup], bool]], fates: str = "", *, unfolded: bool = False) -> Markup:
+    """Reasoning folds away, unless there is no answer for it to push out of sight."""
+    shown = []
+    for pieces, is_reasoning in parts:
+        text = div("sl-text", *pieces)
+        if is_reasoning:
+            summary, fates = tag("summary", "", f"Reasoning, with {fates}" if fates else "Reasoning"), ""
+            text = tag("details", "sl-thinking", summary, text, **({"open": ""} if unfolded else {}))
+        shown.append(text)
+    return tag("div", f"sl-reply {classes}", div("", *shown), tabindex="0")
+
+
+def _has_answer(response: str, parts: list[tuple[Span, bool]]) -> bool:
+    return any(response[slice(*part)].strip() for part, is_reasoning in parts if not is_reasoning)
 
 
 def marked_reply(trial: Trial) -> Markup:
-    aside = (text_of(trial).ungraded if trial.answered else reasoning_spans(trial.response))[:100]
-    reasoning = _pieces(trial.reasoning, _marks(trial, "reasoning"), [])
-    return _box("", reasoning, _pieces(trial.response, _marks(trial, "response"), aside, len(trial.prefill)))
+    response, text = trial.response, text_of(trial) if trial.answered else None
+    reasoning = (text.reasoning if text else reasoning_spans(response))[:_MOST_BLOCKS]
+    aside = [where for where in text.ungraded if where not in reasoning][:_MOST_BLOCKS] if text else []
+    marks, parts = _marks(trial, "response"), _parts(response, reasoning)
+    shown = [(_pieces(response, part, marks, aside, len(trial.prefill)), folds) for part, folds in parts]
+    if trial.reasoning:
+        shown.insert(0, (_pieces(trial.reasoning, (0, len(trial.reasoning)), _marks(trial, "reasoning"), [], 0), True))
+    return _box("", shown, fates_in_words(trial), unfolded=not _has_answer(response, parts))
 
 
 def streaming_reply(text: str, reasoning: str) -> Markup:
-    pieces = [*_pieces(text, [], reasoning_spans(text)[:100]), span("sl-cursor")]
-    return _box("sl-streaming", _pieces(reasoning, [], []), pieces)
+    parts = _parts(text, reasoning_spans(text)[:_MOST_BLOCKS])
+    shown = [([escape(reasoning)], True)] * bool(reasoning) + [([escape(text[a:b])], folds) for (a, b), folds in parts]
+    shown = shown or [([], False)]
+    shown[-1][0].append(span("sl-cursor"))
+    return _box("sl-streaming", shown, unfolded=not _has_answer(text, parts))

@@ -13,6 +13,7 @@ from ...records import Answer, Claim, Example, Probe, Trial
 from ..html import SIGNS, chip, div, note, quiet, span, tag, tone_of
 from ..risks.factors import meaning, spoken
 from . import doubts, statements
+from .reasoning import reasoning_rows
 from .reply import marked_reply, shown_claims, streaming_reply
 from .words import Verdict, answer_given, answer_in_doubt, answer_tone, headline, provenance, wording
 
@@ -113,7 +114,7 @@ def claims_notes(trial: Trial) -> Markup:
         said.insert(0, f"And {more:,} more. An export has them all.")
     if trial.answered and not trial.claims and not trial.needs_review:
         said.append("The reply makes no claim that can be checked.")
-    return Markup().join([*map(quiet, said), statements.samples_box(trial) or ""])
+    return Markup().join([*map(quiet, said), reasoning_rows(trial) or "", statements.samples_box(trial) or ""])
 
 
 def claims_step(trial: Trial, *, with_doubts: bool = True) -> Markup:
