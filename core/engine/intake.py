@@ -13,7 +13,7 @@ from ..files.entries import NO_CHOICES, Choices, Notes
 from ..files.export import CSV_LEAVES_OUT
 from ..files.fetch import Source, fetch, identify, sources
 from ..files.formats import Read, read_trials
-from ..files.rows import Content, Rejected, size_of, whole
+from ..files.rows import Content, Rejected, whole
 from ..grading.grade import regraded
 from ..records import Recipe, Run
 from ..store.filters import Filter
@@ -160,8 +160,7 @@ def import_file(
     intake = intake or Intake(run)
     recipe: Recipe = "own"
     record = None
-    sizes = {file.size for source in sources().values() for file in source.files}
-    if size_of(content) in sizes and (pinned := identify(whole(content))):
+    if pinned := identify(content):
         source, file = pinned
         if source.once_kept:
             source.keep(file, whole(content))
@@ -179,14 +178,16 @@ def import_file(
 def import_source(
     store: Store, source: Source, folder: Path | None = None, on_step: Callable[[str, float], None] = lambda *_: None
 ) -> Intake:
-    """Fetches a public source, and imports its replies as a run of the same name."""
+    """Fetches a public source, and imports its replies as a run of the same name, or one for each difficulty."""
     intake, paths = Intake(source.name), []
     for i, file in enumerate(source.files):
         on_step(f"Fetching {file.name}", i / len(source.files) / 2)
         paths.append(fetch(source, file, folder))
-    for i, path in enumerate(paths):
+    for i, (file, path) in enumerate(zip(source.files, paths, strict=True)):
         on_step(f"Grading {path.name}", 0.5 + i / len(paths) / 2)
-        import_file(store, source.name, path.name, path.read_bytes(), intake=intake)
+        intake.run = source.run_of(file)
+        import_file(store, intake.run, path.name, path.read_bytes(), intake=intake)
+    intake.run = " and ".join(source.runs)
     return intake
 
 

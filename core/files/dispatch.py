@@ -15,6 +15,7 @@ from .logs import (
     deepeval_run,
     garak_report,
     promptfoo_results,
+    reasoning_gym_results,
 )
 from .logs.batch_output import Batch, is_line
 from .logs.lm_eval_samples import Samples
@@ -73,6 +74,9 @@ class _File:
         if results := promptfoo_results.results_in(record):
             providers = dig(record, "config", "providers")
             return ((n, promptfoo_results.entries(n, one, providers)) for n, one in enumerate(results, 1))
+        if results := reasoning_gym_results.results_in(record):
+            asked = record.get("system_prompt"), self.choices.own_questions
+            return ((n, reasoning_gym_results.entries(n, one, *asked)) for n, one in enumerate(results, 1))
         if run := deepeval_run.run_in(record):
             return ((n, deepeval_run.entries(n, one, run)) for n, one in enumerate(deepeval_run.cases_of(run), 1))
         if isinstance(record.get("mapping"), dict):

@@ -14,6 +14,7 @@ from ..errors import SnowlabError
 from ..grading.examples import recognise
 from ..records import Example, Recipe
 from ..settings import SOURCES, Settings
+from .rows import Content, size_of, whole
 
 FACTS = "factscore"
 
@@ -22,10 +23,17 @@ class Pinned(BaseModel):
     path: str
     size: int
     sha256: str
+    model: str = ""  # that replied, where the file does not say
+    difficulty: str = ""  # of its questions, where the source has several
 
     @property
     def name(self) -> str:
-        return PurePosixPath(self.path).name
+        return "-".join(filter(None, (self.difficulty, self.model, PurePosixPath(self.path).name)))
+
+
+class PublishedModel(BaseModel):
+    label: str
+    year: int  # of its release
 
 
 class Source(BaseModel):
@@ -40,12 +48,28 @@ class Source(BaseModel):
     once_kept: str | None = None  # what to do with a source that holds no trials, and is only kept
     recipe: Recipe = "own"  # of its trials' questions
     task: str = ""  # of its trials, where their questions do not tell
+    # Of a source whose replies are compared by model and year:
+    models: dict[str, PublishedModel] = {}  # by the name that its trials have
+    tasks: list[str] = []
+    replies: int = 0
+    asked: str = ""  # what is particular to its questions and prompts
+
+    def run_of(self, file: Pinned) -> str:
+        return f"{self.name}-{file.difficulty}" if file.difficulty else self.name
+
+    @property
+    def runs(self) -> dict[str, str]:
+        """The runs that its replies become, each with its difficulty."""
+        return {self.run_of(file): file.difficulty for file in self.files}
+
+    @property
+    def megabytes(self) -> float:
+        return sum(file.size for file in self.files) / 1e6
 
     @property
     def terms(self) -> str:
         licence = f"Licence: {self.licence}" if self.licence else "No licence is stated, so ask before you share it"
-        megabytes = sum(file.size for file in self.files) / 1e6
-        return f"By {self.credit}, from github.com/{self.repo}. {licence}. {megabytes:.1f} MB."
+        return f"By {self.credit}, from github.com/{self.repo}. {licence}. {self.megabytes:.1f} MB."
 
     @property
     def folder(self) -> Path:
@@ -70,17 +94,24 @@ def sources() -> dict[str, Source]:
     return {name: Source(name=name, **rest) for name, rest in json.loads(SOURCES.read_bytes()).items()}
 
 
+def sources_of_replies(task: str | None = None) -> list[Source]:
+    """Those with named models' replies, the one with the newest model first."""
+    found = [source for source in sources().values() if source.models and task in (None, *source.tasks)]
+    return sorted(found, key=lambda source: -max(model.year for model in source.models.values()))
+
+
 def get_source(name: str) -> Source:
-    if name.lower() not in sources():
+    if (key := name.lower().replace("_", "-")) not in sources():
         raise SnowlabError(f"There is no source {name!r}. Choose from {', '.join(sources())}.")
-    return sources()[name.lower()]
+    return sources()[key]
 
 
-def identify(content: bytes) -> tuple[Source, Pinned] | None:
-    """The pinned file that these bytes are, whatever it is now called."""
+def identify(content: Content) -> tuple[Source, Pinned] | None:
+    """The pinned file that this is, whatever it is now called."""
+    size = size_of(content)
     for source in sources().values():
         for file in source.files:
-            if file.size == len(content) and file.sha256 == hashlib.sha256(content).hexdigest():
+            if file.size == size and file.sha256 == hashlib.sha256(whole(content)).hexdigest():
                 return source, file
     return None
 
@@ -98,7 +129,7 @@ def _copy(source: Source, file: Pinned, folder: Path) -> Path:
             return source.keep(file, content)
     fault = "differs from the pinned file (its SHA-256 is another)" if candidates else "is missing"
     raise SnowlabError(
-        f"In {folder}, {file.name} {fault}. Copy it from github.com/{source.repo} at {source.commit[:7]}."
+        f"In {folder}, {file.name} {fault}. Copy {file.path} from github.com/{source.repo} at {source.commit[:7]}."
     )
 
 

@@ -13,6 +13,7 @@ from ..grading.grade import grade_reply
 from ..records import Example, Finish, Recipe, Trial, valid_text
 from .dispatch import read_entries
 from .entries import NO_CHOICES, Brought, Choices, Entry, Note, Notes
+from .fetch import identify
 from .own_exports import Read as Read
 from .rows import Content, Rejected
 
@@ -87,6 +88,8 @@ def read_trials(
 
     `notes` gathers how the file was read, and what was left out.
     """
+    if pinned := identify(content):
+        model = model or pinned[1].model
     if halogen := re.match(r"(.+)_yesno_response_AU\b", name):
         model = model or halogen[1]
     named = (dataset.model_of_file(name) for dataset in DATASETS.values())

@@ -29,7 +29,8 @@ _JSON = re.compile(r"""\s*(?:(?:#|//|```).*\s+){0,5}(?:\{|\[\s*[\[\]{"])""")  # 
 # In order of preference: our own CSV has both `response` and `answer`.
 QUESTION_NAMES = ("question", "prompt", "query", "input", "instruction")
 RESPONSE_NAMES = ("response", "reply", "output", "completion", "model_response", "model_output", "answer")
-_WHOLE = ("eval", "testcases", "conversationaltestcases", "chat_messages", "messages")  # such a document is one row
+# A document with one of these keys is one row.
+_WHOLE = ("eval", "testcases", "conversationaltestcases", "chat_messages", "messages", "average_best_score")
 NO_COLUMNS = (
     f"it needs a column of questions ({', '.join(QUESTION_NAMES)}) "
     f"and one of replies ({', '.join(RESPONSE_NAMES[:4])}, "

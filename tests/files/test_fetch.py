@@ -50,6 +50,7 @@ def test_llmdrift_gives_gpt4s_published_accuracy(upstream, store):
 def test_the_other_sources(upstream, store, name, trials, models):
     assert import_source(store, get_source(name)).added == trials
     assert len(store.models()) == models
+    assert not get_source(name).models or store.models() == sorted(get_source(name).models)
     assert {row["recipe"] for row in store.counts()} == {"released"}
 
 

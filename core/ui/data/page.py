@@ -31,7 +31,7 @@ def _report(intake: Intake) -> None:
         )
 
 
-def _doors(run: str) -> None:
+def _doors(*run: str) -> None:
     with st.container(horizontal=True):
         st.page_link(shell.page("failures"), icon=":material/list:", query_params={"run": run, "outcome": "wrong"})
         st.page_link(shell.page("results"), icon=":material/bar_chart:", query_params={"run": run})
@@ -56,13 +56,13 @@ def _source(source: Source) -> None:
             _report(import_source(store(), source, on_step=advance))
         bar.empty()
     if source.held and not source.once_kept:
-        _doors(source.name)
+        _doors(*source.runs)
 
 
 def _upload() -> None:
     file = st.file_uploader(
         "A table of questions and replies, chat messages, a ChatGPT or Claude export, a batch's output, one of our "
-        "exports, or a log of Inspect, garak, lm-eval, promptfoo or DeepEval",
+        "exports, or a log of Inspect, garak, lm-eval, promptfoo, DeepEval or Reasoning Gym",
         max_upload_size=access.upload_limit(),
     )
     if file is None:
