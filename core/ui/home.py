@@ -8,6 +8,7 @@ from ..views.trial import steps
 from ..views.trial.words import verdict
 from . import links, safe_text, shell
 from .dataset_page.scene import picture
+from .published import shortcuts
 from .showcase import clearest
 from .state import store
 
@@ -58,6 +59,7 @@ def show() -> None:
                 st.session_state["replay on arrival"] = True
                 links.open_trial(trial)
             safe_text.quiet("A real reply, picked for being clear. Results has the rates over all of them.")
+    large_models = st.container()
     _cards()
     st.caption(
         "**The snowballing study** is Zhang et al. (2023), *How Language Model Hallucinations "
@@ -66,3 +68,5 @@ def show() -> None:
         "Large Language Models via Association Analysis*."
     )
     store()  # a new server loads the recordings while this page is being read
+    with large_models:
+        shortcuts.show()

@@ -28,6 +28,7 @@ _LAST_MENUS = {
     "Studies": {
         "results": "Results",
         "failures": "Failures",
+        "published": "Large models",
         "runs": "Runs",
         "sweep": "Difficulty sweep",
         "labelling": "Labelling",

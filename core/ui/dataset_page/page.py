@@ -11,6 +11,7 @@ from ...records import Trial
 from ...store.filters import Filter
 from .. import links, safe_text, shell
 from ..model_choice import download, models
+from ..published import shortcuts
 from ..site import sharing
 from ..state import store
 from . import actions, dialogs, panels, pasted_probes, scene, sidebar
@@ -142,6 +143,7 @@ def show(task: str) -> None:
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         if stage.trial and stage.trial.answered:
             _onward(stage, stage.trial, choices)
+    shortcuts.show(task)
     if below := getattr(parts_of(task), "below", None):
         below(stage, choices)
     panels.show(stage, choices)

@@ -1,0 +1,1 @@
+"""The Large models page, and the links that lead to it."""

@@ -1,0 +1,57 @@
+"""The Large models page."""
+
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from ...datasets import DATASETS, title_of
+from ...engine.published import error_rates, lacking
+from ...files.fetch import sources_of_replies
+from ...store.filters import Filter
+from ...views.results.published import KEY, rates_by_model
+from .. import links, safe_text
+from ..state import store
+from . import download, shortcuts
+
+_ALL = "all"
+
+
+def _failures(choice: Filter) -> str:
+    return f"failures?{urlencode(links.to_params(choice), doseq=True)}"
+
+
+def _task(tasks: list[str]) -> str | None:
+    if (wanted := st.query_params.get("task", _ALL)) not in (_ALL, *tasks):
+        safe_text.error(f"No replies are published for the task {wanted[:40]!r}, so you see all tasks.")
+        wanted = _ALL
+    st.segmented_control(
+        "Task",
+        [_ALL, *tasks],
+        required=True,
+        format_func=lambda task: "All tasks" if task == _ALL else title_of(task),
+        wrap=True,
+        label_visibility="collapsed",
+        **links.kept("task", wanted),
+    )
+    return None if wanted == _ALL else wanted
+
+
+def show() -> None:
+    st.title("Do large models fail too?", anchor=False)
+    safe_text.quiet(
+        "Other researchers asked these models and published the replies. We import and grade them. None is live."
+    )
+    tasks = [task for task in dict.fromkeys(t for one in sources_of_replies() for t in one.tasks) if task in DATASETS]
+    task = _task(tasks)
+    sources = sources_of_replies(task)
+    with st.container():
+        download.offer(lacking(store(), sources))
+        download.offer_listing(sources)
+    if not (rows := error_rates(store(), sources, task)):
+        return
+    shortcuts.failures(task)
+    safe_text.note(KEY)
+    for name in tasks:
+        if of_task := [row for row in rows if row.cell.task == name]:
+            st.header(title_of(name), anchor=False)
+            st.html(rates_by_model(of_task, _failures))

@@ -1,0 +1,55 @@
+"""Published replies to one task, as a table of error rates by model and year."""
+
+from collections.abc import Callable, Sequence
+
+from markupsafe import Markup
+
+from ...engine.published import ErrorRate
+from ...store.filters import Filter
+from ..html import div, quiet, table, tag
+from .rates import beside_rates
+from .review import bounds_in_words
+
+KEY = (
+    "Questions and prompts differ between sources, so compare models within one source and difficulty. A year is that "
+    "of the model's release. Rates are among clear answers. Intervals are Wilson's, and count each reply as "
+    "independent, so they are too narrow where a question was asked more than once."
+)
+
+
+def _questions(row: ErrorRate) -> str:
+    return ", ".join(filter(None, (row.source.label, row.difficulty)))
+
+
+def takeaway(rows: Sequence[ErrorRate]) -> str:
+    """Of the first source and difficulty that has a rate, and its newest models."""
+    if not (rated := [row for row in rows if row.estimate.value is not None]):
+        return "No reply gives a clear answer."
+    year, questions = rated[0].model.year, _questions(rated[0])
+    alike = (row for row in rated if (row.model.year, _questions(row)) == (year, questions))
+    best, *rest = sorted(alike, key=lambda row: row.estimate.value or 0)
+    shares = [f"{row.estimate.value:.0%} ({row.model.label})" for row in (best, *rest[-1:])]
+    return f"In {questions}, models of {year} are wrong in {' to '.join(shares)} of graded replies."
+
+
+def _row(row: ErrorRate, link: Callable[[Filter], str]) -> list[object]:
+    estimate, cell = row.estimate, row.cell
+    wrong, reach = sum(k for k, _ in estimate.counts), bounds_in_words(estimate)
+    rate = "–" if estimate.value is None else tag("b", "", f"{estimate.value:.1%}")
+    return [
+        row.model.label,
+        row.model.year,
+        _questions(row),
+        div("", rate, quiet(f"after review: {reach}") if reach else None),
+        estimate.interval or "–",
+        estimate.fraction,
+        beside_rates(cell) if cell.has_answers else f"{cell.undecided:,} undecided",
+        # A new tab, since a plain link in this one would end the visit and forget its keys.
+        tag("a", "", f"See {wrong:,}", href=link(row.failures), target="_blank") if wrong else "none",
+    ]
+
+
+def rates_by_model(rows: Sequence[ErrorRate], link: Callable[[Filter], str]) -> Markup:
+    header: list[object] = ["Model", "Year", "Source", "Error rate", "95% interval", "Wrong", "Left out", "Failures"]
+    notes = dict.fromkeys(f"{row.source.label}, by {row.source.credit}. {row.source.asked}" for row in rows)
+    return div("", div("", takeaway(rows)), table(header, [_row(row, link) for row in rows]), *map(quiet, notes))
