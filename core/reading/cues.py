@@ -67,8 +67,8 @@ CONDITION = re.compile(
     r"|(?:under|with) (?:an?|the) closed.world|by (?:adding|reversing)|adding)\b"
 )
 # A sentence that opens so goes on under the supposition of the one before.
-SUPPOSES = re.compile(r"\W*(?:(?:now|so|but|first|let's|let us),? )*(?:suppose|assume|imagine|what if)\b")
-IN_THAT_CASE = re.compile(r"\W*(?:then|in that case|(?:that|this) would|it would)\b")
+SUPPOSES = re.compile(r"\W{0,200}(?:(?:now|so|but|first|let's|let us),? )*(?:suppose|assume|imagine|what if)\b")
+IN_THAT_CASE = re.compile(r"\W{0,200}(?:then|in that case|(?:that|this) would|it would)\b")
 SUPPOSED = re.compile(
     r"\b(?:tempt\w+|(?:might|may|could|would) (?:\w+ )?(?:think|expect|guess|assume|seem|argue|say|suspect)"
     r"|(?:looks?|seems?|appears?) (?:like|as)(?: though| if)? it|at first(?: glance| sight)?|initially"

@@ -12,12 +12,14 @@ _TOKEN = re.compile(
     rf"""(?P<number>(?<![\w.]){NUMBER}(?![\w%!]|[.,]\d|\.\.\.|…|\ (?:thousand|\w+illion|hundred|tens)\b))
     | (?P<inexact>\d[\w.,%!]*(?<![.,]))
     | (?P<rule>[-=]{{3,}}) | (?P<bullet>^\ *-(?=\ )) | (?P<other>[<>!]=|=>|->) | (?P<equals>=)
-    | (?P<says>(?:(?:[,:]\ )?(?:which|this|that)\ |,\ we\ )?\b(?:equals|is\ equal\ to|is|gives(?:\ us)?|yields|(?:to\ )?get
-        |results\ in)\b:?(?=\s{{1,4}}\d))
+    | (?P<says>(?:(?:[,:]\ )?(?:which|this|that)\ |,\ we\ )?\b(?:equals|is\ equal\ to|is|gives(?:\ us)?|yields|
+        (?:to\ )?get|results\ in)\b:?(?=\s{{1,4}}\d)|→(?=\ ?\d))
     | (?P<onward>\bmultiply(?:ing)?\ (?:(?:th\w+\ )?(?:previous\ )?(?:result|product)\ |(?:this|that|it)\ )?by(?=\ \d))
-    | (?P<sign>[-+×÷^]) | (?P<open>[(\[]) | (?P<close>[)\]]) | (?P<colon>:(?=\s{{1,9}}=)) | (?P<word>[^\W\d]\w*|\S)""",
+    | (?P<sign>[-+×÷^]) | (?P<open>[(\[]) | (?P<close>[)\]])
+    | (?P<colon>:(?=\s{{1,9}}=)) | (?P<word>[^\W\d]\w*|\S)""",
     re.X | re.M,
 )
+_MORE_TERMS = re.compile(r"(?: ?\([^()\n]{1,60}\)| [a-z]{1,20})? ?[+×] ?[\d(]|\s{1,40}\+")
 _OPERAND_ENDS, _OPERAND_STARTS = ("number", "inexact", "close"), ("number", "inexact", "open")
 
 
@@ -55,6 +57,8 @@ def _runs(signs: str) -> Iterator[list[Token]]:
 
 def _balanced(side: Sequence[Token]) -> Sequence[Token]:
     """Without the brackets of the prose around it."""
+    if len(side) > 1 and side[0].kind == "close" and side[1].kind != "sign":  # "a) 6 × 7"
+        side = side[1:]
     opened: list[int] = []
     for i, token in enumerate(side):
         if token.kind == "open":
@@ -101,7 +105,7 @@ def _link(left: Sequence[Token], right: Sequence[Token], kind: str, *, unsure: b
         right, second = right[:1], digits_of(right[0].text)  # "6 × 7 = 42 + 3 = 45" goes on from its result
     if not first.isdigit():
         yield Equation(first, second, left[0].start, right[-1].end, unsure)
-    elif not second.isdigit():
+    elif not second.isdigit() and (worth == stated or len(first) > 2):  # "Row 1 = 6 × 7" has a label
         yield Equation(second, first, left[0].start, right[-1].end, unsure)
 
 
@@ -121,5 +125,5 @@ def in_lines(signs: str, terms: set[str]) -> Iterator[Equation]:
             unsure = bool(stacked and not i and left and right) and "\n" in signs[left[-1].end : right[0].start]
             for equation in _link(left, right, links[i], unsure=unsure):
                 result = equation.right if equation.right.isdigit() else ""
-                yield equation
+                yield equation._replace(unsure=True) if _MORE_TERMS.match(signs, equation.end) else equation
         bare_end = -1 if links else run[-1].end

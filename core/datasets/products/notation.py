@@ -35,7 +35,7 @@ def _padded(pattern: re.Pattern[str], sign: str, text: str) -> str:
 
 def in_signs(lower: str) -> str:
     """A text of the same length, with one sign for each operation, and without the numbers of its steps."""
-    text = _padded(_LAYOUT, "", _padded(_NUMBERING, "", lower))
+    text = _padded(_LAYOUT, "", _padded(_NUMBERING, "", re.sub(r"[^\S\n ]", " ", lower)))
     text = _NAMED_PAIR.sub(lambda found: found[0].removesuffix(found[1]) + "×".ljust(len(found[1])), text)
     for sign, pattern in _SIGNS.items():
         text = _padded(pattern, sign, text)
