@@ -108,7 +108,7 @@ def test_each_folder_draws_its_own_picture(task):
 @pytest.mark.parametrize("task", sorted(FOLDERS))
 def test_no_page_or_help_outside_a_folder_speaks_of_its_dataset(task):
     """The shared reader's patterns are a vocabulary of English, in which "flight" and "prime" are words like others."""
-    pattern = rf"(?i)\b{task[:-1]}s?\b"
+    pattern = rf"(?i)\b{task[:-1]}s?\b(?!.minister)"
     if task in EVERYDAY:
         pattern = rf"(?:snowlab \w+|\bon) {task}\b|\w {task.title()}\b|\b{task} (?:task|dataset|page)"
     spoken = {path for path in found_outside(task, pattern) if not path.startswith("core/reading/")}

@@ -67,6 +67,7 @@ def test_all_that_a_store_offers_has_been_weighed_for_visitors():
     inherited = {
         name for name in vars(Store).keys() - {*vars(VisitorStore), *vars(VisitorView)} if not name.startswith("_")
     }
+    narrowed.add("table_of")  # it finds its run through `run`
     assert inherited == narrowed | {"place_of", "shipped"}
 
 
