@@ -115,7 +115,12 @@ def test_markup_stays_text_in_a_reply_a_city_and_a_replay(tab, hold):
     tab.get_by_label("Which chatbot").fill("![y](http://127.0.0.1:9/c.png)")
     press(tab, "Check it")
     expect(tab.locator(".sl-source")).to_have_text("Pasted")
-    assert tab.locator(".sl-reply").first.text_content() == MARKUP
+    reply = tab.locator(".sl-reply").first
+    assert reply.text_content() == MARKUP
+    settled(tab)
+    assert reply.inner_text().strip() == MARKUP.replace("**", "").replace("$", "")
+    reply.get_by_label("Raw text").click()
+    assert reply.inner_text().strip() == MARKUP
     settled(tab)
     press(tab, "Replay")
     expect(tab.locator(".sl-streaming")).to_have_text(MARKUP)

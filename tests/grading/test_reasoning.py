@@ -79,6 +79,14 @@ def test_a_step_is_caught_though_its_reader_gives_mentions_no_words():
     assert [fate for _, fate in fates(trial)] == ["caught"]
 
 
+def test_a_slip_in_a_product_is_caught_when_it_is_done_again_and_else_carried():
+    product, slip = typed("products", "123 * 45"), "123 × 40 = 4820."
+    redone = f"{slip} Wait, let me recalculate. 123 × 40 = 4920. So the answer is 5535."
+    assert fates(grade_reply(product, "5535", reasoning=redone)) == [(("123 × 40", "4820"), "caught")]
+    kept = f"{slip} 123 × 5 = 615. 4820 + 615 = 5435. So the answer is 5435."
+    assert fates(grade_reply(product, "5435", reasoning=kept)) == [(("123 × 40", "4820"), "carried")]
+
+
 def test_json_always_has_the_list():
     assert json.loads(as_json(grade_reply(PRIME, RIGHT)))["reasoning_claims"] == []
     trial = grade_reply(PRIME, WRONG, reasoning=SLIP)
@@ -98,7 +106,7 @@ def test_a_claim_placed_in_the_reasoning_has_no_words_of_the_response_before_it(
 
 def test_the_reasoning_folds_with_its_marks_inside():
     trial = grade_reply(PRIME, f"<think>{SLIP}</think>{WRONG}")
-    folded, _, answer = marked_reply(trial).partition("</summary>")[2].partition("</details>")
+    folded, _, answer = marked_reply(trial).partition("sl-thinking")[2].partition("</details>")
     assert ('data-ref="✗R1"' in folded, 'data-ref="✗1"' in answer) == (True, True)
     assert "Reasoning, with 1 false claim: 1 carried into the answer" in marked_reply(trial)
     assert "✗R1" in claims_step(trial)

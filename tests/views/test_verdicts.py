@@ -31,7 +31,8 @@ def asked(trial, *replies, **changes):
 
 
 def marks(html, tone):
-    return [unescape(words) for words in re.findall(rf'<mark class="sl-{tone}"[^>]*>(.*?)</mark>', html)]
+    found = re.findall(rf'<mark class="sl-{tone}"[^>]*>(.*?)</mark>', html)
+    return [unescape(re.sub("</?span[^>]*>", "", words)) for words in found]
 
 
 @pytest.mark.parametrize(

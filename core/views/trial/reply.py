@@ -1,4 +1,4 @@
-"""A reply with its claims and doubts marked. It is sliced by offsets and escaped, and is never read as Markdown."""
+"""A reply with its claims and doubts marked. It is sliced by offsets and escaped, so none of it becomes HTML."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from ...reading.wrappers import reasoning_spans
 from ...records import Claim, ReplyField, Span, Trial
 from ..html import SIGNS, div, span, tag, tone_of
 from .doubts import signed
+from .formatting import laid_out
+from .layout import Layout
 from .reasoning import false_in_reasoning, fates_in_words
 from .statements import MOST_CLAIMS, evidence_of
 
@@ -73,21 +75,44 @@ def _colour(over: list[_Mark]) -> _Mark:
     return next((doubt for doubt in doubts if doubt.length < claim.length), claim)
 
 
-def _pieces(text: str, within: Span, marks: list[_Mark], aside: list[Span], forced: int) -> list[Markup]:
-    edges = {*within, forced, *(at for mark in marks for at in mark.span), *(at for where in aside for at in where)}
+class _Part(NamedTuple):
+    pieces: list[Markup]
+    is_reasoning: bool
+    formatted: bool = False
+
+
+def _pieces(layout: Layout, marks: list[_Mark], aside: list[Span], forced: int) -> list[Markup]:
+    length = len(layout.text)
+    edges = {0, length, forced, *layout.tags, *(at for where in (*aside, *(m.span for m in marks)) for at in where)}
     pieces = []
-    for start, end in pairwise(sorted(at for at in edges if within[0] <= at <= within[1])):
-        piece = escape(text[start:end])
+    for start, end in pairwise(sorted(at for at in edges if 0 <= at <= length)):
+        piece = layout.html(start, end)
         if over := [mark for mark in marks if mark.span[0] <= start and end <= mark.span[1]]:
             shown = _colour(over)
             piece = tag("mark", f"sl-{shown.tone}{' sl-labelled' * shown.labelled}", piece, title=shown.title)
         elif any(first <= start and end <= last for first, last in aside):
             piece = tag("span", "sl-aside", piece, title="Shown, and not graded")
-        pieces.append(tag("span", "sl-forced", piece, title="Forced by us") if end <= forced else piece)
+        piece = tag("span", "sl-forced", piece, title="Forced by us") if end <= forced else piece
+        pieces += [layout.tags.get(start, Markup()), piece]
         for mark in marks:
             if mark.span[1] == end:  # drawn by CSS, so that copied text is the reply alone
                 pieces.append(tag("sup", f"sl-ref sl-{mark.tone}", data_ref=mark.sign, title=mark.title))
-    return pieces
+    return [*pieces, layout.tags.get(length, Markup())]
+
+
+def _part(text: str, within: Span, is_reasoning: bool, marks: list[_Mark], aside: list[Span], forced: int) -> _Part:
+    """It stays raw if the formatting would hide all the words of a mark."""
+    start, end = within
+    layout = laid_out(text[start:end])
+    marks = [
+        mark._replace(span=(mark.span[0] - start, mark.span[1] - start))
+        for mark in marks
+        if mark.span[0] < end and start < mark.span[1]
+    ]
+    if layout.formatted and not all(layout.shows(mark.span) for mark in marks):
+        layout = Layout(layout.text)
+    aside = [(first - start, last - start) for first, last in aside]
+    return _Part(_pieces(layout, marks, aside, forced - start), is_reasoning, layout.formatted)
 
 
 def _parts(response: str, reasoning: list[Span]) -> list[tuple[Span, bool]]:
@@ -96,16 +121,18 @@ def _parts(response: str, reasoning: list[Span]) -> list[tuple[Span, bool]]:
     return [(part, part in reasoning) for part in pairwise(edges)]
 
 
-def _box(classes: str, parts: list[tuple[list[Markup], bool]], fates: str = "", *, unfolded: bool = False) -> Markup:
+def _box(classes: str, parts: list[_Part], fates: str = "", *, unfolded: bool = False) -> Markup:
     """Reasoning folds away, unless there is no answer for it to push out of sight."""
     shown = []
-    for pieces, is_reasoning in parts:
+    for pieces, is_reasoning, _ in parts:
         text = div("sl-text", *pieces)
         if is_reasoning:
             summary, fates = tag("summary", "", f"Reasoning, with {fates}" if fates else "Reasoning"), ""
             text = tag("details", "sl-thinking", summary, text, **({"open": ""} if unfolded else {}))
         shown.append(text)
-    return tag("div", f"sl-reply {classes}", div("", *shown), tabindex="0")
+    switch = tag("details", "sl-raw", tag("summary", "", aria_label="Raw text"))
+    formatted = any(part.formatted for part in parts)
+    return tag("div", f"sl-reply {classes}", switch if formatted else None, div("", *shown), tabindex="0")
 
 
 def _has_answer(response: str, parts: list[tuple[Span, bool]]) -> bool:
@@ -117,15 +144,16 @@ def marked_reply(trial: Trial) -> Markup:
     reasoning = (text.reasoning if text else reasoning_spans(response))[:_MOST_BLOCKS]
     aside = [where for where in text.ungraded if where not in reasoning][:_MOST_BLOCKS] if text else []
     marks, parts = _marks(trial, "response"), _parts(response, reasoning)
-    shown = [(_pieces(response, part, marks, aside, len(trial.prefill)), folds) for part, folds in parts]
+    shown = [_part(response, part, folds, marks, aside, len(trial.prefill)) for part, folds in parts]
     if trial.reasoning:
-        shown.insert(0, (_pieces(trial.reasoning, (0, len(trial.reasoning)), _marks(trial, "reasoning"), [], 0), True))
+        shown.insert(0, _part(trial.reasoning, (0, len(trial.reasoning)), True, _marks(trial, "reasoning"), [], 0))
     return _box("", shown, fates_in_words(trial), unfolded=not _has_answer(response, parts))
 
 
 def streaming_reply(text: str, reasoning: str) -> Markup:
+    """It stays raw until it is whole."""
     parts = _parts(text, reasoning_spans(text)[:_MOST_BLOCKS])
-    shown = [([escape(reasoning)], True)] * bool(reasoning) + [([escape(text[a:b])], folds) for (a, b), folds in parts]
-    shown = shown or [([], False)]
-    shown[-1][0].append(span("sl-cursor"))
+    words = [(reasoning, True)] * bool(reasoning) + [(text[slice(*part)], folds) for part, folds in parts]
+    shown = [_Part([escape(said)], folds) for said, folds in words or [("", False)]]
+    shown[-1].pieces.append(span("sl-cursor"))
     return _box("sl-streaming", shown, unfolded=not _has_answer(text, parts))
