@@ -37,6 +37,8 @@ def _nonzero_digits(number: int) -> int:
 def _proof(step: Step) -> str:
     exact = f"{step.left} = {step.worth}"
     false = f"{exact}, not {step.stated}"
+    if not step.right.isdigit():
+        exact, false = f"Both sides are {step.worth}", f"{exact}, and {step.right} = {step.stated}"
     return {
         "sound": exact,
         "origin": f"{false}. This is the first slip.",

@@ -74,8 +74,8 @@ def _balanced(side: Sequence[Token]) -> Sequence[Token]:
 
 def _written(side: Sequence[Token]) -> str:
     parts = []
-    for before, token in pairwise([None, *side]):
-        if before and before.kind in _OPERAND_ENDS and token.kind == "open":
+    for i, token in enumerate(side):
+        if i and side[i - 1].kind in _OPERAND_ENDS and token.kind == "open":
             parts.append("×")
         spelled = {"open": "(", "close": ")", "inexact": "?"}.get(token.kind, token.text)
         parts.append(digits_of(token.text) if token.kind == "number" else spelled)
@@ -101,6 +101,8 @@ def _link(left: Sequence[Token], right: Sequence[Token], kind: str, *, unsure: b
         return
     if kind == "says" and not (second.isdigit() and abs(len(second) - len(str(worth))) < 2):
         return  # "the last digit of 12 × 34 is 8"
+    if first.startswith(f"{second} + ") and " + " in second:
+        return  # "1 + 2 + 3 = 1 + 2 = 3" begins to add piece by piece
     if worth != stated and right[0].kind == "number" and int(digits_of(right[0].text)) == worth:
         right, second = right[:1], digits_of(right[0].text)  # "6 × 7 = 42 + 3 = 45" goes on from its result
     if not first.isdigit():
