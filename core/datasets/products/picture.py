@@ -1,6 +1,4 @@
-"""The first slip and each later step that carries it, beside a ball that grows with the error."""
-
-from math import log10
+"""The first slip and each later step that carries it, beside a ball that grows from step to step."""
 
 from markupsafe import Markup
 
@@ -19,14 +17,6 @@ _ROLES = {
 }
 
 
-def _error(step: Step) -> int:
-    return int(abs(step.stated - step.due))
-
-
-def _size(step: Step) -> float:
-    return log10(_error(step) + 1)
-
-
 def _digits(step: Step) -> Markup:
     """The stated result, with each digit marked that differs from the one due in its place."""
     if not step.right.isdigit():
@@ -37,11 +27,12 @@ def _digits(step: Step) -> Markup:
     )
 
 
-def _row(step: Step, least: float, most: float) -> Markup:
+def _row(step: Step, rolled: float) -> Markup:
+    """`rolled` goes from 0 at the first slip to 1 at the last step."""
     tone, words = _ROLES[step.role]
-    width = 1.2 + 2.6 * (_size(step) - least) / (most - least or 1)
+    width = 1.2 + 2.6 * rolled
     ball = tag("span", "", style=f"width:{width:.2f}rem;height:{width:.2f}rem", aria_hidden="true")
-    error = _error(step)
+    error = int(abs(step.stated - step.due))
     off = f"{error:,}" if error < 10**12 else f"a number of {len(str(error))} digits"
     said = div("sl-equation", f"{step.left} = ", _digits(step))
     due = quiet(f"With no slip: {step.due}. It is off by {off}." if error else "Its errors cancel.")
@@ -49,13 +40,11 @@ def _row(step: Step, least: float, most: float) -> Markup:
 
 
 def _snowball(rolling: list[Step]) -> Markup:
-    sizes = [_size(step) for step in rolling]
-    least, most = min(sizes), max(sizes)
-    rows = [_row(step, least, most) for step in rolling]
+    rows = [_row(step, i / max(2, len(rolling) - 1)) for i, step in enumerate(rolling)]
     if len(rows) > 2 * _SHOWN + 1:
         between = rows[_SHOWN:-_SHOWN]
         rows[_SHOWN:-_SHOWN] = [tag("details", "", tag("summary", "", f"{len(between)} more steps"), *between)]
-    return div("sl-picture", *rows, quiet("Wrong digits are underlined. A ball grows with the digits of the error."))
+    return div("sl-picture", *rows, quiet("Wrong digits are underlined. The ball grows with each step that is off."))
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
