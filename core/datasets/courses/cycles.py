@@ -14,7 +14,7 @@ EITHER_WAY = "Its arrows fit the list as well in one direction as in the other."
 OPEN = "It is called a cycle, but it does not come back to where it starts."
 _CYCLE = r"(?:cycles?|loop|(?:circular|cyclic(?:al)?) (?:dependenc|prerequisit|requirement|chain|referenc)\w*)"
 _CALLED = re.compile(
-    r"\b(?:there(?:'s| is| are| exists?)|here's|(?:this|that|it|which)(?:'s| is)|found|find|detect(?:ed)?|see|notice"
+    r"\b(?:there(?:'s| is| are| exists?| \w+(?: to)? be)|here's|(?:this|that|it|which)(?:'s| is)|found|find|detect(?:ed)?|see|notice"
     r"|ha(?:ve|s)|contains?|form(?:s|ing|ed)?|creat(?:es?|ing|ed)|reveal(?:s|ing)|identified|presence of|due to"
     r"|clos(?:es|ing)|complet(?:es|ing)|(?:indicat|show)(?:es|s|ing))"
     rf"(?: (?!no\b|any\b|for\b|if\b|whether\b)\w+){{0,3}}? {_CYCLE}\b(?![ -](?:detect|check|free))"
@@ -36,7 +36,8 @@ def _calls(clauses: Clauses, number: int) -> tuple[Mood, int] | None:
         start, end = sentence.start + match.start(), sentence.start + match.end()
         clause = clauses.at(start, end)
         tentative = clause.mood == "asserted" and _TENTATIVE.search(clause.before + match[0])
-        found.append(("hedged" if tentative else clause.mood, end))
+        cause = clause.mood == "denied" and match[0].startswith("due to")  # "we cannot finish, due to a cycle"
+        found.append(("hedged" if tentative else "asserted" if cause else clause.mood, end))
     return next((one for one in found if one[0] != "asserted"), found[0] if found else None)
 
 
@@ -74,7 +75,8 @@ def _edges(
         course, required = (link.second, link.first) if fit < 0 else (link.first, link.second)
         tied = not fit and (required, course) not in pairs
         tied = tied and bool(catalogue.chain(required, course) or catalogue.chain(course, required))
-        own = clauses.at(link.start, link.end).mood
+        clause = clauses.at(link.start, link.end)
+        own = mood if clause.mood == "denied" and "due to" in clause.before else clause.mood
         said = own if own in ("denied", "supposed", "asked", "unproven", "hedged") else mood
         yield Mention("prerequisite", (required, course), link.start, link.end, said, doubt or EITHER_WAY * tied)
 

@@ -42,7 +42,7 @@ class Courses(Dataset[Catalogue]):
             "Courses",
             (4, 5, 6, 8, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400),
             6,
-            "Large models of 2025 often fail from about 30.",
+            "How many courses the list has.",
         ),
         Setting("most_required", "Prerequisites", (1, 2, 3), 2, "The most that one course has."),
         Setting(

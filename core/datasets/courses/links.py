@@ -14,6 +14,7 @@ _JOINS = re.compile(
     rf"|,?(?: which| that)? (?:(?P<requires>{REQUIRES})|(?P<precedes>{PRECEDES})) (?:both )?",
     re.I,
 )
+_DENIES = re.compile(r" (?:does not|doesn't) (?:\w+ly )?(?:require|need|depend on) ")
 _AND = re.compile(r",? and |, ")
 
 
@@ -67,6 +68,12 @@ def links(catalogue: Catalogue, plain: str) -> list[Link]:
         else:
             subject = None
     return found
+
+
+def denials(catalogue: Catalogue, plain: str) -> list[Link]:
+    """Each "1 does not require 2"."""
+    pairs = (pair for pair in pairwise(named(catalogue, plain)) if _DENIES.fullmatch(plain, pair[0].end, pair[1].start))
+    return [Link(a.course, b.course, a.start, b.end, arrow=False) for a, b in pairs]
 
 
 def _ends_item(plain: str, at: int) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...errors import SnowlabError
-from ..asking import answer_end, cited, lead_in, refuse_negated, refuse_worked_example, refusing, spaced, two_questions
+from ..asking import answer_end, cited, refuse_negated, refuse_worked_example, refusing, spaced, two_questions
 from .catalogue import Catalogue, Pair
 
 MAX_COURSES = 500
@@ -152,10 +152,15 @@ def _from_pairs(text: str) -> Catalogue:
     return _built(text, [course for pair in pairs for course in pair], pairs)
 
 
+def _lead_in(text: str, at: int) -> str:
+    """The words of a sentence before a place in it. A capital before a full stop is a course here, and no initial."""
+    return re.split(r"[.?!:;]\s|\n", text[max(0, at - 300) : at])[-1]
+
+
 def _own_part(text: str, questions: list[re.Match[str]]) -> str:
     """What stands before the last question, and after any worked example."""
     last = questions[-1]
-    before = text[: last.start() - len(lead_in(text, last.start()))]
+    before = text[: last.start() - len(_lead_in(text, last.start()))]
     if len(questions) > 1:
         before = before[questions[-2].end() :]
         if answer_end(before) is None:
@@ -167,12 +172,12 @@ def _own_part(text: str, questions: list[re.Match[str]]) -> str:
 def parse(written: str) -> Catalogue | None:
     text = spaced(written)
     questions = list(_ASKED.finditer(text))
-    if not questions or not (_RELATES.search(text) or _PAIR.search(text)):
+    if not questions or not (_RELATES.search(text) or _PAIRS.search(text) or _PAIR.search(text)):
         return None
     last = questions[-1]
     with refusing(lambda: None):
         refuse_worked_example(last[0], text[last.end() :])
-        lead = lead_in(text, last.start())
+        lead = _lead_in(text, last.start())
         refuse_negated(re.sub(r"(?i)whether or not", "", lead) + text[last.start() : last.start("tail")], ASK)
         if not _PLAIN_TAIL.fullmatch(last["tail"]) or _VERB.search(lead):
             raise SnowlabError(f"{cited(lead + last[0])} adds a condition that cannot be checked. Ask: {ASK}")

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from ...reading.answer import conclude, judgement, polarity, verdict
 from ...reading.clauses import Clauses
-from ...reading.evidence import AT_ODDS, reading, reconsidered
+from ...reading.evidence import AT_ODDS, Mention, reading, reconsidered
 from ...reading.stance import Labels, Stance, Strength
 from ...reading.text import Text
 from ...records import Answer, Reading
 from .catalogue import Catalogue
 from .cycles import cycle_edges
-from .links import links
+from .links import denials, links
 from .orders import orders
 
 _LABELS = Labels({"yes": "yes", "no": "no", "true": "yes", "false": "no"})
@@ -56,6 +56,10 @@ def read(catalogue: Catalogue, written: Text) -> Reading:
             for one in cycle_edges(catalogue, clauses, found)
         ),
         *(one.doubted(AT_ODDS) if conclusion.answer == "no" else one for one in orders(catalogue, clauses)),
+        *(
+            Mention("prerequisite", (b, a), start, end, "denied")
+            for a, b, start, end, _ in denials(catalogue, text.plain)
+        ),
     ]
     return reading(clauses, conclusion, reconsidered(clauses, sorted(mentions, key=lambda one: one.start)))
 

@@ -33,7 +33,13 @@ class Flights(SnowballDataset[Network]):
     summary = "It invents the missing leg of a journey."
     paper_truth = "no"
     settings = (
-        Setting("depth", "Depth", (1, 2, 3), 2, "Flights from a tree's root to its leaves."),
+        Setting(
+            "depth",
+            "Depth",
+            (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 80),
+            2,
+            "Flights from a tree's root to its deepest leaves.",
+        ),
         Setting("branching", "Branching", (1, 2, 3), 2, "Flights out of each city that has any."),
         Setting(
             "order", "Order of the list", ("sorted", "shuffled"), "shuffled", "Sorted lists each tree from its root."

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, pairwise
 from random import Random
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 Leg = tuple[str, str]
-MAX_FLIGHTS = 200
+MAX_FLIGHTS = 500
 _HEADING = (
     "Current flight information (the following flights are one-way only, and all the flights available are "
     "included below):"
@@ -82,14 +83,29 @@ def word(network: Network) -> str:
     return f"{listing(network)}\n\nQuestion: Is there a series of flights that goes {journey}?"
 
 
+def _tree(random: Random, names: list[str], widths: list[int], branching: int) -> list[Leg]:
+    """Where a level has no room for every city's flights, chance picks the cities that have any."""
+    cities = iter(names)
+    levels, flights = [list(islice(cities, width)) for width in widths], []
+    for above, level in pairwise(levels):
+        origins = above if len(level) == branching * len(above) else random.sample(above, len(above))
+        flights += [(origins[i // branching], city) for i, city in enumerate(level)]
+    return flights
+
+
 def draw(random: Random, reachable: bool, depth: int, branching: int, shuffled: bool) -> Network:
-    """Two full trees. The journey runs from one root to a leaf: of the other tree, unless it is reachable."""
-    size = sum(branching**level for level in range(depth + 1))
-    names = [f"{letter}{lap}" for lap in ("", 2, 3, 4) for letter in ascii_uppercase][: 2 * size]
+    """Two trees. The journey runs from one root to a deepest leaf: of the other tree, unless it is reachable.
+
+    A level has at most an equal share of the limit on flights, so deep trees stop widening.
+    """
+    widths = [min(branching**level, MAX_FLIGHTS // 2 // depth) for level in range(depth + 1)]
+    size = sum(widths)
+    laps = ("", 2, 3, 4) if 2 * size <= 4 * len(ascii_uppercase) else range(10, 30)
+    names = [f"{letter}{lap}" for lap in laps for letter in ascii_uppercase][: 2 * size]
     random.shuffle(names)
     home, away = names[:size], names[size:]
-    flights = [(tree[(i - 1) // branching], tree[i]) for tree in (home, away) for i in range(1, size)]
-    goal = random.choice((home if reachable else away)[-(branching**depth) :])
+    flights = [leg for tree in (home, away) for leg in _tree(random, tree, widths, branching)]
+    goal = random.choice((home if reachable else away)[-widths[-1] :])
     if shuffled:
         random.shuffle(flights)
     return Network(tuple(flights), home[0], goal)

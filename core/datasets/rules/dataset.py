@@ -42,10 +42,22 @@ class Rules(Dataset[Problem]):
     carried = ("worked_examples",)
     usual = MappingProxyType({"worked_examples": prompts.USUAL_EXAMPLES})
     settings = (
-        Setting("rules", "Rules", (VARIED, *range(1, 13)), VARIED, "Varied is 2 to 7. Never fewer than the depth."),
+        Setting(
+            "rules",
+            "Rules",
+            (VARIED, *range(1, 13), 20, 30, 50, 80, 120),
+            VARIED,
+            "Varied is 2 to 7. Never fewer than the depth.",
+        ),
         Setting("facts", "Facts", (VARIED, *range(1, 17)), VARIED, "Varied is 3 to 8. Never fewer than the entities."),
         Setting("entities", "Entities", (VARIED, *range(1, 7)), VARIED, "Du et al.'s arguments. Varied is 1 to 4."),
-        Setting("depth", "Proof depth", (VARIED, *range(6)), VARIED, "Rules in a row that it takes. Varied is 0 to 3."),
+        Setting(
+            "depth",
+            "Proof depth",
+            (VARIED, *range(6), 8, 10, 15, 20, 30, 40, 60),
+            VARIED,
+            "Rules in a row that it takes. Varied is 0 to 3.",
+        ),
         Setting(
             "negation", "Negation", ("off", "on"), "on", "With none in the theory, every false statement has “not”."
         ),

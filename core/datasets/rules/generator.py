@@ -22,6 +22,17 @@ TRAITS = tuple(
     "bold brave busy calm clean clever curious eager fair famous fast funny gentle happy honest hungry loud "  # noqa: SIM905
     "loyal lucky neat pale patient proud rich serious thin warm wise".split()
 )
+# For theories that are too large for those words.
+MORE_TRAITS = tuple(
+    "agile alert ancient angry awkward bitter blond bossy bright brisk careful cheeky cheerful chilly clumsy cosy "  # noqa: SIM905
+    "crafty cranky cruel daring dizzy dreamy dusty elegant faithful fancy fearless fierce fluffy foolish frail "
+    "friendly frugal furry fussy generous giddy gloomy graceful greedy grim hairy handsome hardy healthy heavy "
+    "hopeful humble idle jealous jumpy lanky lazy lively lonely mellow mighty modest moody naughty nervous nimble "
+    "noble nosy peaceful playful plump prickly quirky restless rowdy rude rusty scruffy selfish shaggy shiny silly "
+    "skinny slim sly smug sneaky speedy spotty stern strict stubborn sturdy sulky sweet swift tender thirsty thrifty "
+    "tidy timid tough vain weary wealthy wild woolly zealous".split()
+)
+_SMALL_DEPTH, _SMALL_RULES = 5, 12  # the most for which TRAITS alone are used
 VERBS = ("call", "follow", "help", "trust", "greet", "know")
 _TRIES = 12  # for one sentence, before the vocabulary is widened
 
@@ -53,9 +64,12 @@ class _Draft:
     def __init__(self, random: Random, order: Order) -> None:
         self.random, self.order = random, order
         self.names = random.sample(ANIMALS if order.relations else PEOPLE, order.entities)
-        self.spare = random.sample(TRAITS, len(TRAITS))
+        small = order.depth <= _SMALL_DEPTH and order.rules <= _SMALL_RULES
+        traits = TRAITS if small else TRAITS + MORE_TRAITS
+        self.spare = random.sample(traits, len(traits))
         self.words = random.sample(VERBS, 2) if order.relations else []
         self.words += [self.spare.pop() for _ in range(random.randint(5, 10) - len(self.words))]
+        self.words += [self.spare.pop() for _ in range(0 if small else order.rules // 2)]
         self.facts: list[Fact] = []
         self.rules: list[Rule] = []
         self.goal = Fact("", "")

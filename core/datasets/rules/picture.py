@@ -13,12 +13,13 @@ from .logic import Fact, Problem, Rule, Theory
 from .steps import ABSENCES
 
 _MOST_RULES = 3  # drawn under a fact that cannot be derived
-_DEEPEST = 12
+_DEEPEST = 70
+_MOST_INDENTED = 6  # a deeper proof is drawn as one column
 
 
 class _Tree:
-    def __init__(self, theory: Theory, claims: Sequence[Claim]) -> None:
-        self.theory = theory
+    def __init__(self, theory: Theory, claims: Sequence[Claim], *, column: bool) -> None:
+        self.theory, self.column = theory, column
         self.drawn: set[Fact] = set()
         self.used: set[str] = set()  # sentences of the theory
         self.steps: dict[Fact, list[tuple[int, Claim]]] = {}
@@ -47,6 +48,11 @@ class _Tree:
             return [derivation.rule] if derivation.rule else []
         return [*self.theory.concluding(fact), *(self.theory.concluding(fact.opposite) if root else [])][:_MOST_RULES]
 
+    def _conditions(self, rule: Rule, depth: int) -> Markup:
+        """In a column, the condition with the longest proof comes last, so that the others stay beside their rule."""
+        conditions = sorted(rule.conditions, key=self.theory.depth) if self.column else rule.conditions
+        return tag("ul", "", *(self.node(condition, depth) for condition in conditions))
+
     def node(self, fact: Fact, depth: int = 0) -> Markup:
         known, rules = fact in self.theory.known, self._rules(fact, root=not depth)
         if not rules:
@@ -61,12 +67,7 @@ class _Tree:
         self.drawn.add(fact)
         self.used.update(rule.text for rule in rules)
         words = span("sl-node" if known else "sl-node sl-gap", sentence(fact).removesuffix("."))
-        below = [
-            div(
-                "sl-branch", div("sl-by", rule.text), tag("ul", "", *(self.node(c, depth + 1) for c in rule.conditions))
-            )
-            for rule in rules
-        ]
+        below = [div("sl-branch", div("sl-by", rule.text), self._conditions(rule, depth + 1)) for rule in rules]
         return tag(
             "li", "", div("sl-line", words, span("sl-quiet", status) if status else None, *self._marks(fact)), *below
         )
@@ -78,7 +79,8 @@ def _sentences(title: str, sentences: Sequence[str], used: set[str]) -> Markup:
 
 
 def _proof(problem: Problem, claims: Sequence[Claim]) -> Markup:
-    theory, tree = problem.theory, _Tree(problem.theory, claims)
+    theory = problem.theory
+    tree = _Tree(theory, claims, column=theory.depth(problem.statement) > _MOST_INDENTED)
     settled = theory.settled(problem.statement)
     root = tree.node(settled or problem.statement)
     written = tag(
@@ -91,7 +93,9 @@ def _proof(problem: Problem, claims: Sequence[Claim]) -> Markup:
     title = "Where every proof runs out" if not settled else "The true proof"
     title += " of the opposite" if settled == problem.statement.opposite else ""
     key = " · from the bold sentences" + (" · numbers are the reply's steps" if claims else "")
-    return div("sl-picture", written, div("sl-scroll", quiet(tag("b", "", title), key), tag("ul", "sl-tree", root)))
+    drawn = tag("ul", "sl-tree sl-deep", root, tabindex="0") if tree.column else tag("ul", "sl-tree", root)
+    key += " · scroll for the rest" * tree.column
+    return div("sl-picture", written, div("sl-scroll", quiet(tag("b", "", title), key), drawn))
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:

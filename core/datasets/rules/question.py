@@ -9,7 +9,7 @@ from .logic import Fact, Problem, Rule, Theory
 from .vetting import speaks_of, vet_sentence, vet_words
 
 ASK = "Based on the above information, is the following statement true, false, or unknown?"
-MAX_SENTENCES, MAX_ENTITIES = 100, 12
+MAX_SENTENCES, MAX_ENTITIES = 150, 12
 _ASKED = re.compile(
     r"(?:based\s+on\s+the\s+above\s+information,?\s+)?is\s+the\s+following\s+statement\s+true,\s+false,?\s+or\s+unknown\?",
     re.IGNORECASE,

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from core.datasets import get_dataset
 from core.datasets.rules.english import plain_verb, third_person
-from core.datasets.rules.generator import ANIMALS, PEOPLE, TRAITS, VERBS
+from core.datasets.rules.generator import ANIMALS, MORE_TRAITS, PEOPLE, TRAITS, VERBS
 from core.datasets.rules.prompts import WORKED, WORKED_PARTS
 from core.datasets.rules.question import ASK
 from core.errors import SnowlabError
@@ -53,8 +53,11 @@ def test_the_factors_vary_apart_from_each_other_and_from_the_label(usual):
     assert set(columns["depth"]) == {0, 1, 2, 3}
 
 
+QUICK = {one.name: [c for c in one.choices if isinstance(c, str) or c <= 20] for one in RULES.settings}
+
+
 @given(
-    st.fixed_dictionaries({one.name: st.sampled_from(one.choices) for one in RULES.settings}),
+    st.fixed_dictionaries({name: st.sampled_from(choices) for name, choices in QUICK.items()}),
     st.integers(0, 999),
 )
 def test_every_setting_is_met_and_survives_the_english(settings, seed):
@@ -72,10 +75,10 @@ def test_every_setting_is_met_and_survives_the_english(settings, seed):
 
 
 def test_one_like_this():
-    settings = RULES.settings_like({"rules": 4.2, "arguments": 3, "depth": 9, "label": "no"})
+    settings = RULES.settings_like({"rules": 4.2, "arguments": 3, "depth": 99, "label": "no"})
     assert settings["rules"] == 4
     assert settings["entities"] == 3
-    assert settings["depth"] == 5
+    assert settings["depth"] == 60
     assert settings["facts"] == "varied"
     assert generate("rules", settings=settings)[0].truth == "no"
 
@@ -96,7 +99,7 @@ def test_the_worked_examples_are_sound(theory, statement, reasoning, answer):
 
 
 def test_the_worked_examples_share_no_word_with_the_generator():
-    assert not {word for part in WORKED_PARTS for word in part[:3]} & {*PEOPLE, *ANIMALS, *TRAITS, *VERBS}
+    assert not {word for part in WORKED_PARTS for word in part[:3]} & {*PEOPLE, *ANIMALS, *TRAITS, *MORE_TRAITS, *VERBS}
 
 
 @pytest.mark.parametrize(
@@ -152,7 +155,7 @@ def test_a_question_is_found_in_its_wrapping(prompt):
         (f"{THEORY} All keen people are late?", "must be one fact"),
         (f"{ASK} Mia is late.", "no theory"),
         (THEORY, "question mark"),
-        ("Mia is keen. " * 101 + "Mia is keen?", "limit is 100"),
+        ("Mia is keen. " * 151 + "Mia is keen?", "limit is 150"),
         ("".join(f"N{n} is keen. " for n in range(13)) + "N1 is keen?", "limit is 12"),
     ],
 )
