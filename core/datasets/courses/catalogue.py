@@ -92,7 +92,7 @@ def draw(random: Random, finishable: bool, courses: int, most_required: int, cyc
             place: random.sample(range(max(0, place - reach), place), min(place, random.randint(1, most_required)))
             for place in range(1, courses)
         }
-        graph: nx.DiGraph[int] = nx.DiGraph(required)
+        graph: nx.DiGraph[int] = nx.DiGraph([(place, other) for place in required for other in required[place]])
         for first in sorted({courses - 1, *random.sample(range(1, courses), min(courses - 1, 12))}):
             steps = nx.single_source_shortest_path_length(graph, first, cutoff=cycle_length - 1)
             closing += [(length, last, first) for last, length in steps.items() if length and last]

@@ -16,7 +16,7 @@ _MOST_QUOTED = 12  # courses of an order, in a proof or a label
 
 
 def _abridged(order: Sequence[str]) -> str:
-    return ", ".join(order[:_MOST_QUOTED]) + ", …" * (len(order) > _MOST_QUOTED)
+    return ", ".join(order[:_MOST_QUOTED]) + " and so on" * (len(order) > _MOST_QUOTED)
 
 
 def _chain(courses: Sequence[str]) -> str:

@@ -18,6 +18,8 @@ from .question import Leg, Network, called, listing
 from .read import read
 from .routes import path
 
+_MOST_NAMED = 40  # cities in a proof
+
 
 def _series(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
@@ -92,6 +94,8 @@ class Flights(SnowballDataset[Network]):
             return Truth("yes", f"A route exists: {' → '.join(routes[goal])}.", factors)
         if len(routes) == 1:
             return Truth("no", f"No flight leaves {start}.", factors)
+        if len(routes) > _MOST_NAMED:
+            return Truth("no", f"From {start} you can reach {len(routes) - 1} cities, and {goal} is not one.", factors)
         return Truth("no", f"From {start} you can reach only {_series(sorted(set(routes) - {start}))}.", factors)
 
     def read(self, question: Network, text: Text) -> Reading:

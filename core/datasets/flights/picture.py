@@ -60,7 +60,7 @@ def _part(network: Network, claims: tuple[Claim, ...]) -> dict[str, tuple[float,
     false = [city for claim in claims if claim.holds is False for city in claim.about]
     anchors = [route.index(city) for city in dict.fromkeys([network.start, network.goal, *false])][:_PART]
     nearest = sorted(range(len(route)), key=lambda place: min(abs(place - anchor) for anchor in anchors))
-    places = {}
+    places: dict[str, tuple[float, float]] = {}
     for i, place in enumerate(sorted(nearest[:_PART])):
         row, column = divmod(i, _COLUMNS)
         places[route[place]] = ((_COLUMNS - 1 - column if row % 2 else column) * _step(network), row * 1.4 * _ROW)
