@@ -60,7 +60,8 @@ def show() -> None:
                 links.open_trial(trial)
             safe_text.quiet("A real reply, picked for being clear. Results has the rates over all of them.")
     large_models = st.container()
-    _cards()
+    with st.container(key="cards"):
+        _cards()
     st.caption(
         "**The snowballing study** is Zhang et al. (2023), *How Language Model Hallucinations "
         "Can Snowball*. **The risk-factor study** is "

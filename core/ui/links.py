@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from math import isfinite
 from typing import Any, NoReturn, get_args
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -78,6 +79,11 @@ def kept(name: str, value: object) -> dict[str, Any]:
 def to_params(choice: Filter) -> dict[str, list[str]]:
     values = {field.name: getattr(choice, field.name) for field in fields(choice)}
     return {name: [value] if name == "text" else [*map(written, value)] for name, value in values.items() if value}
+
+
+def failures_address(choice: Filter) -> str:
+    """Relative, so that it holds under any folder and behind any proxy."""
+    return f"failures?{urlencode(to_params(choice), doseq=True)}"
 
 
 def from_params() -> Filter:

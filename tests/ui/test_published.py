@@ -9,6 +9,7 @@ import pytest
 from core import grade
 from core.engine.intake import import_source
 from core.files import fetch
+from core.store.filters import Filter
 from core.ui.published import download
 from tests.support.imports import ASKED, RIGHT, WRONG
 from tests.support.servers import Handler, Loopback
@@ -69,7 +70,7 @@ def test_one_agreed_download_gives_rates_that_link_to_their_failures(page, mirro
     downloaded(shown)
     assert "Big One2025Toy, hard75.0%30 to 953/41 no clear answerSee 3" in shown.text
     assert "Big One2025Toy, easy0.0%0 to 660/2nonenone" in shown.text
-    assert "models of 2025 are wrong in 75% (Big One)" in shown.text and not shown.app.button
+    assert "the error rate is 75% for Big One." in shown.text and not shown.app.button
     (query,) = re.findall(r'href="failures\?([^"]*)"', "".join(one.proto.body for one in shown.app.get("html")))
     assert "3 trials. Click" in page("failures", **parse_qs(html.unescape(query), keep_blank_values=True)).text
 
@@ -93,6 +94,13 @@ def test_a_failed_download_says_what_to_do_and_can_be_tried_again(page, mirror):
     assert "snowlab fetch toy --from FOLDER" in shown.text
     mirror.status = 200
     assert "75.0%" in downloaded(shown).text and "Could not download" not in shown.text
+
+
+def test_a_rate_on_few_of_the_replies_is_not_the_takeaway(page, mirror, store):
+    import_source(store, mirror.source)
+    empty = next(store.find(Filter(run=("toy-hard",), outcome=("unreadable",))))
+    store.add([empty.model_copy(update={"id": f"empty{n}", "slot": None}) for n in range(3)])
+    assert "Toy, easy: among models of 2025" in page("published").text
 
 
 def test_a_live_reply_in_the_same_run_is_not_counted(page, mirror, store):

@@ -1,23 +1,16 @@
 """The Large models page."""
 
-from urllib.parse import urlencode
-
 import streamlit as st
 
 from ...datasets import DATASETS, title_of
 from ...engine.published import error_rates, lacking
 from ...files.fetch import sources_of_replies
-from ...store.filters import Filter
 from ...views.results.published import KEY, rates_by_model
 from .. import links, safe_text
 from ..state import store
 from . import download, shortcuts
 
 _ALL = "all"
-
-
-def _failures(choice: Filter) -> str:
-    return f"failures?{urlencode(links.to_params(choice), doseq=True)}"
 
 
 def _task(tasks: list[str]) -> str | None:
@@ -54,4 +47,4 @@ def show() -> None:
     for name in tasks:
         if of_task := [row for row in rows if row.cell.task == name]:
             st.header(title_of(name), anchor=False)
-            st.html(rates_by_model(of_task, _failures))
+            st.html(rates_by_model(of_task, links.failures_address))

@@ -11,10 +11,11 @@ from ..state import store
 
 def failures(task: str | None) -> bool:
     """Links to the wrong answers that this person can see, and says whether any have been fetched."""
-    known = [run for source in sources_of_replies(task) for run in source.runs]
+    labelled = task == brought_task()  # such replies have no answer, and people's labels judge them
+    alike = [source for source in sources_of_replies(task) if (brought_task() in source.tasks) == labelled]
+    known = [run for source in alike for run in source.runs]
     if not (runs := tuple(run.name for run in store().runs() if run.name in known and run.origin == "imported")):
         return False
-    labelled = task == brought_task()  # such replies have no answer, and people's labels judge them
     choice = Filter(
         run=runs,
         task=(task,) if task else (),

@@ -1,7 +1,6 @@
 """The Results page."""
 
 from dataclasses import replace
-from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -80,11 +79,6 @@ def _tasks(chosen: list[Cell]) -> list[str]:
     return [task for task in dict.fromkeys([*DATASETS, *present]) if task in present]
 
 
-def _failures(choice: Filter) -> str:
-    """Relative, so that it holds under any folder and behind any proxy."""
-    return f"failures?{urlencode(links.to_params(choice), doseq=True)}"
-
-
 def _open(choice: Filter) -> None:
     for trial in store().at(store().matching(choice)[:1]):
         links.open_trial(trial, choice)
@@ -114,7 +108,9 @@ def _figure(number: int, chosen: list[Cell]) -> None:
         notes = [
             note(f"† {words}", "unknown") if bar.cell else quiet(f"† {words}") for bar in bars for words in bar.notes
         ]
-        review = review_summary([bar.cell for bar in bars if bar.cell], ("error_rate", "snowball_rate"), _failures)
+        review = review_summary(
+            [bar.cell for bar in bars if bar.cell], ("error_rate", "snowball_rate"), links.failures_address
+        )
         column.html(div("sl-small", review, *notes))
         for point in event.selection.points:
             if cell := bars[point["point_index"]].cell:
@@ -126,7 +122,7 @@ def _rates(chosen: list[Cell]) -> None:
     chosen = with_fates(store(), chosen)
     for task in _tasks(chosen):
         st.header(title_of(task), anchor=False)
-        st.html(rates_table([cell for cell in chosen if cell.task == task], _failures))
+        st.html(rates_table([cell for cell in chosen if cell.task == task], links.failures_address))
 
 
 def _tables(chosen: list[Cell]) -> None:
@@ -140,7 +136,7 @@ def _tables(chosen: list[Cell]) -> None:
         st.header(f"Table {number}. {table.title}", anchor=False)
         st.plotly_chart(figure, key=f"table.{number}", config={**_PLAIN, "staticPlot": True})
         ours = [cell for cell in chosen if table.ours(cell.series)]
-        review = review_summary(ours, (figures.rate_in(number),), _failures)
+        review = review_summary(ours, (figures.rate_in(number),), links.failures_address)
         st.html(div("", review, *(quiet(f"† {words}") for words in notes)))
 
 
@@ -160,7 +156,7 @@ def _hallucinated(chosen: list[Cell]) -> None:
             config=_PLAIN,
             alt=f"Right answers and clean replies on {task}. All rates has the same numbers as a table.",
         )
-        if review := review_summary(own, ("accuracy", "clean_rate"), _failures):
+        if review := review_summary(own, ("accuracy", "clean_rate"), links.failures_address):
             column.html(review)
         for point in event.selection.points:
             among = filter_of(own[point["point_index"]])

@@ -22,14 +22,15 @@ def _questions(row: ErrorRate) -> str:
 
 
 def takeaway(rows: Sequence[ErrorRate]) -> str:
-    """Of the first source and difficulty that has a rate, and its newest models."""
-    if not (rated := [row for row in rows if row.estimate.value is not None]):
-        return "No reply gives a clear answer."
+    """Of the first source and difficulty, and its newest models. A rate counts only if it rests on most replies."""
+    if not (rated := [row for row in rows if 2 * sum(n for _, n in row.estimate.counts) > row.cell.count()]):
+        return "Too few replies give a clear answer to compare the models."
     year, questions = rated[0].model.year, _questions(rated[0])
     alike = (row for row in rated if (row.model.year, _questions(row)) == (year, questions))
     best, *rest = sorted(alike, key=lambda row: row.estimate.value or 0)
-    shares = [f"{row.estimate.value:.0%} ({row.model.label})" for row in (best, *rest[-1:])]
-    return f"In {questions}, models of {year} are wrong in {' to '.join(shares)} of graded replies."
+    shares = " to ".join(f"{row.estimate.value:.0%} for {row.model.label}" for row in (best, *rest[-1:]))
+    verb = "runs from" if rest else "is"
+    return f"{questions}: among models of {year} that answer most questions, the error rate {verb} {shares}."
 
 
 def _row(row: ErrorRate, link: Callable[[Filter], str]) -> list[object]:
@@ -43,7 +44,7 @@ def _row(row: ErrorRate, link: Callable[[Filter], str]) -> list[object]:
         div("", rate, quiet(f"after review: {reach}") if reach else None),
         estimate.interval or "–",
         estimate.fraction,
-        beside_rates(cell) if cell.has_answers else f"{cell.undecided:,} undecided",
+        beside_rates(cell) if cell.has_answers else f"{cell.undecided:,} undecided" if cell.undecided else "none",
         # A new tab, since a plain link in this one would end the visit and forget its keys.
         tag("a", "", f"See {wrong:,}", href=link(row.failures), target="_blank") if wrong else "none",
     ]
