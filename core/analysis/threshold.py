@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from scipy.special import betainc, betaln, softmax
 
 Finding = Literal["breaks", "never", "easiest", "undecided"]
+Column = NDArray[np.float64]  # a number for each level
 _AT_AN_END = 0.2  # the prior that it is broken at the easiest level, and again that it never breaks
-_CURIOSITY = 0.01  # keeps some questions going to levels that are settled, so that the whole curve can be drawn
+_CURIOSITY = 0.02  # sends some questions to settled levels, the nearest most, so that a curve can be drawn
 
 
 class Tally(NamedTuple):
@@ -22,7 +23,8 @@ class Tally(NamedTuple):
 
     wrong: int
     right: int
-    asked: int  # with those that gave no clear answer
+    asked: int  # with the unclear, and with repeats of a question
+    unclear: int = 0
 
 
 @dataclass(frozen=True)
@@ -43,27 +45,31 @@ class Threshold:
         return "breaks" if self.low > 0 and self.high < self.levels else "undecided"
 
 
-def _broken(tallies: Sequence[Tally], guessable: bool) -> NDArray[np.float64]:
+def _broken(wrong: Column, right: Column, guessable: bool) -> Column:
     """For each level, the probability that the threshold is at it or below it."""
-    wrong, right, _ = np.array(tallies, dtype=np.float64).T
     under, over = 2 * betainc(wrong + 1, right + 1, 0.5), 2 * betainc(right + 1, wrong + 1, 0.5)
     if guessable:  # a broken model is as likely to guess, and be wrong exactly half of the time, as to do worse
         over = (over + np.exp((wrong + right) * np.log(0.5) - betaln(wrong + 1, right + 1))) / 2
     holds = np.log(np.maximum(under, 1e-300)) - np.log(np.maximum(over, 1e-300))
-    inner = len(tallies) - 1
-    prior = np.array([_AT_AN_END, *[(1 - 2 * _AT_AN_END) / inner] * inner, _AT_AN_END])
+    inner = 1 / np.arange(2, len(wrong) + 1)  # the step from 2 to 4 is as likely to break it as that from 10 to 20
+    prior = np.array([_AT_AN_END, *(1 - 2 * _AT_AN_END) * inner / inner.sum(), _AT_AN_END])
     return np.cumsum(softmax(np.log(prior) + np.cumsum([0, *holds])), dtype=np.float64)[:-1]
 
 
 def threshold(tallies: Sequence[Tally], *, guessable: bool) -> Threshold:
     """`guessable` says that the questions are two-way."""
-    place, low, high = map(int, np.searchsorted(_broken(tallies, guessable), (0.5, 0.025, 0.975)))
+    wrong, right, _, _ = np.array(tallies, dtype=np.float64).T
+    place, low, high = map(int, np.searchsorted(_broken(wrong, right, guessable), (0.5, 0.025, 0.975)))
     return Threshold(place, low, high, len(tallies))
 
 
 def most_telling(tallies: Sequence[Tally], *, guessable: bool) -> int:
-    """The place of the level to ask next: it is in doubt, has been asked little, and gets clear answers."""
-    broken = _broken(tallies, guessable)
-    wrong, right, asked = np.array(tallies, dtype=np.float64).T
-    worth = (broken * (1 - broken) + _CURIOSITY) / (asked + 2) * (wrong + right + 1) / (asked + 1)
+    """The place of the level to ask next: it is in doubt, has been asked little, and gets clear answers.
+
+    Replies that are cut off or refused grow with difficulty, so they send the search down, as wrong ones do.
+    """
+    wrong, right, asked, unclear = np.array(tallies, dtype=np.float64).T
+    broken = _broken(wrong + unclear, right, guessable)
+    distance = np.abs(np.arange(len(tallies)) + 0.5 - np.searchsorted(broken, 0.5))
+    worth = (broken * (1 - broken) + _CURIOSITY / (1 + distance)) / (asked + 2) * (wrong + right + 1) / (asked + 1)
     return int(np.argmax(worth.round(12)))  # a tie goes to the easier level on every machine

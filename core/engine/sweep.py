@@ -99,7 +99,8 @@ def distinct(trials: Iterable[Trial]) -> list[Trial]:
 
 def tally(trials: Collection[Trial]) -> Tally:
     outcomes = [trial.outcome for trial in distinct(trials)]
-    return Tally(outcomes.count("wrong"), outcomes.count("correct"), len(trials))
+    wrong, right = outcomes.count("wrong"), outcomes.count("correct")
+    return Tally(wrong, right, len(trials), len(outcomes) - wrong - right)
 
 
 def usual_name(sweep: Sweep) -> str:

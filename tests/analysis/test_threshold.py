@@ -34,9 +34,16 @@ def test_the_interval_covers_a_noisy_threshold(rates, guessable):
 
 @pytest.mark.parametrize("levels", [2, 60])
 def test_no_answers_decide_nothing(levels):
-    found = threshold([Tally(0, 0, 4)] * levels, guessable=False)
+    found = threshold([Tally(0, 0, 4, 4)] * levels, guessable=False)
     assert (found.finding, found.low, found.high) == ("undecided", 0, levels)
 
 
-def test_the_search_leaves_a_level_that_gives_no_clear_answer():
-    assert most_telling([Tally(0, 4, 4), Tally(0, 0, 20), Tally(2, 0, 2)], guessable=False) == 2
+def test_replies_that_are_cut_off_send_the_search_to_easier_levels():
+    tallies = [Tally(0, 0, 0)] * 30
+    for _ in range(20):
+        place = most_telling(tallies, guessable=False)
+        n = tallies[place].asked + 2
+        tallies[place] = Tally(0, n, n) if place < 2 else Tally(n, 0, n) if place < 5 else Tally(0, 0, n, n)
+    found = threshold(tallies, guessable=False)
+    assert (found.low, found.place, found.high) == (2, 2, 2)
+    assert sum(one.unclear for one in tallies) <= 16
