@@ -60,6 +60,8 @@ def threshold(tallies: Sequence[Tally], *, guessable: bool) -> Threshold:
     """`guessable` says that the questions are two-way."""
     wrong, right, _, _ = np.array(tallies, dtype=np.float64).T
     place, low, high = map(int, np.searchsorted(_broken(wrong, right, guessable), (0.5, 0.025, 0.975)))
+    if right[-1] <= wrong[-1]:  # "never" must rest on the hardest level itself, however little the prior gives to it
+        low = min(low, len(tallies) - 1)
     return Threshold(place, low, high, len(tallies))
 
 

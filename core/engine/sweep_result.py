@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from ..analysis.estimates import Estimate
 from ..analysis.rates import Cell
 from ..analysis.series import Series
 from ..analysis.threshold import Threshold, threshold
+from ..grading.grade import pending
 from ..records import Answer, Trial
 from ..store.schema import row_of
 from .sweep import Sweep, calls_in, distinct, tally
@@ -31,8 +33,14 @@ class Level:
 
     @property
     def snowballs(self) -> Estimate:
-        """Unknown where only some wrong answers were asked again, and those that need no probe would outweigh them."""
-        return Estimate() if self.cell.bias("snowball_rate") else self.cell.rates["snowball_rate"]
+        """Over the wrong answers up to the first that lacks its probes.
+
+        Later ones that need no probe would pull the rate down, as they would if none had been asked again.
+        """
+        probed = list(takewhile(lambda trial: not pending(trial), self.failures))
+        if not probed or (len(probed) < len(self.failures) and not any(trial.asked for trial in probed)):
+            return Estimate()
+        return Estimate() if (cell := _cell(probed)).bias("snowball_rate") else cell.rates["snowball_rate"]
 
     @property
     def failures(self) -> list[Trial]:

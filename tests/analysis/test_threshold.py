@@ -38,6 +38,10 @@ def test_no_answers_decide_nothing(levels):
     assert (found.finding, found.low, found.high) == ("undecided", 0, levels)
 
 
+def test_never_needs_answers_at_the_hardest_level():
+    assert threshold([*[Tally(0, 9, 9)] * 99, Tally(0, 0, 0)], guessable=False).finding == "undecided"
+
+
 def test_replies_that_are_cut_off_send_the_search_to_easier_levels():
     tallies = [Tally(0, 0, 0)] * 30
     for _ in range(20):

@@ -23,7 +23,9 @@ def test_it_finds_a_known_threshold_on_balanced_questions_within_its_budget(snow
         trial.id for trial in trials if trial.outcome == "wrong"
     }
     # Only a wrong No names a divisor, which it then rejects.
-    assert next(level for level in found["levels"] if level["level"] == KNOWN)["snowball_rate"]["value"] == 0.5
+    [snowballs] = next(level for level in found["levels"] if level["level"] == KNOWN)["snowball_rate"]["counts"]
+    assert snowballs["n"] >= 8
+    assert snowballs["k"] == snowballs["n"] // 2
     assert snowlab(f"{SWEEP} --calls 80 --json") == snowlab("sweep --name s --json") == [found]
     assert len(endpoint.requests) == found["calls"]
     assert "guessing already gets half of them wrong" in snowlab("sweep --name s")
