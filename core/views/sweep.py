@@ -116,7 +116,7 @@ def figure(result: SweepResult) -> go.Figure:
         "margin": {"l": 48, "r": 12, "t": 30, "b": 48},
         "xaxis": {
             "title": {"text": plain_text(axis_of(sweep))},
-            "range": [-0.5, len(sweep.levels) - 0.5],
+            "range": [-0.5, max([*asked, found.high * (found.finding == "breaks")]) + 0.5],
             "tickvals": list(range(len(sweep.levels))),
             "ticktext": [f"{level:,}" for level in sweep.levels],
             "showgrid": False,

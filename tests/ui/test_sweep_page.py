@@ -5,6 +5,13 @@ from tests.support.breaking import KNOWN, breaks_from
 from tests.support.servers import until
 
 
+def test_it_opens_on_the_recorded_sweep_and_the_failures_where_it_breaks(page):
+    shown = page("sweep")
+    assert "SmolLM2-360M-Instruct breaks at digits = 2" in shown.text
+    assert "Recorded: local:" in shown.text
+    assert "31 × 18 = 518" in set(shown.app.dataframe[0].value["Reply"])
+
+
 def test_a_sweep_is_started_stopped_and_resumed(asking, page, endpoint):
     go, script = threading.Event(), breaks_from(KNOWN)
     endpoint.script = lambda *sent: go.wait(60) and script(*sent)
