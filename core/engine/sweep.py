@@ -18,7 +18,7 @@ from ..steering import checked_effort
 from .plan import SWEEP, question_number
 from .trial import new_trial
 
-MIN_CALLS, MAX_CALLS = 2, 2_000
+MIN_CALLS, MAX_CALLS = 4, 2_000
 
 
 class Sweep(BaseModel):
@@ -32,6 +32,7 @@ class Sweep(BaseModel):
     setting: str
     levels: tuple[int, ...] = Field(min_length=2)  # the setting's values, from the easiest
     two_way: bool  # half of the questions have each of two answers
+    at_a_time: int = Field(2, ge=2)  # questions at one level: one with each answer that the task has
     seed: int = 0
     dials: dict[str, str] = {}  # the generator's other settings
     effort: str | None = None
@@ -45,7 +46,6 @@ class Sweep(BaseModel):
         return shlex.join([*words, *(word for pair in self.dials.items() for word in ("--set", "=".join(pair)))])
 
     def trial(self, run: str, level: int, number: int) -> Trial:
-        """An even-numbered question and the next have opposite answers, where the task is two-way."""
         settings = {**self.dials, self.setting: str(level)}
         example = generate(self.task, number + 1, seed=self.seed, opposite=Fraction(1, 2), settings=settings)[-1]
         return new_trial(example, self.model, effort=self.effort, run=run, slot=f"{self.task}/{number}/{level}")
@@ -72,20 +72,22 @@ class Sweep(BaseModel):
         owed = [(trial, calls) for trial in wrong if (calls := len(pending(trial)))]
         allowed = self.calls // 2 - sum(len(trial.asked) for trial in trials)
         owed = [(trial, calls) for trial, calls in owed if calls <= min(left, allowed)]
-        if owed and left - min(allowed, sum(calls for _, calls in owed)) < 2:
+        if owed and left - min(allowed, sum(calls for _, calls in owed)) < self.at_a_time:
             return [owed[0][0]]
-        if left < 2:
+        if left < self.at_a_time:
             return []
         level = self.levels[most_telling([*map(tally, levels.values())], guessable=self.two_way)]
         first = max((question_number(trial) + 1 for trial in levels[level]), default=0)
-        return [self.trial(run, level, number) for number in (first, first + 1)]
+        return [self.trial(run, level, number) for number in range(first, first + self.at_a_time)]
 
     def _unfinished(self, run: str, levels: Mapping[int, list[Trial]]) -> Iterable[Trial]:
-        """Those whose call failed, and the other half of a pair that was stopped."""
+        """Those whose call failed, and the rest of a round that was stopped."""
         for level, held in levels.items():
             numbers = set(map(question_number, held))
             yield from (trial for trial in held if not trial.answered)
-            yield from (self.trial(run, level, n) for n in sorted({number ^ 1 for number in numbers} - numbers))
+            begun = {number // self.at_a_time for number in numbers}
+            due = {round_ * self.at_a_time + i for round_ in begun for i in range(self.at_a_time)}
+            yield from (self.trial(run, level, number) for number in sorted(due - numbers))
 
 
 def calls_in(trials: Iterable[Trial]) -> int:
@@ -120,8 +122,9 @@ def make_sweep(task: str, dials: Mapping[str, str] | None = None, effort: str | 
     if dataset.difficulty in dials:
         raise SnowlabError(f"The sweep chooses {dataset.difficulty} itself. Leave it out of --set.")
     checked_settings(dataset, dials)
-    pair = generate(task, 2, opposite=Fraction(1, 2), settings={**dials, dataset.difficulty: levels[0]})
-    settings |= {"setting": dataset.difficulty, "levels": levels, "two_way": all(one.truth for one in pair)}
+    sample = generate(task, 6, opposite=Fraction(1, 2), settings={**dials, dataset.difficulty: levels[0]})
+    ways = len({example.truth for example in sample})
+    settings |= {"setting": dataset.difficulty, "levels": levels, "two_way": ways == 2, "at_a_time": max(2, ways)}
     try:
         return Sweep(task=task, dials=dials, effort=checked_effort(effort), **settings)
     except ValidationError as error:

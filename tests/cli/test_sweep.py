@@ -48,6 +48,13 @@ def test_it_says_plainly_when_there_is_no_estimate(snowlab, endpoint, script, ca
     assert words in found["takeaway"]
 
 
+def test_a_task_with_three_answers_gets_as_many_questions_with_each(snowlab, endpoint, store):
+    endpoint.always("True.")
+    [found] = snowlab("sweep rules --model openai:small --name s --calls 13 --json")
+    truths = Counter(trial.truth for trial in store.find(Filter(run=("s",))))
+    assert (found["two_way"], truths) == (False, {"yes": 4, "no": 4, "unknown": 4})
+
+
 def test_a_resumed_sweep_asks_what_an_unbroken_one_does(snowlab, endpoint, store):
     def held(run):
         return {
@@ -97,7 +104,7 @@ def test_its_run_is_an_ordinary_one(snowlab, endpoint, tmp_path, monkeypatch):
     ],
 )
 def test_bad_settings_are_refused_before_any_call(snowlab, endpoint, arguments, words):
-    snowlab(f"{SWEEP} --calls 2")
+    snowlab(f"{SWEEP} --calls 4")
     snowlab("run primes --model openai:small --name plain --no-calls")
     snowlab(f"sweep {arguments} --model openai:small", code=1)
-    assert (words in snowlab.err, len(endpoint.requests)) == (True, 2)
+    assert (words in snowlab.err, len(endpoint.requests)) == (True, 4)
