@@ -38,8 +38,9 @@ import os, pkgutil, sys
 sys.modules.update(dict.fromkeys({(*NAMES, "psycopg")}))
 import core
 from core.cli.main import main
+with_onnx = ".embedded.", "support.encoder", "support.entailment"
 for module in pkgutil.walk_packages(core.__path__, "core."):
-    if not any(part in module.name for part in (".embedded.", ".migrations", "__main__", ".ui.")):
+    if not any(part in module.name for part in (*with_onnx, ".migrations", "__main__", ".ui.")):
         __import__(module.name)
 import core.ui.shell, core.ui.model_choice.models, core.ui.model_choice.download
 codes = [main(line.split()) for line in ("generate primes", "ask primes --yes", "install local:a/b")]
