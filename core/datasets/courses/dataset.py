@@ -53,7 +53,7 @@ class Courses(Dataset[Catalogue]):
             "Courses in the shortest cycle, where the answer is No. It is shorter if the courses are too few.",
         ),
     )
-    kinds = MappingProxyType({"prerequisite": ("prerequisite", "course"), "order": ("courses, with commas between",)})
+    kinds = MappingProxyType({"prerequisite": ("prerequisite", "course"), "order": ("comma-separated order",)})
     example = "Calculus requires Algebra.\nPhysics requires Calculus and Algebra.\nCan I finish all the courses?"
     factor_meanings = MappingProxyType(
         {

@@ -1,6 +1,7 @@
 """Correcting what was read from a reply."""
 
 from functools import partial
+from itertools import zip_longest
 
 import streamlit as st
 
@@ -43,7 +44,7 @@ def _answer_label(trial: Trial, reading: Reading) -> str:
 def fields(trial: Trial, key: str, assertion: Assertion | None, label: str) -> Assertion:
     """A claim's kind and parts, as they stand in its fields. With no assertion, those start empty."""
     kinds = get_dataset(trial.task).kinds
-    names = [" or ".join(dict.fromkeys(part)).capitalize() for part in zip(*kinds.values(), strict=True)]
+    names = [" or ".join(dict.fromkeys(filter(None, part))).capitalize() for part in zip_longest(*kinds.values())]
     kind = st.selectbox(
         label,
         list(kinds),
@@ -52,10 +53,11 @@ def fields(trial: Trial, key: str, assertion: Assertion | None, label: str) -> A
         key=f"{key}.kind",
         width=170,
     )
-    about = tuple(
-        st.text_input(name, assertion.about[i] if assertion else "", 2000, key=f"{key}.{i}", width=220).strip()
-        for i, name in enumerate(names)
-    )
+    entered = [
+        st.text_input(name, held, 2000, key=f"{key}.{i}", width=220).strip()
+        for i, (name, held) in enumerate(zip_longest(names, assertion.about if assertion else (), fillvalue=""))
+    ]
+    about = tuple(part for i, part in enumerate(entered) if part or i < len(kinds[kind]))  # a kind may have fewer
     return (
         assertion.model_copy(update={"kind": kind, "about": about}) if assertion else Assertion(kind=kind, about=about)
     )
