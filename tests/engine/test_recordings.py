@@ -48,7 +48,7 @@ def test_recordings_are_whole_and_are_what_their_command_asks(name):
 def test_few_of_the_default_models_replies_are_cut_off():
     trials = [trial for path in shipped_files().values() for trial in read_recording(path)[1]]
     cut_off = Counter(trial.task for trial in trials if trial.model == DEFAULT_MODEL and trial.finish == "length")
-    assert cut_off == {"flights": 1, "counterfactuals": 4, "courses": 1}
+    assert cut_off == {"flights": 9, "counterfactuals": 4, "courses": 1}  # eight of the flights with thinking on
 
 
 def test_regrading_mends_stale_grades_and_keeps_corrections(store):
