@@ -49,6 +49,6 @@ def test_an_own_dataset_is_previewed_run_and_fitted(tab, endpoint):
     tab.get_by_role("button", name="Start").click()
     expect(tab.get_by_text("60 of 60 trials are done")).to_be_visible(timeout=60_000)
     idle(tab)
-    tab.locator("[class*=st-key-card]").get_by_role("link", name="Risk factors").click()
+    tab.locator('a[href^="risks?run=piers"]').click()
     expect(tab.get_by_text("own_id only names the rows")).to_be_visible(timeout=60_000)
     expect(tab.get_by_text("20 of 60").first).to_be_visible()
