@@ -184,7 +184,7 @@ def test_a_large_run_leaves_as_a_zip_file_that_the_uploader_takes(tab, store):
     import_file(store, "large", "x", b"question,response\n" + b"Is 7 prime?,Yes\n" * 5_000)
     tab.goto("/data")
     expect(tab.get_by_text("CSV leaves out probes")).to_be_visible()
-    tab.get_by_role("combobox", name="Run").click()
+    tab.get_by_role("combobox", name="Run", exact=True).click()
     tab.get_by_role("option", name="large").click()
     expect(tab.get_by_text("comes as a zip file")).to_be_visible()
     with tab.expect_download() as download:
