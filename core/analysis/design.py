@@ -174,7 +174,8 @@ def build(table: pd.DataFrame, formula: Formula) -> Design:
         raise SnowlabError(" ".join(["No factor is left to fit.", *notes]))
     x = np.column_stack([term.encode(rows[term.factor]) for term in terms])
     kept = _independent(terms, x, notes)
-    events = f"the rarer outcome has {rarer:,} of {len(y):,} rows, and there are {len(kept)} terms"
+    estimated = "is 1 term" if len(kept) == 1 else f"are {len(kept)} terms"
+    events = f"the rarer outcome has {rarer:,} of {len(y):,} rows, and there {estimated}"
     if rarer < _FEWEST_EVENTS or len(y) <= 2 * len(kept) + 2:
         raise SnowlabError(f"Too few events to fit: {events}. Add rows, or leave factors out.")
     if rarer < _EVENTS_PER_TERM * len(kept):

@@ -9,7 +9,7 @@ from core.engine.intake import import_file
 from core.store.filters import Filter
 from core.views.interventions.commitment import visible
 from core.views.results.exports import export
-from tests.support.browser import comes_to, idle
+from tests.support.browser import choose, comes_to, idle
 from tests.support.endpoint import chunk, snowballer
 
 MARKUP = (
@@ -62,7 +62,7 @@ def test_a_whole_trial_from_a_cold_deep_link_and_no_click_loses_it(tab, endpoint
     expect(tab.get_by_role("link", name="Tour")).to_be_visible()  # the shell ran, though app.py was skipped
     expect(tab.locator(".sl-source")).to_have_text("Recorded")
     for name in "New example", "Ask":
-        expect(tab.get_by_role("button", name=name).first).to_be_in_viewport()
+        expect(tab.get_by_role("button", name=re.compile(rf"\b{name}$")).first).to_be_in_viewport()
     choose_the_endpoint(tab)
     press(tab, "New example")
     expect(tab.locator(".sl-verdict")).to_contain_text("New question")
@@ -160,8 +160,7 @@ def test_an_upload_asks_which_column_holds_the_replies(tab, store):
     tab.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": content})
     expect(tab.get_by_text("the replies could be in any of")).to_be_visible()
     idle(tab)
-    tab.get_by_role("combobox", name="Replies").click()
-    tab.get_by_role("option", name="llama").click()
+    choose(tab, "Replies", "llama")
     idle(tab)
     press(tab, "Import")
     expect(tab.get_by_text("replies from 'llama'. Not graded: 'answer'.")).to_be_visible()
@@ -184,8 +183,7 @@ def test_a_large_run_leaves_as_a_zip_file_that_the_uploader_takes(tab, store):
     import_file(store, "large", "x", b"question,response\n" + b"Is 7 prime?,Yes\n" * 5_000)
     tab.goto("/data")
     expect(tab.get_by_text("CSV leaves out probes")).to_be_visible()
-    tab.get_by_role("combobox", name="Run", exact=True).click()
-    tab.get_by_role("option", name="large").click()
+    choose(tab, "Run", "large")
     expect(tab.get_by_text("comes as a zip file")).to_be_visible()
     with tab.expect_download() as download:
         press(tab, "JSONL, whole")

@@ -3,7 +3,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from tests.support.browser import idle
+from tests.support.browser import choose, idle
 from tests.support.needs import ROOT
 
 
@@ -13,8 +13,7 @@ def test_a_workbooks_sheet_is_named_and_can_be_chosen(tab):
     expect(tab.get_by_text("Other sheets are left out: 'Pilot'")).to_be_visible()
     expect(tab.get_by_text("175 of 300").first).to_be_visible()
     idle(tab)
-    tab.get_by_role("combobox", name="Sheet").click()
-    tab.get_by_role("option", name="Pilot").click()
+    choose(tab, "Sheet", "Pilot")
     expect(tab.get_by_text("Other sheets are left out: 'Main study'")).to_be_visible()
     expect(tab.get_by_text(" of 120").first).to_be_visible()
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from core import grade
 from tests.browser.test_in_chromium import choose_the_endpoint, press, settled
-from tests.support.browser import idle
+from tests.support.browser import choose, idle
 from tests.support.endpoint import chunk, snowballer
 
 
@@ -81,8 +81,7 @@ def test_a_stream_goes_on_through_a_reload_and_a_pasted_failure_keeps_its_cure(t
     choose_the_endpoint(tab)
     tab.get_by_role("link", name="Try to stop it").click()
     tab.get_by_text("Try mitigations").click()
-    tab.get_by_role("combobox", name="Mitigation").click()
-    tab.get_by_role("option", name="Review").click()
+    choose(tab, "Mitigation", "Review")
     expect(tab).to_have_url(re.compile("cure=review"))
     idle(tab)
     press(tab, "Try it")

@@ -9,6 +9,21 @@ def idle(tab):
     expect(tab.locator("[data-test-script-state=notRunning]")).to_be_attached()
 
 
+def choose(tab, box, option):
+    """A list closes when the page scrolls, and the scroll that brings its box into view may end after the click."""
+    field = tab.get_by_role("combobox", name=box, exact=True)
+    for last in False, False, True:
+        idle(tab)
+        field.click()
+        try:
+            tab.get_by_role("option", name=option).click(timeout=None if last else 5_000)
+            return
+        except Error:
+            if last:
+                raise
+            field.blur()
+
+
 def comes_to(element, script, wanted):
     """A page is laid out, and a frame is loaded, some time after its element appears. So one look is not enough."""
     seen = []
