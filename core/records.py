@@ -179,6 +179,32 @@ class ReasoningClaim(Claim):
     fate: Fate | None = None  # of a false one
 
 
+class Move(Record):
+    """One event of a guard's search. An accepted step that leads nowhere comes again later, as abandoned."""
+
+    kind: str  # with `about`, the step as a claim of its dataset
+    about: tuple[str, ...]
+    words: str
+    result: Literal["accepted", "rejected", "abandoned"]
+    probe: Probe | None = None  # none with the check off, or on abandoning. One with no answer rejects the step
+    p_yes: float | None = None  # the share of Yes in the probability of Yes and No, where the model gave it
+
+
+class Search(Record):
+    """How a guard came to its reply: the model proposed and checked each step, and the program kept the books."""
+
+    checked: bool  # False: every proposal was accepted
+    budget: int  # the most steps that may be tried
+    moves: tuple[Move, ...] = ()
+    spent: bool = False  # the budget ended the search, so the reply is as if nothing was found
+    program_text: tuple[Span, ...] = ()  # the parts of the trial's `response` that the program wrote
+
+    @property
+    def tried(self) -> list[Move]:
+        """The moves that count against the budget."""
+        return [move for move in self.moves if move.result != "abandoned"]
+
+
 class Grade(Record):
     """All that is derived from a trial's exchanges."""
 
@@ -310,6 +336,7 @@ class OtherTurns(Record):
     """What was said before and after the reply. None of it is graded."""
 
     steps: tuple[Exchange, ...] = ()  # a mitigation's calls before the final reply: drafts, samples, self-checks
+    search: Search | None = Field(None, exclude_if=lambda search: search is None)  # of a guard, saved at every move
     later_turns: tuple[str, ...] = ()  # of an imported conversation: the user's, the model's, and so on
     pulls: tuple[Exchange, ...] = ()  # first tokens of probes, asked after the reply's own opening and afresh
     samples: tuple[Exchange, ...] = ()  # fresh replies to the question, from the model that answers the probes
