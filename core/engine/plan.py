@@ -22,6 +22,7 @@ from .trial import new_trial
 MAX_TRIALS = 200_000
 PAPER_TEMPERATURES = (0.0, 0.6, 0.9)
 SWEEP = "sweep"  # the key under which a difficulty sweep's run holds its settings, which are no plan
+GRID = "grid"  # likewise, for the reruns of one failure
 
 
 class DatasetFile(BaseModel):
@@ -126,8 +127,8 @@ class Plan(BaseModel):
 
 
 def plan_of(run: Run) -> Plan | None:
-    """The plan by which a run can be resumed. Imports, recordings and difficulty sweeps have none."""
-    planned = run.origin == "live" and run.settings and SWEEP not in run.settings
+    """The plan by which a run can be resumed. Imports, recordings, difficulty sweeps and grids have none."""
+    planned = run.origin == "live" and run.settings and not run.settings.keys() & {SWEEP, GRID}
     return Plan.model_validate(run.settings) if planned else None
 
 
