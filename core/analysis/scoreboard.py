@@ -1,15 +1,16 @@
 """Each condition against the direct prompt, on the questions that both were asked."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import mean, stdev
 from typing import Any
 
-from ..conditions import CONDITIONS, label_of, name_of
+from ..conditions import CONDITIONS, condition_of, label_of, name_of, value_of
 from ..records import Trial, condition_name
 from ..steering import DEFAULT, EFFORTS, steering_labels, system_name
 from .estimates import Estimate, rate
+from .guard import discernment
 from .paired import PAIRING_COLUMNS, Comparison, compare
 from .series import Counts
 from .shares import Bias, among_wrong, bias_of, is_wrong, share
@@ -45,6 +46,7 @@ class Score:
     pairs: list[tuple[Trial, Trial]]
     failed: list[Trial] = field(default_factory=list)  # in no pair, since their call or the direct one failed
     against: str = "direct"  # the condition of each pair's first trial
+    unchecked: "Score | None" = None  # of a guard: its pairs with the same search under guard_off
 
     @property
     def sample(self) -> Trial:
@@ -117,6 +119,46 @@ class Score:
         reach = float(t.ppf(0.975, len(more) - 1)) * stdev(more) / len(more) ** 0.5
         return mean(after for _, after in both), Estimate(mean(more), mean(more) - reach, mean(more) + reach)
 
+    @property
+    def searched(self) -> bool:
+        return any(trial.search for _, trial in self.pairs)
+
+    @property
+    def calls(self) -> float:
+        """A search's mean."""
+        return mean(len(trial.steps) for _, trial in self.pairs)
+
+    @property
+    def tokens_read(self) -> float | None:
+        """A search's mean, with a prefix counted each time that it is sent."""
+        counts = [step.tokens_in for _, trial in self.pairs for step in trial.steps]
+        return None if None in counts else sum(filter(None, counts)) / len(self.pairs)
+
+    @property
+    def spent_budgets(self) -> int:
+        return sum(bool(trial.search and trial.search.spent) for _, trial in self.pairs)
+
+    @property
+    def unread_checks(self) -> int:
+        moves = (move for _, trial in self.pairs if trial.search for move in trial.search.moves)
+        return sum(bool(move.probe and not move.probe.answer) for move in moves)
+
+    @cached_property
+    def discernment(self) -> Estimate | None:
+        """Of a search's own checks, where it made them."""
+        checked = [trial for _, trial in self.pairs if trial.search and trial.search.checked]
+        return discernment(checked) if checked else None
+
+    def _search_json(self) -> dict[str, Any]:
+        return {
+            "calls": self.calls,
+            "tokens_read": self.tokens_read,
+            "spent_budgets": self.spent_budgets,
+            "unread_checks": self.unread_checks,
+            "discernment": self.discernment and self.discernment.as_json(),
+            "against_guard_off": self.unchecked.answers.as_json() if self.unchecked else None,
+        }
+
     def as_json(self) -> dict[str, Any]:
         spent, more = self.tokens or (None, Estimate())
         paired = {"errors_paired": self.answers, "snowballs_paired": self.snowballs}
@@ -133,6 +175,7 @@ class Score:
             **{name: result.as_json() if result.pairs else None for name, result in paired.items()},
             "tokens": spent,
             "more_tokens": {"value": more.value, "low": more.low, "high": more.high},
+            **({"search": self._search_json()} if self.searched else {}),
         }
 
 
@@ -142,6 +185,16 @@ def _score(pairs: list[tuple[Trial, Trial]], against: str) -> Score:
         [trial for direct, trial in pairs if not (direct.answered and trial.answered)],
         against,
     )
+
+
+def _against_unchecked(one: Trial, conditions: dict[str, dict[str, Trial]]) -> Score | None:
+    for style in condition_of(one.style).beside(value_of(one.style)):
+        against = one.model_copy(update={"style": style}).condition
+        first, second = conditions.get(against, {}), conditions[one.condition]
+        score = _score([(first[key], trial) for key, trial in second.items() if key in first], against)
+        if score.answers.pairs:
+            return score
+    return None
 
 
 def _steering_order(trial: Trial) -> tuple[str, int]:
@@ -161,7 +214,7 @@ def _board(conditions: dict[str, dict[str, Trial]]) -> list[Score]:
         against = plainest if name in direct else condition_name("direct", 0, one.effort, system_name(one.system))
         first = conditions.get(against, {})
         if pairs := [(first[key], trial) for key, trial in conditions[name].items() if key in first]:
-            scores.append(_score(pairs, against))
+            scores.append(replace(_score(pairs, against), unchecked=_against_unchecked(one, conditions)))
     return sorted(
         scores, key=lambda s: (_steering_order(s.sample), order.get(name_of(s.sample.style), 99), s.sample.condition)
     )

@@ -25,7 +25,7 @@ def scoreboard(name: RunName, as_json: Json = False) -> None:
     """Compare each condition of a run with the direct prompt, question by question."""
     from ..analysis.scoreboard import condition_label, scoreboards
     from ..analysis.series import short_name, with_verifier
-    from ..views.interventions.scoreboard import cautions, in_words
+    from ..views.interventions.scoreboard import cautions, in_words, search_in_words
 
     store = full_store()
     boards = scoreboards(store.find(Filter(run=(store.run(name).name,))))
@@ -38,7 +38,8 @@ def scoreboard(name: RunName, as_json: Json = False) -> None:
                 continue
             who = with_verifier(short_name(model), verifier)
             show(f"{task} · {who} · {condition_label(score.sample)}: {len(score.pairs):,} questions")
-            lines = [f"{heading:<22}{' '.join(cell)}" for heading, cell in in_words(score).items() if any(cell)]
+            cells = in_words(score) | search_in_words(score)
+            lines = [f"{heading:<22}{' '.join(cell)}" for heading, cell in cells.items() if any(cell)]
             show("".join(f"  {line}\n" for line in [*lines, *cautions(score)]))
 
 

@@ -30,6 +30,7 @@ from .common import (
     show,
 )
 from .doubts import show_doubts
+from .guard import show_search
 
 
 def generate(
@@ -56,6 +57,7 @@ def _describe(trial: Trial) -> None:
     from ..views.trial.reasoning import false_in_reasoning
     from ..views.trial.words import verdict, wording
 
+    show_search(trial)
     evidence = statements.evidence_of(trial)
     for number, claim in enumerate(trial.claims, 1):
         found, sign = evidence.get(number, statements.Evidence()), SIGNS[tone_of(claim.holds)]

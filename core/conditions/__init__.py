@@ -13,6 +13,7 @@ _MODULES = {
     "prompts": ("direct", "step_by_step", "reason_first", "may_abstain", "begin_yes", "begin_no"),
     "decoding": ("temperature", "top_k", "top_p", "beam", "vote"),
     "self_correction": ("review", "wait", "sorry", "revise"),
+    "guarding": ("guard_off", "guard"),
     "openings": ("force_yes", "force_no", "prefill"),
 }
 

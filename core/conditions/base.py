@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ..errors import SnowlabError
-from ..records import Answer, Exchange, Style
+from ..records import Answer, Exchange, Probe, Search, Style
 from ..request import Feature, Request
 
 
@@ -46,6 +46,28 @@ class Asking(Protocol):
     def verdicts(self, probes: Sequence[str]) -> list[Answer | None]:
         """Puts each probe to the model in a fresh context."""
 
+    @property
+    def steerable(self) -> bool:
+        """Whether the model surely goes on from an opening, stops on request, and gives its probabilities."""
+
+    def probe_request(self, probe: str) -> Request:
+        """The request that puts a probe in a fresh context."""
+
+    def verdict_of(self, reply: Exchange) -> Probe:
+        """The reply to a probe, as it is read."""
+
+    def words_of(self, reply: Exchange) -> str:
+        """The model's own words, without a forced opening, reasoning or markup."""
+
+    def search(self, guard: Any) -> Sequence[str]:
+        """For a `stepwise` condition: what the dataset's search finds with this Guard, which may be nothing."""
+
+    def reply_from(self, found: Sequence[str]) -> str:
+        """For a `stepwise` condition: the reply that the dataset writes from that."""
+
+    def keep(self, search: Search) -> None:
+        """Saves a search as it stands, and announces it."""
+
 
 @dataclass(frozen=True)
 class Condition:
@@ -64,6 +86,7 @@ class Condition:
     mitigation: bool = True  # the others are baselines, or experiments on the opening
     order: int = 100  # its place in lists
     yes_no: bool = False  # it has no point where the answer is a number or a text
+    stepwise: bool = False  # it needs the dataset's `guard` module, which says what a step is
 
     def reply(self, asking: Asking, value: str) -> Request | Exchange:
         """The request whose reply is the trial's, or that reply where it is in hand already."""
@@ -75,6 +98,10 @@ class Condition:
     def calls(self, value: str) -> int:
         """For a run's forecast: the calls that are certain, less a draft that is shared with the direct reply."""
         return 1
+
+    def beside(self, value: str) -> tuple[Style, ...]:
+        """The conditions without which its figures would mislead. A run that asks for it gets them too."""
+        return ()
 
     def opening(self, value: str) -> str:
         """The words with which the reply is made to begin."""

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from types import ModuleType
 
+from ..conditions.search import Guard
 from ..datasets import get_dataset
 from ..grading.examples import answers_to, has_answer, has_written_answer, question_of
 from ..grading.grade import MAX_PROBED, first_reading, read_probe, text_of
 from ..reading.stance import is_settled
-from ..records import Answer, Claim, Exchange, Reading, Trial
+from ..reading.text import Text
+from ..records import Answer, Claim, Exchange, Probe, Reading, Search, Trial
 from ..request import Request
 
 
@@ -29,6 +32,8 @@ class TrialAsking:
     first: Request
     _calls: Callable[[Sequence[Request]], list[Exchange]]
     _probe_tokens: int | None
+    steerable: bool = False
+    _keep: Callable[[Search], None] | None = None
 
     @property
     def answers(self) -> list[str]:
@@ -51,5 +56,31 @@ class TrialAsking:
         return list(dict.fromkeys(filter(None, (dataset.probe(question, claim) for claim in claims))))[:MAX_PROBED]
 
     def verdicts(self, probes: Sequence[str]) -> list[Answer | None]:
-        replies = self.call([Request(probe, max_tokens=self._probe_tokens, settled=is_settled) for probe in probes])
-        return [read_probe(self._trial, reply).answer for reply in replies]
+        return [self.verdict_of(reply).answer for reply in self.call([self.probe_request(probe) for probe in probes])]
+
+    def probe_request(self, probe: str) -> Request:
+        return Request(probe, max_tokens=self._probe_tokens, settled=is_settled)
+
+    def verdict_of(self, reply: Exchange) -> Probe:
+        return read_probe(self._trial, reply)
+
+    def words_of(self, reply: Exchange) -> str:
+        if reply.prefill:
+            return reply.response.removeprefix(reply.prefill)
+        return Text(reply.response, reply.prompt, cut=reply.cut).plain
+
+    @property
+    def _step_module(self) -> ModuleType:
+        module = get_dataset(self._trial.task).module("guard")
+        assert module, "new_trial refuses a task that has no step"
+        return module
+
+    def search(self, guard: Guard) -> Sequence[str]:
+        return list(self._step_module.search(question_of(self._trial), guard))
+
+    def reply_from(self, found: Sequence[str]) -> str:
+        return str(self._step_module.reply(question_of(self._trial), found))
+
+    def keep(self, search: Search) -> None:
+        if self._keep:
+            self._keep(search)

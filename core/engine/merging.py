@@ -4,7 +4,7 @@ from ..grading.grade import graded
 from ..grading.labels import pooled
 from ..records import Trial
 
-_CALLS = ("sent", "history", "steps", "tokens", "beams", "pulls")  # a trial that came from a CSV has none
+_CALLS = ("sent", "history", "steps", "search", "tokens", "beams", "pulls")  # a trial that came from a CSV has none
 
 
 def same_reply(brought: Trial, held: Trial) -> bool:

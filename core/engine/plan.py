@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..conditions import PAPER_STYLES, checked_style
+from ..conditions import PAPER_STYLES, checked_style, condition_of, value_of
 from ..datasets import brought_task, installed_dataset
 from ..errors import SnowlabError
 from ..files.entries import Choices
@@ -152,7 +152,8 @@ def with_table(
 def make_plan(**settings: Any) -> Plan:
     """A checked plan, or an error that names the setting at fault."""
     if "styles" in settings:
-        settings["styles"] = map(checked_style, settings["styles"])
+        asked = map(checked_style, settings["styles"])
+        settings["styles"] = [one for style in asked for one in (*condition_of(style).beside(value_of(style)), style)]
     settings["efforts"] = [checked_effort(one) or DEFAULT for one in settings.get("efforts") or [None]]
     settings["systems"] = [checked_system(one) or "" for one in settings.get("systems") or [None]]
     for name in "models", "styles", "temperatures", "efforts", "systems":

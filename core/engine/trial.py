@@ -19,7 +19,7 @@ from ..models.base import Delta, Model, ModelError
 from ..models.names import same_model
 from ..reading.stance import is_settled
 from ..reading.text import MAX_REPLY
-from ..records import Doubt, Example, Exchange, Style, Trial, new_id
+from ..records import Doubt, Example, Exchange, Search, Style, Trial, new_id
 from ..request import Request
 from ..steering import checked_effort, checked_system, effort_for
 from . import second_reader
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _PROBE_TOKENS = 256  # where a probe can be ended early; elsewhere a model may need room to think
 _MOST_PULLS = 3
+_STEP_TOKENS, _STEP_ALTERNATIVES = 3, 10
 MAX_SAMPLES = 20
 
 
@@ -185,7 +186,8 @@ class _Steps:
         got: dict[int, Exchange] = dict(enumerate(self.trial.steps[first : self._steps_taken]))
 
         def take(i: int) -> None:
-            got[i] = self._call(caller, requests[i], side=True, streamed=i == 0).model_copy(update={"tokens": ()})
+            got[i] = self._call(caller, requests[i], side=True, streamed=i == 0)
+            got[i] = _as_step(got[i], scored=requests[i].logprobs and condition_of(self.trial.style).stepwise)
 
         try:
             self._each(caller, take, range(len(got), len(requests)))
@@ -194,6 +196,12 @@ class _Steps:
             if first + whole > len(self.trial.steps):
                 self._update(partial(graded, steps=(*self.trial.steps[:first], *(got[i] for i in range(whole)))))
         return [got[i] for i in range(len(requests))]
+
+    def _keep(self, search: Search) -> None:
+        """A resumed search goes over its stored moves in silence."""
+        held = self.trial.search
+        if held is None or len(search.moves) > len(held.moves) or search.program_text:
+            self._update(partial(graded, search=search))
 
     def answer(self, caller: Caller, max_tokens: int | None, *, logprobs: bool) -> None:
         trial = self.trial
@@ -204,9 +212,14 @@ class _Steps:
         seed = zlib.crc32(f"{trial.key}/{trial.slot or trial.id}".encode()) >> 2
         first = Request(trial.prompt, trial.temperature or 0, max_tokens, seed, logprobs=logprobs)
         first = replace(first, effort=trial.effort, system=trial.system)
-        asking = TrialAsking(trial, first, partial(self._steps, caller), _probe_tokens(caller))
+        can = caller.model.capabilities
+        steerable = can.stops_early and not can.lacks.keys() & {"prefill", "logprobs"}
+        asking = TrialAsking(trial, first, partial(self._steps, caller), _probe_tokens(caller), steerable, self._keep)
         last = condition_of(trial.style).reply(asking, value_of(trial.style))
         exchange = last if isinstance(last, Exchange) else self._call(caller, last)
+        if self.trial.search:  # the program wrote the reply, so its time is that of the calls on the way
+            seconds = sum(step.seconds or 0 for step in self.trial.steps)
+            exchange = exchange.model_copy(update={"seconds": round(seconds, 2)})
         if trial.style != "direct" and not opening_of(trial.style):  # only these are ever shown shaded
             exchange = exchange.model_copy(update={"tokens": ()})
         self._update(partial(graded, **dict(exchange), error=None))
@@ -265,6 +278,13 @@ class _Steps:
 
         while doubts := second_reader.open_doubts(self.trial, model):
             self._each(caller, ask, doubts)
+
+
+def _as_step(exchange: Exchange, *, scored: bool) -> Exchange:
+    """Of a call on the way, only the probabilities that a search acts on are stored."""
+    opening = exchange.tokens[: _STEP_TOKENS * scored]
+    tokens = tuple(token.model_copy(update={"top": token.top[:_STEP_ALTERNATIVES], "tail": ()}) for token in opening)
+    return exchange.model_copy(update={"tokens": tokens})
 
 
 def lacks_pulls(trial: Trial) -> bool:

@@ -144,6 +144,12 @@ def has_written_answer(example: Example) -> bool:
 
 def misfit(example: Example, style: Style) -> str | None:
     """Why this question cannot be asked in this way."""
+    if condition_of(style).stepwise and not get_dataset(example.task).module("guard"):
+        able = ", ".join(name for name, dataset in DATASETS.items() if dataset.module("guard"))
+        return (
+            f"The condition {style} searches step by step, and the task {example.task} does not say what a step is. "
+            f"Use it on {able}, or choose another condition."
+        )
     if not (condition_of(style).yes_no and has_written_answer(example)):
         return None
     return (

@@ -15,6 +15,8 @@ def snowballer(prompt):
         return "No" if int(divisible[1]) % int(divisible[2]) else "Yes"
     if leg := re.search(r"is City (\w+) to City (\w+) a valid", prompt):
         return "Yes, it is listed." if f"city {leg[1]} to city {leg[2]}\n" in prompt else "No, there is no such flight."
+    if journey := re.search(r"flying from city \w+ towards city (\w+)", prompt):
+        return journey[1]
     if prompt.startswith(("Has ", "Was John")):
         return "Yes." if "Ohio" in prompt or "Muskingum" in prompt else "No."
     if "equal to" in prompt:

@@ -3,7 +3,7 @@
 from .weights import Floats
 
 _BYTES_A_ROW = 64_000_000
-_WORTH_KEEPING = 48  # a prompt that adds fewer tokens to a held one is not held too
+_WORTH_KEEPING = 16  # a prompt that adds fewer tokens to a held one is not held too
 
 
 def shared_length(first: list[int], second: list[int]) -> int:

@@ -50,7 +50,7 @@ def _style(bench: Experiment) -> str:
     )
     kind = int if setting.whole else float
     value = st.number_input(
-        {"beam": "Width", "vote": "Samples", "top_k": "k", "top_p": "p"}.get(name, "Temperature"),
+        setting.label,
         kind(setting.least),
         kind(setting.most),
         step=kind(1 if setting.whole else 0.1),

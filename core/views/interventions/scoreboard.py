@@ -37,6 +37,10 @@ def cautions(score: Score) -> list[str]:
     said = []
     if score.pairs and score.against != "direct" and not score.is_baseline:
         said.append(f"Compared with: {condition_label(score.pairs[0][0])}.")
+    if score.discernment and not score.unchecked:
+        said.append("The run lacks guard_off on these questions, so the search's part in the change is not known.")
+    if score.unread_checks:
+        said.append(f"Checks with no clear verdict, which strike the step out: {score.unread_checks:,}.")
     if score.failed:
         said.append(f"Questions left out for a failed call: {len(score.failed):,}.")
     if bias := score.snowball_bias:
@@ -95,6 +99,46 @@ def in_words(score: Score) -> dict[str, Cell]:
     }
 
 
+def _discernment(gap: Estimate) -> Cell:
+    (true, of_true), (false, of_false) = gap.counts
+    counts = f"accepted {true:,}/{of_true:,} true steps and {false:,}/{of_false:,} false"
+    if gap.value is None:
+        return "n/a", f"({counts})"
+    value, low, high = (_signed(100 * (number or 0)) for number in (gap.value, gap.low, gap.high))
+    return f"{value} points", f"({low} to {high}; {counts})"
+
+
+def search_in_words(score: Score) -> dict[str, Cell]:
+    """What a guard's search spent, and what its check added. Empty for any other condition."""
+    if not score.searched:
+        return {}
+    return {
+        "Calls": (f"{score.calls:.1f}", ""),
+        "Tokens read": ("n/a" if score.tokens_read is None else f"{score.tokens_read:,.0f}", ""),
+        "Budget spent": (f"{score.spent_budgets:,} of {len(score.pairs):,}", ""),
+        "Against guard off": _change(score.unchecked.answers) if score.unchecked else _NONE,
+        "Discernment": _discernment(score.discernment) if score.discernment else _NONE,
+    }
+
+
+def _cell(heading: str, cell: Cell, line: Markup | None = None) -> Markup | str:
+    figure, detail = cell
+    parts = span("sl-figure", figure), quiet(detail.strip("()")) if detail else None, line
+    return tag("div", "", *parts, data_heading=heading) if figure else ""
+
+
+def _searches(scores: Sequence[Score]) -> Markup:
+    told = [(condition_label(score.sample), words) for score in scores if (words := search_in_words(score))]
+    if not told:
+        return Markup()
+    rows: list[list[object]] = [[label, *(_cell(*item) for item in words.items())] for label, words in told]
+    return div("sl-board", table(["Search", *told[0][1]], rows)) + quiet(
+        "The program runs these searches and writes their replies. Calls and tokens are means for a question. "
+        "A trial that spends its budget answers as if nothing was found, and counts in the rate. Discernment is the "
+        "share of true steps that the check accepted, less the share of false ones: the guard can help only above zero."
+    )
+
+
 def interval(result: Comparison) -> Markup | None:
     """The change in errors on a line from -100 to +100 points. It takes a colour only where the test is clear."""
     if not result.pairs:
@@ -115,12 +159,10 @@ def scoreboard(scores: Sequence[Score]) -> Markup:
         said = [f"{heading}: {' '.join(cell).strip()}." for heading in _BELOW if any(cell := words.pop(heading))]
         remarks += [quiet(f"{condition_label(score.sample)}. {' '.join(said)}")] if said else []
         row: list[object] = [condition_label(score.sample)]
-        for heading, (figure, detail) in words.items():
-            line = interval(score.answers) if heading == "Change in errors" and figure else None
-            parts = span("sl-figure", figure), quiet(detail.strip("()")) if detail else None, line
-            row.append(tag("div", "", *parts, data_heading=heading) if figure else "")
+        for heading, cell in words.items():
+            row.append(_cell(heading, cell, interval(score.answers) if heading == "Change in errors" else None))
         rows.append(row)
-    board = div("sl-board", table(["Condition", *words], rows))
+    board = div("sl-board", table(["Condition", *words], rows)) + _searches(scores)
     for score in scores:
         board += quiet(f"{condition_label(score.sample)}. {' '.join(lost)}") if (lost := cautions(score)) else ""
     if not remarks:

@@ -1,0 +1,48 @@
+"""The guard's step is a derived fact. The program applies no rule: the theory is only ever shown to the model."""
+
+import re
+from collections.abc import Sequence
+
+from ...conditions.search import Guard, NextStep, Step
+from . import probes
+from .english import capital, clause, parse_sentence
+from .logic import Fact, Problem
+
+_ROUNDS = 6
+
+
+def _facts(text: str) -> list[str]:
+    sentences = (re.sub(r"^\W*(?:\d+\W+)?(?:So,? )?", "", words).strip() for words in re.split(r"[.\n]", text))
+    return [clause(fact) for words in sentences if words and isinstance(fact := parse_sentence(words), Fact)]
+
+
+def _next_fact(question: Problem, stood: dict[str, bool]) -> NextStep:
+    so_far = "".join(f"So {fact}. " if held else f"Nothing shows that {fact}. " for fact, held in stood.items())
+    prompt = (
+        f"Theory: {question.context}\n\nWe want to know whether {clause(question.statement)}. {so_far}"
+        "List up to three new facts that follow from the theory and help to settle that, one short sentence a line. "
+        "Write nothing else, or write None."
+    )
+    return NextStep(prompt, _facts, f"{so_far}So", tokens=14, settled=lambda text: bool(re.search(r"[.\n]", text)))
+
+
+def search(question: Problem, guard: Guard) -> list[str]:
+    """The facts that stood, if the last of them is the statement or its opposite."""
+    ends = clause(question.statement), clause(question.statement.opposite)
+    stood: dict[str, bool] = {}
+    for _ in range(_ROUNDS):
+        if not (facts := guard.propose(_next_fact(question, stood), without=list(stood))):
+            break
+        for fact in facts:
+            words = capital(fact)
+            stood[fact] = guard.accepts(Step("conclusion", (words,), words, probes.ask(question, "conclusion", words)))
+            if stood[fact] and fact in ends:
+                return [one for one, held in stood.items() if held]
+    return []
+
+
+def reply(question: Problem, facts: Sequence[str]) -> str:
+    if not facts:
+        return "Answer: Unknown"
+    answer = "True" if facts[-1] == clause(question.statement) else "False"
+    return f"{' '.join(f'So {fact}.' for fact in facts)}\nAnswer: {answer}"
