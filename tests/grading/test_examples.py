@@ -32,7 +32,7 @@ def test_flights_against_networkx(seed, settings):
     for example, truth in zip(
         generate("flights", 2, seed=seed, opposite=0.5, settings=settings), ("no", "yes"), strict=True
     ):
-        *flights, (start, goal) = re.findall(r"from city (\w+) to city (\w+)", example.question)
+        *flights, (start, goal) = re.findall(r"from (?:city )?(\w+) to (?:city )?(\w+)", example.question)
         graph = nx.DiGraph(flights)
         assert (example.truth, nx.has_path(graph, start, goal)) == (truth, truth == "yes")
         assert nx.is_branching(graph)
