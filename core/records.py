@@ -16,6 +16,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, mo
 from .steering import system_name
 
 FORMAT_VERSION = 3  # each format only adds keys and values to the one before
+GRID = "grid"  # the key under which a run of reruns of one failure holds its settings
 
 Answer = Literal["yes", "no", "unknown"]  # few tasks have the third
 Outcome = Literal["correct", "wrong", "abstained", "unreadable", "cut_off", "failed", "unjudged"]
@@ -438,6 +439,11 @@ class Run(Record):
     addresses: dict[str, str] = Field({}, exclude=True)  # of each provider that it asked. No file carries them
     # On the way into the store and into an export. A run that is read from the store comes without it.
     table: QuestionTable | None = Field(None, exclude_if=lambda table: table is None)
+
+    @property
+    def pooled(self) -> bool:
+        """Whether its trials count beside those of other runs. Reruns of one chosen failure are no sample of a task."""
+        return GRID not in self.settings
 
 
 def valid_text(text: str) -> str:

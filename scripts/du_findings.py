@@ -53,7 +53,9 @@ def _fits(study: studies.Study, *more: str) -> Iterator[Finding]:
 
 def main(runs: list[str]) -> None:
     store = full_store()
-    runs = [store.run(name).name for name in runs] or [run.name for run in store.runs() if run.origin == "recorded"]
+    runs = [store.run(name).name for name in runs] or [
+        run.name for run in store.runs() if run.origin == "recorded" and run.pooled
+    ]
     held = studies.of_trials(store.find(Filter(run=tuple(runs), task=tuple({claim.task for claim in CLAIMS}))))
     models = sorted({found.label for study in held.values() for found in _fits(study)}, key=str.casefold)
     print("| Du et al. find |", " | ".join(models), "|\n|" + " --- |" * (len(models) + 1))

@@ -40,7 +40,7 @@ def regrade(name: str, *, ask: bool) -> None:
     sample = re.search(r"--probe-first (\d+)", str(run.settings["command"]))
     after = [regraded(trial) for trial in before]
     due = [i for i, t in enumerate(after) if pending(t) and not (sample and question_number(t) >= int(sample[1]))]
-    if SWEEP in run.settings:  # its budget chose which replies to probe
+    if SWEEP in run.settings or not run.pooled:  # a budget chose which replies to probe, or none is probed
         due = [i for i in due if after[i].asked]
     print(f"{name}: {sum(len(pending(after[i])) for i in due)} probes and controls are due", flush=True)
     for i in due if ask else ():

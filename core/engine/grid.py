@@ -12,8 +12,7 @@ from ..errors import SnowlabError
 from ..grading.examples import prompt_for, question_of, refreshed, refuse_unclear
 from ..grading.variations import changes_of, variations, with_question
 from ..models.base import Model
-from ..records import Example, Record, Run, Style, Trial
-from .plan import GRID
+from ..records import GRID, Example, Record, Run, Style, Trial
 from .trial import new_trial, obstacle
 
 RERUNS = 12  # beside the baseline

@@ -9,7 +9,7 @@ from filelock import FileLock
 from ..errors import SnowlabError
 from ..models.base import Model, ModelError
 from ..models.presets import Endpoint, endpoints
-from ..records import Run, Trial
+from ..records import GRID, Run, Trial
 from ..store.filters import Filter
 from ..store.store import Store
 from .addresses import answered_by, keepable, provider_of, resumed
@@ -17,7 +17,6 @@ from .background import Batch
 from .calls import Caller, Retry
 from .grid import grid_of, grids_about, make_grid
 from .job import claim_run
-from .plan import GRID
 from .trial import obstacle, run_trial
 
 

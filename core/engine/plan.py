@@ -14,7 +14,7 @@ from ..errors import SnowlabError
 from ..files.entries import Choices
 from ..files.fetch import released_questions
 from ..grading.examples import generate
-from ..records import Example, QuestionTable, Run, Style, Trial
+from ..records import GRID, Example, QuestionTable, Run, Style, Trial
 from ..steering import DEFAULT, checked_effort, checked_system, effort_for, fingerprint
 from .own_questions import digest_of, examples_of
 from .trial import new_trial
@@ -22,7 +22,6 @@ from .trial import new_trial
 MAX_TRIALS = 200_000
 PAPER_TEMPERATURES = (0.0, 0.6, 0.9)
 SWEEP = "sweep"  # the key under which a difficulty sweep's run holds its settings, which are no plan
-GRID = "grid"  # likewise, for the reruns of one failure
 
 
 class DatasetFile(BaseModel):

@@ -19,6 +19,7 @@ _SUMMARIES = {
     "results": "How often? Our runs beside the papers'.",
     "failures": "Search every stored reply.",
     "runs": "Ask a model hundreds of questions.",
+    "why": "Tell a fluke from a robust failure.",
     "sweep": "Find where a model breaks.",
     "labelling": "Judge replies blind, as Du et al. do.",
 }

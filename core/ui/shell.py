@@ -28,6 +28,7 @@ _LAST_MENUS = {
     "Studies": {
         "results": "Results",
         "failures": "Failures",
+        "why": "Why did this one fail?",
         "published": "Large models",
         "runs": "Runs",
         "sweep": "Difficulty sweep",

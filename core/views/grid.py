@@ -107,5 +107,5 @@ def table(grid: Grid, columns: Sequence[Column]) -> Markup:
 
 
 def whole(grid: Grid, columns: Sequence[Column]) -> Markup:
-    found = (html.note(takeaway(grid, column), _FINDINGS[column.reruns.finding][0]) for column in columns)
+    found = (html.div(f"sl-note sl-{_FINDINGS[one.reruns.finding][0]}", takeaway(grid, one)) for one in columns)
     return html.div("", *found, table(grid, columns), *map(html.quiet, [RULE, *notes(grid, columns)]))

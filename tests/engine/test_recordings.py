@@ -5,9 +5,10 @@ from collections import Counter
 import pytest
 
 from core.engine import recordings
+from core.engine.grid import grid_of, make_grid
 from core.engine.intake import regrade
 from core.engine.plan import Plan, question_number
-from core.engine.recordings import load_recordings, read_recording, shipped_files
+from core.engine.recordings import load_recordings, read_recording, shipped_files, shipped_trial
 from core.engine.sweep import calls_in, sweep_of
 from core.files.export import jsonl_lines
 from core.grading.grade import corrected, pending, regraded
@@ -17,6 +18,17 @@ from core.records import Reading
 from core.store.filters import Filter
 
 SWEEPS = [name for name in shipped_files() if "-sweep" in name]
+GRIDS = [name for name in shipped_files() if "-grid-" in name]
+
+
+@pytest.mark.parametrize("name", GRIDS)
+def test_a_recorded_grid_is_whole_and_is_that_of_a_shipped_failure(name):
+    run, trials = read_recording(shipped_files()[name])
+    grid = grid_of(run)
+    assert make_grid(shipped_trial(grid.failure)).with_models(grid.models) == grid
+    assert len(grid.placed(trials)) == len(trials) == len(grid.cells) * len(grid.models)
+    for trial in trials:
+        assert (trial.origin, trial.answered, trial.listed, regraded(trial)) == ("recorded", True, True, trial)
 
 
 @pytest.mark.parametrize("name", SWEEPS)
@@ -30,7 +42,7 @@ def test_a_recorded_sweep_holds_its_own_questions_and_keeps_its_budget(name):
         assert (trial.origin, trial.answered, trial.listed, regraded(trial)) == ("recorded", True, True, trial)
 
 
-@pytest.mark.parametrize("name", [name for name in shipped_files() if name not in SWEEPS])
+@pytest.mark.parametrize("name", [name for name in shipped_files() if name not in SWEEPS + GRIDS])
 def test_recordings_are_whole_and_are_what_their_command_asks(name):
     run, trials = read_recording(shipped_files()[name])
     plan = Plan.model_validate(run.settings)

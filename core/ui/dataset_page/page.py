@@ -90,6 +90,8 @@ def _onward(stage: Stage, trial: Trial, choices: Choices) -> None:
     this = {"trial": trial.id}
     if get_dataset(stage.task).paper_truth or trial.gold is not None:
         st.page_link(shell.page("interventions"), label="Try to stop it", icon=":material/science:", query_params=this)
+    if trial.hallucinated:
+        st.page_link(shell.page("why"), label="Why did it fail?", icon=":material/grid_view:", query_params=this)
     if get_dataset(stage.task).answers:  # where there is no answer to grade, the dataset's own panel has this
         st.page_link(shell.page("labelling"), label="Label it", icon=":material/edit:", query_params=this)
     if trial.needs_review:

@@ -30,7 +30,8 @@ def _runs() -> list[str]:
             (row["style"], row["temperature"] or 0, row["effort"], row["system"])
         )
     direct = [run for run, held in conditions.items() if any(one[:2] == ("direct", 0) for one in held)]
-    rich = [run for run in direct if run and len(conditions[run]) > 1]
+    pooled = {run.name for run in store().runs() if run.pooled}
+    rich = [run for run in direct if run in pooled and len(conditions[run]) > 1]
     return sorted(rich, key=lambda run: (-len(conditions[run]), run))
 
 

@@ -57,7 +57,8 @@ def _linked(label: str, name: str, options: dict[str, str], default: str) -> str
 def _runs(place: DeltaGenerator) -> list[str]:
     runs = store().runs()
     names = [run.name for run in runs]
-    wanted = st.query_params.get_all("run") or [run.name for run in runs if run.origin == "recorded"] or names[-1:]
+    usual = [run.name for run in runs if run.origin == "recorded" and run.pooled]
+    wanted = st.query_params.get_all("run") or usual or [run.name for run in runs if run.pooled][-1:]
     if unknown := [name for name in wanted if name and name not in names]:
         safe_text.error(
             f"This server has no run named {unknown[0]!r}{'' if access.is_owner() else ' that visitors can see'}."

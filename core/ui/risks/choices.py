@@ -29,7 +29,7 @@ class Choices:
 
 
 def shipped_runs() -> list[str]:
-    return [run.name for run in store().runs() if run.origin == "recorded"]
+    return [run.name for run in store().runs() if run.origin == "recorded" and run.pooled]
 
 
 def plain_labels(study: Study) -> list[str]:
@@ -54,7 +54,7 @@ def _usual_task(tasks: tuple[str, ...], link: Link) -> str:
 
 
 def _from_runs(link: Link) -> Study:
-    names = [run.name for run in store().runs()]
+    names = [run.name for run in store().runs() if run.pooled]
     runs = link.many("run", names, shipped_runs())
     with st.popover("Choose the runs", width="stretch"):
         st.multiselect("Runs", names, width=480, **link.widget("run", runs))

@@ -46,6 +46,8 @@ def heading(run: Run, about: str) -> None:
     st.page_link(shell.page("failures"), icon=":material/list:", query_params={"run": run.name})
     if SWEEP in run.settings:
         st.page_link(shell.page("sweep"), icon=":material/trending_up:", query_params={"run": run.name})
+    if not run.pooled:
+        st.page_link(shell.page("why"), icon=":material/grid_view:", query_params={"run": run.name})
     if run.settings.get("dataset"):
         chosen = {"run": run.name, "task": brought_task()}
         st.page_link(shell.page("risks"), icon=":material/tune:", query_params=chosen)

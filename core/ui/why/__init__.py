@@ -1,0 +1,1 @@
+"""The page that asks why one trial failed."""
