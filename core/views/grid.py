@@ -84,20 +84,21 @@ def cell_words(cell: Graded) -> str:
 
 
 def _cell(cell: Graded, model: str, number: int) -> Markup:
-    classes, trial = f"sl-cell sl-{_STATES[cell.state][0]}", cell.trial
+    classes, trial = f"sl-rerun sl-{_STATES[cell.state][0]}", cell.trial
     if trial is None:
         return html.span(classes, cell_words(cell))
     about = trial.error or f"{OUTCOMES[trial.outcome]}: {' '.join(trial.response[:200].split())}"
     address = f"{trial.task}?{urlencode({'trial': trial.id})}"  # relative, so that it holds behind any proxy
     label = f"{cell.kind} {number}, {model}: {cell.state}"
-    return html.tag("a", classes, cell_words(cell), href=f"./{address}", title=about, aria_label=label)
+    # In a new tab: leaving this one would drop a key that was typed in the sidebar.
+    return html.tag("a", classes, cell_words(cell), href=f"./{address}", target="_blank", title=about, aria_label=label)
 
 
 def table(grid: Grid, columns: Sequence[Column]) -> Markup:
     def row(kind: str) -> list[object]:
         about = {UNCHANGED: "The baseline", SAMPLED: f"Temperature {grid.temperature or 1:g}"}.get(kind)
         cells = (
-            html.div("sl-cells", *(_cell(cell, column.model, i) for i, cell in enumerate(column.of_kind(kind), 1)))
+            html.div("sl-rerun-row", *(_cell(cell, column.model, i) for i, cell in enumerate(column.of_kind(kind), 1)))
             for column in columns
         )
         return [html.div("", kind, about and html.quiet(about)), *cells]
