@@ -136,7 +136,10 @@ class GridJob(Batch):
                 self._held[cell] = event
 
         if held := self._held.get(cell):
-            way = trial.model_dump(include={"style", "temperature", "effort", "system", "prompt"}) | {"steps": ()}
+            way = trial.model_dump(include={"style", "temperature", "effort", "system", "prompt"}) | {
+                "steps": (),
+                "search": None,
+            }
             same = held.condition == trial.condition
             trial = held if same else self._store.change(held.id, lambda old: old.model_copy(update=way))
         limit = self.grid.reply_tokens if (self.grid.reply_tokens or 0) > caller.model.capabilities.max_tokens else None

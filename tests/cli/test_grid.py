@@ -12,6 +12,7 @@ from core.models.registry import open_model
 from core.store.filters import Filter
 from core.store.store import Store
 from tests.support.endpoint import error
+from tests.support.plugins import installed
 from tests.support.servers import until
 
 QUESTION = generate("flights")[0]
@@ -126,6 +127,22 @@ def test_a_question_of_ones_own_gets_other_samples_with_its_source_and_gold(snow
     [column] = snowlab(f"{ASK} --json")
     assert [cell["kind"] for cell in column["cells"]] == ["Unchanged", *["Other samples"] * 12]
     assert column["finding"] == "fluke"
+
+
+def test_a_plugin_with_no_changes_gets_other_samples(snowlab, failure, endpoint):
+    endpoint.script = lambda *_: "No."
+    with installed():
+        failure(typed("letters", "strawberry"), "No.")
+        [column] = snowlab(f"{ASK} --json")
+    assert ({cell["kind"] for cell in column["cells"]}, column["wrong"]) == ({"Unchanged", "Other samples"}, 12)
+
+
+def test_a_guarded_failure_is_asked_again_under_the_guard(snowlab, failure, endpoint, store):
+    failure(style="guard_off")
+    endpoint.script = lambda *_: "No."
+    [column] = snowlab(f"{ASK} --json")
+    trials = [store.get(cell["trial"]) for cell in column["cells"]]
+    assert {(trial.style.partition(":")[0], trial.search is not None) for trial in trials} == {("guard_off", True)}
 
 
 def test_a_false_claim_beside_a_right_answer_is_looked_for_again(snowlab, failure, endpoint):
