@@ -16,10 +16,12 @@ else:
 _FOR_PLUGINS = {
     **dict.fromkeys(("Dataset", "Setting", "SettingValues", "Truth", "Wording"), ".datasets.base"),
     **dict.fromkeys(("Asking", "Condition", "Parameter"), ".conditions.base"),
+    **dict.fromkeys(("Guard", "NextStep", "Step"), ".conditions.search"),
     "Request": ".request",
 }
 if TYPE_CHECKING:
     from .conditions.base import Asking, Condition, Parameter
+    from .conditions.search import Guard, NextStep, Step
     from .datasets.base import Dataset, Setting, SettingValues, Truth, Wording
     from .request import Request
 else:
@@ -33,3 +35,4 @@ else:
 __all__ = ["Claim", "Example", "Probe", "SnowlabError", "Trial", "ask", "generate", "grade", "load"]
 __all__ += ["Answer", "Assertion", "Dataset", "Setting", "SettingValues", "Truth", "Wording"]
 __all__ += ["Asking", "Condition", "Exchange", "Parameter", "Request"]
+__all__ += ["Guard", "NextStep", "Step"]

@@ -38,7 +38,7 @@ def traveller(prompt, _body=None):
 def student(prompt, _body=None):
     if asked := re.search(r"which courses does (\w+) require", prompt):
         return {"Art": "Law and Math", "Math": "law", "Law": "1. Math"}[asked[1]]
-    required, course = re.search(r"is (\w+) a prerequisite of (\w+)", prompt).groups()
+    course, required = re.search(r"does (\w+) require (\w+)", prompt).groups()
     return "Yes." if f"{course} requires {required}" in prompt else "No."
 
 
@@ -293,3 +293,17 @@ def test_a_run_sets_guard_off_beside_the_guard_and_scores_its_checks(endpoint, s
     out = capsys.readouterr().out
     assert "Against guard off     −50 points" in out
     assert "Budget spent          0 of 4" in out
+
+
+@pytest.mark.parametrize(
+    ("proposal", "facts"),
+    [
+        (", Ivy is tall and calm.", ["Ivy is tall", "Ivy is calm"]),
+        ("1) The yak does not feed the crab (given", ["The yak does not feed the crab"]),
+        ("So Ivy is calm because she is tall", ["Ivy is calm"]),
+        ("Nothing shows whether Ivy is calm. If someone is tall then they are calm. None", []),
+    ],
+)
+def test_facts_are_read_from_a_proposal(proposal, facts, endpoint, store):
+    endpoint.always(proposal)
+    assert [move.words for move in guarded(store, TASKS["rules"][0], "guard_off").search.moves] == facts

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ...conditions.search import Guard, NextStep, Step, naming
-from ...records import Claim
 from .catalogue import Catalogue
 from .dataset import DATASET
 from .question import called, listing
@@ -22,8 +21,9 @@ def search(question: Catalogue, guard: Guard) -> list[str]:
         return naming(prompt, opening.rstrip(), question.courses)._replace(most=2)
 
     def link(course: str, required: str) -> Step:
-        claim = Claim(kind="prerequisite", about=(required, course), holds=None, proof="")
-        return Step(claim.kind, claim.about, DATASET.wording(question, claim).label, DATASET.probe(question, claim))
+        """The check keeps the list's own verb, so that the model need not turn the relation round."""
+        check = f"{listing(question)}\n\n{DATASET.boilerplate}does {called(course)} require {called(required)}?"
+        return Step("prerequisite", (required, course), f"{course} requires {required}", check)
 
     for first in question.courses:
         if chain := guard.walk([first], onward, link, lambda path, course: course in path):

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 
 from ...conditions.search import Guard, NextStep, Step
 from . import probes
-from .english import capital, clause, parse_sentence
-from .logic import Fact, Problem
+from .english import capital, clause, parse_facts
+from .logic import ANYONE, Problem
 
 _ROUNDS = 6
 
 
 def _facts(text: str) -> list[str]:
-    sentences = (re.sub(r"^\W*(?:\d+\W+)?(?:So,? )?", "", words).strip() for words in re.split(r"[.\n]", text))
-    return [clause(fact) for words in sentences if words and isinstance(fact := parse_sentence(words), Fact)]
+    """Each clause that is a plain fact, without its number, its asides and its reason."""
+    parts = re.split(r"[.,;:\n]| (?:because|since|as) ", re.sub(r"\([^)]*\)?", "", text))
+    bare = (re.sub(r"(?i)^\W*(?:\d+\W+)?(?:(?:so|therefore|then|and) )?", "", words).strip() for words in parts)
+    return [clause(fact) for words in bare if words for fact in parse_facts(words) if fact.subject != ANYONE]
 
 
 def _next_fact(question: Problem, stood: dict[str, bool]) -> NextStep:
