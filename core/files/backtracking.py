@@ -41,10 +41,11 @@ def _solution(trial: Trial, start: str) -> str:
 
 
 def backtracking_lines(trials: Iterable[Trial]) -> Iterator[str]:
-    """Chat-format JSON Lines. Forced and second-turn replies are left out: they are not how the model starts."""
+    """Chat-format JSON Lines. Forced, second-turn and guarded replies are left out: the model did not start so."""
     seen = set()
     for trial in trials:
-        if trial.outcome != "wrong" or not (trial.truth or trial.gold) or trial.prefill or trial.history:
+        own = not (trial.prefill or trial.history or trial.search)
+        if trial.outcome != "wrong" or not (trial.truth or trial.gold) or not own:
             continue
         if notice := missing_notice(trial.task):
             raise SnowlabError(f"Fine-tuning data needs each question's proof. {notice}")

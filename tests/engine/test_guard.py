@@ -5,6 +5,7 @@ from math import log
 
 import pytest
 
+from core.analysis.scoreboard import scoreboards
 from core.cli.main import main
 from core.conditions import checked_style, label_of
 from core.conditions.search import naming
@@ -14,10 +15,12 @@ from core.engine import asking
 from core.engine.calls import Caller
 from core.engine.trial import new_trial, run_trial
 from core.errors import SnowlabError
+from core.files.backtracking import backtracking_lines
 from core.grading.examples import generate, question_of, typed
 from core.models.base import Capabilities, ModelError
 from core.models.registry import open_model
 from core.records import Exchange, Token, Trial
+from core.views.interventions.scoreboard import scoreboard
 from tests.support.endpoint import chunk
 
 LEGS = "B -> C\nB -> D\nD -> E\nF -> G\n"
@@ -95,6 +98,7 @@ def test_with_the_check_off_the_invented_leg_stands(endpoint, store):
     endpoint.script = traveller
     off, on = (guarded(store, UNREACHABLE, style) for style in ("guard_off", "guard"))
     assert (moves(off), off.outcome, len(off.steps)) == ([("BG", "accepted")], "wrong", 1)
+    assert not list(backtracking_lines([off]))  # the wrong words are not the model's
     assert (on.outcome, on.claims, on.search.spent) == ("correct", (), False)
 
 
@@ -293,6 +297,8 @@ def test_a_run_sets_guard_off_beside_the_guard_and_scores_its_checks(endpoint, s
     out = capsys.readouterr().out
     assert "Against guard off     −50 points" in out
     assert "Budget spent          0 of 4" in out
+    (scores,) = scoreboards(store.find()).values()
+    assert re.search(r"Discernment.*\+100 points.*true steps and 0/\d+ false", scoreboard(scores), re.S)
 
 
 @pytest.mark.parametrize(
