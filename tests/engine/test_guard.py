@@ -20,6 +20,7 @@ from core.grading.examples import generate, question_of, typed
 from core.models.base import Capabilities, ModelError
 from core.models.registry import open_model
 from core.records import Exchange, Token, Trial
+from core.store.filters import Filter
 from core.views.interventions.scoreboard import scoreboard
 from tests.support.endpoint import chunk
 
@@ -297,7 +298,7 @@ def test_a_run_sets_guard_off_beside_the_guard_and_scores_its_checks(endpoint, s
     out = capsys.readouterr().out
     assert "Against guard off     −50 points" in out
     assert "Budget spent          0 of 4" in out
-    (scores,) = scoreboards(store.find()).values()
+    (scores,) = scoreboards(store.find(Filter(run=("r",)))).values()
     assert re.search(r"Discernment.*\+100 points.*true steps and 0/\d+ false", scoreboard(scores), re.S)
 
 
