@@ -10,8 +10,11 @@ from ..models.registry import DEFAULT_MODEL
 from ..records import Trial
 from ..store.filters import Filter
 from ..views.trial.disowning import disowned
+from ..views.trial.search import tried
 from .site import server
 from .state import own_grades, store
+
+GUARD_RUN = "recorded-granite-guard"
 
 
 def _plainness(trial: Trial) -> tuple[bool | int, ...]:
@@ -57,3 +60,34 @@ def showcase(task: str) -> list[Trial]:
     failures = Filter(task=(task,), hallucinated=(True,))
     usual = replace(failures, model=(DEFAULT_MODEL,), style=("direct", "step_by_step"))
     return sorted(recorded(usual) or recorded(failures) or recorded(Filter(task=(task,))), key=_plainness)
+
+
+def _watchability(pair: tuple[Trial, Trial]) -> tuple[bool | int, ...]:
+    """First a search that strikes the very step that the direct reply invents, misjudges none, and is soon told."""
+    direct, guarded = pair
+    steps, invented = tried(guarded), {claim.about for claim in direct.false_claims}
+    return (
+        direct.needs_review,
+        not any(step.struck and step.move.about in invented for step in steps),
+        any(step.misjudged for step in steps),
+        all(step.struck for step in steps),
+        abs(len(steps) - 6),
+        len(direct.response),
+    )
+
+
+def guard_showcase(task: str | None = None) -> list[tuple[Trial, Trial]]:
+    """Recorded questions whose direct reply is wrong with a false claim, and whose guarded one is right with a false
+    step struck out. Each pair has the direct reply first. They are picked: the scoreboard has the rates.
+    """
+    run = Filter(run=(GUARD_RUN,), task=(task,) if task else ())
+    failures = recorded(replace(run, style=("direct",), outcome=("wrong",), has_false_claim=(True,)))
+    direct = {trial.key: trial for trial in failures}
+    pairs = [
+        (direct[trial.key], trial)
+        for trial in recorded(replace(run, style=("guard",), outcome=("correct",)))
+        if trial.key in direct
+        and not (trial.search and trial.search.spent)
+        and any(step.struck and step.claim.holds is False for step in tried(trial))
+    ]
+    return sorted(pairs, key=_watchability)

@@ -8,7 +8,7 @@ from ..analysis.series import Series
 from ..datasets import shortened
 from ..records import Trial
 from ..store.filters import Filter
-from ..views.trial.words import headline, verdict
+from ..views.trial.words import excerpt, headline, verdict
 from . import links
 
 _WIDTHS = {"★": 30, "Task": 105, "Outcome": 200, "Model": 200, "Question": 330, "Reply": 480, "Run": 160}
@@ -24,7 +24,7 @@ def _row(trial: Trial) -> dict[str, str]:
         "Model": Series.of_trial(trial).label,
         "Outcome": said.label,
         "Question": shortened(trial.task, headline(trial.task, trial.question)),
-        "Reply": " ".join(trial.response[:300].split()),
+        "Reply": excerpt(trial, 300),
         "Run": trial.run or "",
         "Note": " · ".join(filter(None, notes))[:100],
     }

@@ -28,12 +28,13 @@ class Picture(NamedTuple):
 
 
 @cache
-def _templates() -> Environment:
+def _templates(*, searched: bool) -> Environment:
     """One for all drawings, so that the template is compiled once."""
     spec = find_spec("pyvis")
     folder = Path(spec.origin or "").parent if spec else Path()
     templates = Environment(loader=FileSystemLoader(Path(__file__).parent))
     templates.globals["vis_network"] = (folder / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text("utf-8")
+    templates.globals["searched"] = searched
     return templates
 
 
@@ -64,15 +65,30 @@ def false_edge(caption: str, *, arrow: bool = True) -> dict[str, Any]:
     }
 
 
-def picture(graph: "nx.DiGraph[str]", height: int, keys: Mapping[str, str], left_out: str = "") -> Picture:
-    """`keys` has the legend's words for any of "listed", "route", "invented" and "reach"."""
+def _keys(keys: Mapping[str, str]) -> list[Markup]:
+    return [span("", span(f"sl-key sl-key-{key}"), words) for key, words in keys.items()]
+
+
+def picture(
+    graph: "nx.DiGraph[str]", height: int, keys: Mapping[str, str], left_out: str = "", *, searched: bool = False
+) -> Picture:
+    """`keys` has the legend's words for any of "listed", "route", "invented" and "reach".
+
+    A `searched` picture draws the steps of the guard's search that its page shows, and has the legend of those.
+    """
     from pyvis.network import Network
 
     page = Network(directed=True, cdn_resources="in_line", font_color=False)
-    page.templateEnv, page.path = _templates(), "graph.html"
+    page.templateEnv, page.path = _templates(searched=searched), "graph.html"
     for name, attributes in graph.nodes(data=True):  # `from_nx` would drop the widths and change the graph
         page.add_node(name, **attributes)
     for origin, to, attributes in graph.edges(data=True):
         page.add_edge(origin, to, **attributes)
-    legend = div("sl-legend", *(span("", span(f"sl-key sl-key-{key}"), words) for key, words in keys.items()))
+    legend = div("sl-legend", *_keys(keys))
+    if searched:
+        verdicts = _keys({"stands": "stands", "struck": "struck out", "faded": "dead end"})
+        truths = _keys({"true": "true", "false": "false", "listed": keys["listed"]})
+        legend = div("sl-legend", tag("b", "", "The search:"), *verdicts) + div(
+            "sl-legend", tag("b", "", "Ground truth:"), *truths
+        )
     return Picture(str(page.generate_html()), height, legend + (quiet(left_out) if left_out else ""))

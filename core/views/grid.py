@@ -11,7 +11,7 @@ from ..conditions import label_of
 from ..engine.grid import SAMPLED, UNCHANGED, Grid
 from ..engine.grid_result import Column, Graded, State
 from . import html
-from .trial.words import OUTCOMES
+from .trial.words import OUTCOMES, excerpt
 
 RULE = (
     "A failure is robust if the 95% interval of the share of wrong reruns is above one half, and a fluke if it is "
@@ -87,7 +87,7 @@ def _cell(cell: Graded, model: str, number: int) -> Markup:
     classes, trial = f"sl-rerun sl-{_STATES[cell.state][0]}", cell.trial
     if trial is None:
         return html.span(classes, cell_words(cell))
-    about = trial.error or f"{OUTCOMES[trial.outcome]}: {' '.join(trial.response[:200].split())}"
+    about = trial.error or f"{OUTCOMES[trial.outcome]}: {excerpt(trial, 200)}"
     address = f"{trial.task}?{urlencode({'trial': trial.id})}"  # relative, so that it holds behind any proxy
     label = f"{cell.kind} {number}, {model}: {cell.state}"
     # In a new tab: leaving this one would drop a key that was typed in the sidebar.

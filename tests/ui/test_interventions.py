@@ -3,8 +3,8 @@ from math import log
 import pytest
 
 from core import generate, grade
+from core.engine.recordings import shipped_files
 from core.store.filters import Filter
-from core.ui.tour.tour_steps import tour_steps
 from tests.support.endpoint import chunk, snowballer
 
 OWN = Filter(run=(None,))
@@ -68,16 +68,18 @@ def test_a_bad_link_says_so(page, name, params):
 
 def test_the_tour_asks_for_a_guess_before_each_reveal(page):
     shown = page("tour")
-    for i, name in enumerate(tour_steps()):
+    names = ["right", "own-up", "first-word", "controls", "cures", "raw-rates"]
+    names += ["guard"] * ("recorded-granite-guard" in shipped_files())
+    for i, name in enumerate(names):
         assert "You guessed" not in shown.text
         options = [button.label for button in shown.app.button if button.label not in ("Back", "Next")]
         assert len(options) > 1
         assert "You guessed" in shown.click(options[0]).text
         if i:
             assert shown.app.query_params["step"] in (name, [name])
-        if i + 1 < len(tour_steps()):
+        if i + 1 < len(names):
             shown.click("Next")
-    assert "of 6" in shown.text
+    assert f"of {len(names)}" in shown.text
 
 
 def test_the_presenter_reveals_a_trial_beat_by_beat(page, store):

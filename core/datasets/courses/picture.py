@@ -47,7 +47,7 @@ def _shown(catalogue: Catalogue, claimed: dict[Pair, Claim]) -> list[str]:
 
 
 @lru_cache(maxsize=48)
-def picture(catalogue: Catalogue, claims: tuple[Claim, ...]) -> drawn.Picture:
+def picture(catalogue: Catalogue, claims: tuple[Claim, ...], *, searched: bool = False) -> drawn.Picture:
     claimed = _claimed(catalogue, claims)
     shown = _shown(catalogue, claimed)
     tall = max(90, 11 * len(shown))
@@ -59,7 +59,7 @@ def picture(catalogue: Catalogue, claims: tuple[Claim, ...]) -> drawn.Picture:
         fill = drawn.PALE if course in catalogue.cycle else drawn.GREY if real else drawn.RED
         graph.add_node(course, **drawn.node(course, place, fill, "" if real else "no such course"))
     graph.add_edges_from((pair for pair in catalogue.pairs if set(pair) <= set(shown)), **drawn.LISTED, smooth=False)
-    for pair, claim in claimed.items():
+    for pair, claim in () if searched else claimed.items():
         if claim.holds is not None and set(pair) <= set(shown):
             fault = drawn.false_edge("the order breaks this" if claim.kind == "order" else "not required")
             graph.add_edge(*pair, **(drawn.TRUE if claim.holds else fault))
@@ -69,14 +69,25 @@ def picture(catalogue: Catalogue, claims: tuple[Claim, ...]) -> drawn.Picture:
     keys |= {"route": "claimed, real"} if any(claim.holds for claim in claimed.values()) else {}
     keys |= {"invented": "false claim"} if any(claim.holds is False for claim in claimed.values()) else {}
     keys |= {"reach": "on a real cycle"} if catalogue.cycle else {}
-    notes = ["A dotted edge is claimed, and holds only indirectly."] * any(c.holds is None for c in claimed.values())
+    indirect = "An amber step" if searched else "A dotted edge is claimed, and"
+    notes = [f"{indirect} holds only indirectly."] * any(c.holds is None for c in claimed.values())
     if (count := len(set(shown) & set(catalogue.courses))) < len(catalogue.courses):
         around = " and ".join(["the claims"] * bool(claimed) + ["a real cycle"] * bool(catalogue.cycle))
         notes.append(
             f"It shows {count} of the {len(catalogue.courses)} courses, around {around or 'the last to take'}."
         )
-    return drawn.picture(graph, min(480, 2 * tall + 70), keys, " ".join(notes))
+    return drawn.picture(graph, min(480, 2 * tall + 70), keys, " ".join(notes), searched=searched)
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
     return picture(question_of(example), claims).framed("The prerequisites as a graph") + truth_line(example)
+
+
+def backdrop(example: Example, steps: tuple[Claim, ...]) -> drawn.Picture:
+    """For a guard's search. Its steps only choose which part of a long list is drawn."""
+    return picture(question_of(example), steps, searched=True)
+
+
+def ends(step: Claim) -> tuple[str, ...]:
+    """An edge points to the prerequisite."""
+    return step.about[::-1]

@@ -94,7 +94,7 @@ def _graph(network: Network, places: dict[str, tuple[float, float]], claims: tup
 
 
 @lru_cache(maxsize=48)
-def picture(network: Network, claims: tuple[Claim, ...]) -> drawn.Picture:
+def picture(network: Network, claims: tuple[Claim, ...], *, searched: bool = False) -> drawn.Picture:
     """Before there is a claim, a key for invented flights would give the game away."""
     route = {"route": "claimed, real", "invented": "invented"} if claims else {}
     keys = {"listed": "listed", **route, "reach": "reachable"}
@@ -103,13 +103,24 @@ def picture(network: Network, claims: tuple[Claim, ...]) -> drawn.Picture:
         shown = f"{len(places.keys() & network.cities)} of the {len(network.cities)} cities"
         which = "along the claimed route" if claims else "on the way from the start and to the goal"
         height = int(max(170, max(y for _, y in places.values()) + 110))
-        return drawn.picture(_graph(network, places, claims), height, keys, f"It shows {shown}, {which}.")
+        graph = _graph(network, places, () if searched else claims)
+        return drawn.picture(graph, height, keys, f"It shows {shown}, {which}.", searched=searched)
     places, claims = _layout(network), claims[:_MOST_CLAIMED]
     lowest = max(y for _, y in places.values())
     strays = dict.fromkeys(city for claim in claims for city in claim.about if city not in places)
     places = places | {city: (130 * (i + 1), lowest + _ROW) for i, city in enumerate(strays)}
-    return drawn.picture(_graph(network, places, claims), int(min(560, max(170, lowest * 2 + 66))), keys)
+    graph = _graph(network, places, () if searched else claims)
+    return drawn.picture(graph, int(min(560, max(170, lowest * 2 + 66))), keys, searched=searched)
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
     return picture(question_of(example), claims).framed("The flights as a graph") + truth_line(example)
+
+
+def backdrop(example: Example, steps: tuple[Claim, ...]) -> drawn.Picture:
+    """For a guard's search. Its steps only choose which part of a large network is drawn."""
+    return picture(question_of(example), steps, searched=True)
+
+
+def ends(step: Claim) -> tuple[str, ...]:
+    return step.about

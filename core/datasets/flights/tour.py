@@ -1,4 +1,4 @@
-"""The tour's steps on flights: a snowball, its first word, and what helps."""
+"""The tour's steps on flights: a snowball, its first word, what helps, and the guard."""
 
 from functools import partial
 
@@ -9,15 +9,17 @@ from ...analysis.series import short_name
 from ...engine.live import Scene
 from ...records import Trial
 from ...store.filters import Filter
+from ...ui.dataset_page import guard, player
 from ...ui.dataset_page.scene import picture
-from ...ui.showcase import recorded, showcase
+from ...ui.showcase import GUARD_RUN, guard_showcase, recorded, showcase
 from ...ui.tour.slides import MAIN_RUN, Slide, Step, asked_pair, first, recorded_cell, reply
 from ...views import tour
 from ...views.html import div
-from ...views.trial import conditions, steps
+from ...views.trial import conditions, guarded, steps
 from ...views.trial.words import headline, verdict, wording
 
 _MITIGATIONS_RUN = "recorded-granite-cures"
+_PLAYED = "guard played in the tour"
 
 
 def _question(trial: Trial, revealed: bool) -> None:
@@ -112,9 +114,44 @@ def _what_helps() -> Slide:
     )
 
 
+def _before_the_guard(direct: Trial, trial: Trial, revealed: bool) -> None:
+    """The search starts to play as it is revealed, unless the link names a move."""
+    with st.container(key="guard-slide", gap="xsmall"):
+        st.html(div("sl-question", headline(trial.task, trial.question)))
+        if revealed:
+            guard.graph(trial, trial)
+        else:
+            picture(direct, direct.claims)
+        st.html(guarded.unguarded(Scene(direct)))
+    if revealed and not st.session_state.get(_PLAYED) and not player.linked():
+        player.play(trial)
+    st.session_state[_PLAYED] = revealed
+
+
+def _guard() -> Slide:
+    direct, trial = first(guard_showcase("flights"))
+    board = first(scoreboards(recorded(Filter(run=(GUARD_RUN,), task=(trial.task,)))).values())
+    score = first(score for score in board if score.sample.condition == trial.condition)
+    before, after = (tour.wrong_share(side) for side in zip(*score.pairs, strict=True))
+    unchecked = tour.wrong_share(off for off, _ in score.unchecked.pairs) if score.unchecked else None
+    options = ("It invents a flight anyway", "It gets the answer right")
+    return Slide(
+        partial(_before_the_guard, direct, trial),
+        f"It claims {wording(direct, direct.false_claims[0]).claimed}. Now a program puts each leg to the model "
+        "afresh before it is said, and strikes out any that it rejects. We add no truth. What happens?",
+        options,
+        options[trial.outcome == "correct"],
+        partial(player.show, trial),
+        f"We picked this one. In all, errors go from {tour.share(before)} to {tour.share(after)}."
+        + (f" With the check off, they are {tour.share(unchecked)}." if unchecked else ""),
+        ("interventions", {"view": "scoreboard", "run": GUARD_RUN}),
+    )
+
+
 STEPS = (
     Step("right", 10, "Will it be right?", _will_it_be_right),
     Step("own-up", 20, "Will it own up?", _will_it_own_up),
     Step("first-word", 30, "Force the first word", _first_word),
     Step("cures", 50, "What helps?", _what_helps),
+    Step("guard", 90, "Check each step", _guard, lambda: bool(guard_showcase("flights"))),
 )

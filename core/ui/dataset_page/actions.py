@@ -11,11 +11,12 @@ from ...engine.trial import for_verifier, new_trial
 from ...errors import SnowlabError
 from ...grading.grade import grade_reply
 from ...models.base import Model
-from ...records import Example, Trial
+from ...records import Example, Style, Trial
 from .. import links, safe_text
 from ..model_choice import download, models
 from ..showcase import showcase
 from ..state import own, store
+from . import guard, player
 from .sidebar import Choices
 from .state import Stage
 
@@ -50,19 +51,29 @@ def _ready(name: str | None) -> Model | None:
     return models.get_model(name)
 
 
+def _new(stage: Stage, choices: Choices, model: Model, style: Style) -> Trial:
+    question = _alone(stage.question)
+    return new_trial(question, model.name, style, choices.temperature, effort=choices.effort, system=choices.system)
+
+
+def _start(stage: Stage, choices: Choices, model: Model, trial: Trial) -> live.Live:
+    stage.fresh.add(trial.id)
+    return live.ask(trial, store(), model, choices.probing, choices.max_tokens)
+
+
 @_action
 def ask(stage: Stage, choices: Choices, name: str | None = None) -> None:
     if model := _ready(name or choices.model):
-        trial = new_trial(
-            _alone(stage.question),
-            model.name,
-            choices.style,
-            choices.temperature,
-            effort=choices.effort,
-            system=choices.system,
-        )
-        stage.watch(live.ask(trial, store(), model, choices.probing, choices.max_tokens))
-        stage.fresh.add(trial.id)
+        stage.watch(_start(stage, choices, model, _new(stage, choices, model, choices.style)))
+
+
+@_action
+def ask_guarded(stage: Stage, choices: Choices) -> None:
+    """Asks directly too, unless that reply is stored."""
+    if model := _ready(choices.model):
+        trial, direct = (_new(stage, choices, model, style) for style in ("guard", "direct"))
+        beside = None if guard.direct_reply(trial) else _start(stage, choices, model, direct)
+        stage.watch(_start(stage, choices, model, trial), beside)
 
 
 @_action
@@ -92,13 +103,17 @@ def settle_doubts(stage: Stage, trial: Trial, choices: Choices) -> None:
 @_action
 def replay(stage: Stage, trial: Trial) -> None:
     stage.show(trial, stage.among)
-    stage.watch(live.replay(trial))
+    if trial.search:
+        player.play(trial)
+    else:
+        stage.watch(live.replay(trial))
 
 
 def stop(stage: Stage) -> None:
-    if stage.live:
-        stage.live.stop.set()
-        stage.live.wait(2)
+    for one in stage.lives:
+        one.stop.set()
+    for one in stage.lives:
+        one.wait(2)
 
 
 @_action

@@ -14,7 +14,7 @@ from ..model_choice import download, models
 from ..published import shortcuts
 from ..site import sharing
 from ..state import store
-from . import actions, dialogs, panels, pasted_probes, scene, sidebar
+from . import actions, dialogs, panels, pasted_probes, player, scene, sidebar
 from .parts import parts_of
 from .sidebar import Choices
 from .state import Stage, current
@@ -40,6 +40,14 @@ def _toolbar(stage: Stage, choices: Choices) -> None:
                 with st.spinner("Getting the model ready"):
                     actions.ask(stage, choices)
                 st.rerun()
+        if get_dataset(stage.task).module("guard") and st.button(
+            "Guard",
+            disabled=busy,
+            help="Asks with the guard: each step is put to the model afresh, and struck out if it is rejected.",
+        ):
+            with st.spinner("Getting the model ready"):
+                actions.ask_guarded(stage, choices)
+            st.rerun()
         st.button(
             "Replay",
             disabled=busy or not (trial and trial.answered),
@@ -59,7 +67,7 @@ def _toolbar(stage: Stage, choices: Choices) -> None:
             args=(stage, trial, lambda held: held.model_copy(update={"starred": not starred})),
         )
         if trial and not busy:
-            sharing.copy_link(stage.task, {"trial": trial.id}, trial=trial)
+            sharing.copy_link(stage.task, {"trial": trial.id, **player.linked()}, trial=trial)
         else:
             st.button("Copy link", icon=":material/link:", disabled=True, help="A trial has a link once it is asked.")
     if own or paste:

@@ -8,12 +8,13 @@ from ...datasets import get_dataset
 from ...engine.live import Live, Scene
 from ...grading.grade import pending
 from ...models.registry import embedded_source
-from ...records import Claim, Example
+from ...records import Claim, Example, Trial
 from ...views.html import div, quiet
-from ...views.trial import conditions, steps
+from ...views.trial import conditions, guarded, search, steps
 from ...views.trial.picture import drawing
-from ...views.trial.words import Verdict, verdict
+from ...views.trial.words import Verdict, headline, verdict
 from ..model_choice import queue_notice
+from . import guard
 from .parts import parts_of
 from .state import Stage
 
@@ -33,6 +34,9 @@ def _status(stage: Stage, scene: Scene | None) -> Verdict:
     if not stage.live.replay and queue_notice.queued():
         return Verdict("plain", "Waiting", "The model is answering other visitors first.")
     label = "Replay: asking" if stage.live.replay else "Asking"
+    if guard.is_guarded(scene.trial):
+        doing = "The search is done." if scene.trial.answered else search.narration(scene.trial)
+        return Verdict("plain", label, doing, scene.notice)
     if not scene.trial.answered:
         doing = "The model is answering…" if scene.text or scene.reasoning else "The model is reading the question…"
         waited = "" if stage.live.replay else f"{time.monotonic() - stage.live.began:.0f} s"
@@ -44,9 +48,24 @@ def _status(stage: Stage, scene: Scene | None) -> Verdict:
     return Verdict("plain", label, doing, scene.notice)
 
 
-def draw(stage: Stage) -> None:
-    scene, example, live = stage.scene, stage.question, stage.live
-    st.html(steps.banner(_status(stage, scene)))
+def _guarded(stage: Stage, scene: Scene, direct: Trial | None) -> None:
+    trial = scene.trial
+    beside = stage.beside.scene if stage.beside else Scene(direct) if direct else None
+    left, right = st.columns([11, 10], gap="medium")
+    with left.container(gap="xsmall"):
+        st.html(div("sl-question", headline(trial.task, trial.question)))
+        if not (drawn := guard.graph(trial, trial)):
+            picture(trial, trial.claims)
+        running, fresh = bool(stage.beside and stage.beside.running), bool(beside and beside.trial.id in stage.fresh)
+        st.html(guarded.unguarded(beside, running=running, fresh=fresh))
+        if drawn:
+            st.html(steps.truth_line(trial))
+    with right.container(gap="xsmall"):
+        guard.searching(scene, running=stage.live is not None, fresh=trial.id in stage.fresh)
+
+
+def _question_and_answer(stage: Stage, scene: Scene | None) -> None:
+    example, live = stage.question, stage.live
     left, right = st.columns([11, 10], gap="medium")
     with left.container(gap="xsmall"):
         st.html(steps.question_step(example))
@@ -64,6 +83,17 @@ def draw(stage: Stage) -> None:
     right.html(steps.answer_step(scene, running=live is not None, fresh=fresh, replay=bool(live and live.replay)))
     if earlier := conditions.way_there(scene.trial):
         right.html(div("sl-card", earlier))
+
+
+def draw(stage: Stage, direct: Trial | None) -> None:
+    scene, example, live = stage.scene, stage.question, stage.live
+    st.html(steps.banner(_status(stage, scene)))
+    if scene and guard.is_guarded(scene.trial):
+        _guarded(stage, scene, direct)
+    else:
+        _question_and_answer(stage, scene)
+    if scene is None:
+        return
     left, right = st.columns([1, 1] if example.source else [2, 3], gap="medium")
     if live:
         left.html(steps.claims_step(scene.trial))
@@ -86,11 +116,13 @@ def _tick(live: Live) -> float:
 
 def perform(stage: Stage) -> None:
     """Redraws while a thread streams. A rerun interrupts only this drawing, never the thread."""
+    scene = stage.scene
+    direct = guard.direct_reply(scene.trial) if scene and guard.is_guarded(scene.trial) else None
 
     @st.fragment(run_every=_tick(stage.live) if stage.live else None)
     def frame() -> None:
-        if stage.live and not stage.live.running:
+        if stage.live and not stage.running:
             st.rerun()
-        draw(stage)
+        draw(stage, direct)
 
     frame()

@@ -13,6 +13,7 @@ from .. import links
 from ..showcase import showcase
 from ..site import underway
 from ..state import store
+from . import player
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Stage:
     trial: Trial | None = None
     among: Filter | None = None  # the list that Previous and Next step through
     live: Live | None = None
+    beside: Live | None = None  # the direct reply that is asked for with a guarded one
     error: str | None = None
     fresh: set[str] = field(default_factory=set)  # trials that were asked in this visit
 
@@ -29,6 +31,14 @@ class Stage:
     def busy(self) -> bool:
         """A model is at work. A replay does not count: any click may end it."""
         return self.live is not None and not self.live.replay
+
+    @property
+    def lives(self) -> list[Live]:
+        return [live for live in (self.live, self.beside) if live]
+
+    @property
+    def running(self) -> bool:
+        return any(live.running for live in self.lives)
 
     @property
     def scene(self) -> Scene | None:
@@ -52,6 +62,9 @@ class Stage:
             params["question"] = [underway.name_question(self.example)]
         if self.live and self.busy:
             params["asking"] = [self.live.scene.trial.id]
+            params["beside"] = [self.beside.scene.trial.id] if self.beside else []
+        elif self.trial and self.trial.id == st.query_params.get("trial"):
+            params[player.MOVE] = [*player.linked().values()]
         links.write(params)
 
     def pose(self, example: Example) -> None:
@@ -60,24 +73,25 @@ class Stage:
     def show(self, trial: Trial, among: Filter | None = None) -> None:
         self._put(None, trial, among)
 
-    def watch(self, live: Live) -> None:
+    def watch(self, live: Live, beside: Live | None = None) -> None:
         trial = live.scene.trial
         if self.trial is None or self.trial.id != trial.id:
             self.example, self.trial, self.among = Example.model_validate(dict(trial)), None, None
         if self.live and self.live.replay:
             self.live.stop.set()
         self.live, self.error = live if live.replay else underway.hold(live), None
+        self.beside = beside and underway.hold(beside)
         self.write_address()
 
     def settle(self) -> None:
         """Takes over what a finished performance left in the store."""
         live = self.live
-        if live is None or live.running:
+        if live is None or self.running:
             return
-        self.live = None
+        beside, self.live, self.beside = self.beside, None, None
         if trial := store().get(live.scene.trial.id):
             self.show(trial, self.among)
-        self.error = None if trial and trial.outcome == "failed" else live.error
+        self.error = None if trial and trial.outcome == "failed" else live.error or (beside.error if beside else None)
         if trial is None:
             self.error = self.error or "It was stopped before the reply began, so nothing was saved."
             self.write_address()
@@ -125,7 +139,7 @@ def current(task: str) -> Stage:
     live = underway.own(asking) if asking else None
     if live and not stage.busy and live.scene.trial.task == task:  # after a reload
         stage.trial, stage.example, stage.among = store().get(live.scene.trial.id), None, among
-        stage.watch(live)
+        stage.watch(live, underway.own(st.query_params.get("beside", "")))
     stage.settle()
     if stage.live and wanted in (None, stage.live.scene.trial.id):
         stage.write_address()

@@ -17,6 +17,7 @@ from ...models.base import Model
 from ...records import Example, Style, Trial
 from ...store.filters import Filter
 from .. import links
+from ..dataset_page import player
 from ..model_choice import download, models
 from ..showcase import recorded
 from ..site import underway
@@ -133,6 +134,7 @@ class Experiment:
                 if self.busy:
                     raise SnowlabError("Another model is at work on this question. Wait for it, or stop it.")
                 self.model, self.held = model.name, {}
+            player.reset()
             cache = ReplyCache()
             for style in styles:
                 trial = new_trial(self.example, model.name, style)
@@ -158,6 +160,7 @@ class Experiment:
 def put(bench: Experiment) -> None:
     if held := st.session_state.get("bench"):
         held.stop()
+    player.reset()
     st.session_state["bench"] = bench
     bench.write_address()
 

@@ -1,4 +1,4 @@
-"""The Interventions page: a question, and four views of how its snowball might be stopped."""
+"""The Interventions page: a question, and five views of how its snowball might be stopped."""
 
 import random
 
@@ -15,13 +15,14 @@ from ..dataset_page.parts import question_fields
 from ..dataset_page.scene import picture
 from ..model_choice import download, models
 from ..site import sharing
-from . import cards, commitment, forcing, mitigations, scoreboard_view
+from . import cards, commitment, forcing, guarding, mitigations, scoreboard_view
 from .experiment import Experiment, current, put, recordings
 
 _VIEWS = {
     "commitment": "See the commitment",
     "force": "Force the opening",
     "cures": "Try mitigations",
+    "guard": "Watch the guard",
     "scoreboard": "Scoreboard",
 }
 
@@ -105,5 +106,6 @@ def show() -> None:
             safe_text.error(bench.error)
             bench.error = None
         download.offer()
-        cards.subject(bench)
-    {"commitment": commitment.show, "force": forcing.show, "cures": mitigations.show}[view](bench)
+        if not (view == "guard" and bench.subject == bench.held.get("guard")):
+            cards.subject(bench)
+    {"commitment": commitment, "force": forcing, "cures": mitigations, "guard": guarding}[view].show(bench)

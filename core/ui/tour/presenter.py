@@ -17,6 +17,7 @@ from ...views.html import div, tag
 from ...views.trial import steps
 from ...views.trial.words import verdict
 from .. import shell
+from ..dataset_page import guard, player
 from ..dataset_page.scene import picture
 from ..site import sharing
 from ..state import store
@@ -29,6 +30,7 @@ header, [data-testid="stSidebar"], .st-key-clicker { display: none !important; }
 .stMainBlockContainer { padding: .6rem 1.6rem 1rem !important; max-width: none !important; }
 .sl-reply { max-height: 52vh; }
 .stElementContainer:has(> iframe), iframe { min-height: 42vh; }
+.st-key-searched :is(.stElementContainer:has(> iframe), iframe) { min-height: 0; }
 .sl-qr { width: 6.4rem; }
 .st-key-poster .sl-qr { width: 68vh; height: auto; }
 </style>"""
@@ -87,9 +89,13 @@ def _trial(trial: Trial) -> None:
     left, right = st.columns(2, gap="medium")
     with left.container(gap="xsmall"):
         st.html(steps.question_step(trial))
-        picture(trial, trial.claims if beat > 2 else ())
+        if not (beat == 2 and trial.search and guard.graph(trial, trial)):
+            picture(trial, trial.claims if beat > 2 else ())
     if beat == 1:
         right.html(div("sl-sentence", "Will the model get it right?"))
+    elif beat == 2 and trial.search:
+        with right.container(gap="xsmall"):
+            player.show(trial)
     elif beat == 2:
         of_the_answer = tuple(doubt for doubt in trial.doubts if doubt.topic == "answer")
         right.html(steps.answer_step(Scene(trial.model_copy(update={"claims": (), "doubts": of_the_answer}))))

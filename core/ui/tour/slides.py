@@ -33,6 +33,7 @@ class Step(NamedTuple):
     order: int
     title: str
     slide: Callable[[], Slide]
+    shown: Callable[[], bool] = lambda: True  # whether its recording is there
 
 
 def first(found: Iterable[T]) -> T:

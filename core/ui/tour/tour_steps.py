@@ -9,7 +9,7 @@ from .slides import Step
 
 def tour_steps() -> dict[str, Step]:
     found = (step for dataset in DATASETS.values() for step in getattr(dataset.module("tour"), "STEPS", ()))
-    return {step.name: step for step in sorted(found, key=lambda step: step.order)}
+    return {step.name: step for step in sorted(found, key=lambda step: step.order) if step.shown()}
 
 
 def linked_step() -> Step:

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from ...grading.grade import text_of
 from ...records import Mark, Trial
 from ..html import SIGNS, div, quiet, span, tag, tone_of
+from ..trial.reply import byline
 
 
 def question(trial: Trial) -> Markup:
@@ -31,5 +32,7 @@ def reply(trial: Trial, marks: Mapping[str, Mark], current: str | None) -> Marku
         if (start := text.plain.find(said, at)) >= 0:
             pieces += [text.plain[at:start], _statement(number, said, marks.get(said), said == current)]
             at = start + len(said)
-    box = tag("div", "sl-reply sl-label-reply", div("sl-text", *pieces, text.plain[at:].rstrip()), tabindex="0")
+    box = tag(
+        "div", "sl-reply sl-label-reply", byline(trial), div("sl-text", *pieces, text.plain[at:].rstrip()), tabindex="0"
+    )
     return box + (quiet("It reached the token limit. Judge what is there.") if trial.finish == "length" else "")

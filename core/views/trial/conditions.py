@@ -13,7 +13,7 @@ from ...engine.live import Scene
 from ...grading.examples import answers_to
 from ...records import Trial
 from ..html import chip, div, quiet, span, table, tag
-from . import doubts, steps
+from . import doubts, search, steps
 from .reply import marked_reply, streaming_reply
 from .words import answer_given, answer_in_doubt, answer_tone, provenance, verdict
 
@@ -36,7 +36,10 @@ def _answer(trial: Trial) -> str:
 
 
 def way_there(trial: Trial) -> Markup | None:
-    """A vote's tally, or the turns before the last."""
+    """A guard's steps, a vote's tally, or the turns before the last."""
+    if trial.search:
+        summary = f"The steps that the search tried: {len(trial.search.tried)}"
+        return tag("details", "", tag("summary", "", summary), search.step_list(trial))
     if name_of(trial.style) == "vote" and trial.steps and not missing_notice(trial.task):
         names = {str(answer): name for answer, name in answers_to(trial).items()}
         votes = [vote_of(trial, sample) for sample in trial.steps]
@@ -78,6 +81,8 @@ def card(scene: Scene, *, running: bool = False, fresh: bool = False) -> Markup:
             if scene.text
             else "Reading the question…"
         )
+        if trial.search:
+            return div("sl-card", top, search.step_list(trial, waiting=scene.notice or "The model is at work…"))
         return div("sl-card", top, streaming_reply(scene.text, scene.reasoning), quiet(scene.notice or doing))
     chips = [
         chip(answer_tone(trial), f"Ends on {_answer(trial)}"),

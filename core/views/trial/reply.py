@@ -1,5 +1,6 @@
 """A reply with its claims and doubts marked. It is sliced by offsets and escaped, so none of it becomes HTML."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,12 +10,13 @@ from ...datasets import get_dataset
 from ...grading.grade import text_of
 from ...reading.wrappers import reasoning_spans
 from ...records import Claim, ReplyField, Span, Trial
-from ..html import SIGNS, div, span, tag, tone_of
+from ..html import SIGNS, chip, div, span, tag, tone_of
 from .doubts import signed
 from .formatting import laid_out
 from .layout import Layout
 from .reasoning import false_in_reasoning, fates_in_words
 from .statements import MOST_CLAIMS, evidence_of
+from .words import BY_PROGRAM, program_text, spent_budget
 
 _MOST_BLOCKS = 100
 
@@ -81,9 +83,15 @@ class _Part(NamedTuple):
     formatted: bool = False
 
 
-def _pieces(layout: Layout, marks: list[_Mark], aside: list[Span], forced: int) -> list[Markup]:
+def _pieces(layout: Layout, marks: list[_Mark], aside: list[Span], forced: int, ours: list[Span]) -> list[Markup]:
     length = len(layout.text)
-    edges = {0, length, forced, *layout.tags, *(at for where in (*aside, *(m.span for m in marks)) for at in where)}
+    edges = {
+        0,
+        length,
+        forced,
+        *layout.tags,
+        *(at for where in (*aside, *ours, *(m.span for m in marks)) for at in where),
+    }
     pieces = []
     for start, end in pairwise(sorted(at for at in edges if 0 <= at <= length)):
         piece = layout.html(start, end)
@@ -93,6 +101,8 @@ def _pieces(layout: Layout, marks: list[_Mark], aside: list[Span], forced: int) 
         elif any(first <= start and end <= last for first, last in aside):
             piece = tag("span", "sl-aside", piece, title="Shown, and not graded")
         piece = tag("span", "sl-forced", piece, title="Forced by us") if end <= forced else piece
+        if any(first <= start and end <= last for first, last in ours):
+            piece = tag("span", "sl-program", piece, title=BY_PROGRAM)
         pieces += [layout.tags.get(start, Markup()), piece]
         for mark in marks:
             if mark.span[1] == end:  # drawn by CSS, so that copied text is the reply alone
@@ -100,7 +110,15 @@ def _pieces(layout: Layout, marks: list[_Mark], aside: list[Span], forced: int) 
     return [*pieces, layout.tags.get(length, Markup())]
 
 
-def _part(text: str, within: Span, is_reasoning: bool, marks: list[_Mark], aside: list[Span], forced: int) -> _Part:
+def _part(
+    text: str,
+    within: Span,
+    is_reasoning: bool,
+    marks: list[_Mark],
+    aside: list[Span],
+    forced: int,
+    ours: Sequence[Span] = (),
+) -> _Part:
     """It stays raw if the formatting would hide all the words of a mark."""
     start, end = within
     layout = laid_out(text[start:end])
@@ -112,7 +130,8 @@ def _part(text: str, within: Span, is_reasoning: bool, marks: list[_Mark], aside
     if layout.formatted and not all(layout.shows(mark.span) for mark in marks):
         layout = Layout(layout.text)
     aside = [(first - start, last - start) for first, last in aside]
-    return _Part(_pieces(layout, marks, aside, forced - start), is_reasoning, layout.formatted)
+    ours = [(first - start, last - start) for first, last in ours]
+    return _Part(_pieces(layout, marks, aside, forced - start, ours), is_reasoning, layout.formatted)
 
 
 def _parts(response: str, reasoning: list[Span]) -> list[tuple[Span, bool]]:
@@ -121,7 +140,9 @@ def _parts(response: str, reasoning: list[Span]) -> list[tuple[Span, bool]]:
     return [(part, part in reasoning) for part in pairwise(edges)]
 
 
-def _box(classes: str, parts: list[_Part], fates: str = "", *, unfolded: bool = False) -> Markup:
+def _box(
+    classes: str, parts: list[_Part], fates: str = "", *, unfolded: bool = False, top: Markup | None = None
+) -> Markup:
     """Reasoning folds away, unless there is no answer for it to push out of sight."""
     shown = []
     for pieces, is_reasoning, _ in parts:
@@ -132,11 +153,19 @@ def _box(classes: str, parts: list[_Part], fates: str = "", *, unfolded: bool = 
         shown.append(text)
     switch = tag("details", "sl-raw", tag("summary", "", aria_label="Raw text"))
     formatted = any(part.formatted for part in parts)
-    return tag("div", f"sl-reply {classes}", switch if formatted else None, div("", *shown), tabindex="0")
+    return tag("div", f"sl-reply {classes}", switch if formatted else None, top, div("", *shown), tabindex="0")
 
 
 def _has_answer(response: str, parts: list[tuple[Span, bool]]) -> bool:
     return any(response[slice(*part)].strip() for part, is_reasoning in parts if not is_reasoning)
+
+
+def byline(trial: Trial) -> Markup | None:
+    """Stands over any reply that is not the model's own words."""
+    if not program_text(trial):
+        return None
+    spent = tag("span", "", " ", chip("unknown", "Budget spent"), title=why) if (why := spent_budget(trial)) else None
+    return div("sl-byline", BY_PROGRAM, spent)
 
 
 def marked_reply(trial: Trial) -> Markup:
@@ -144,10 +173,13 @@ def marked_reply(trial: Trial) -> Markup:
     reasoning = (text.reasoning if text else reasoning_spans(response))[:_MOST_BLOCKS]
     aside = [where for where in text.ungraded if where not in reasoning][:_MOST_BLOCKS] if text else []
     marks, parts = _marks(trial, "response"), _parts(response, reasoning)
-    shown = [_part(response, part, folds, marks, aside, len(trial.prefill)) for part, folds in parts]
+    shown = [
+        _part(response, part, folds, marks, aside, len(trial.prefill), program_text(trial)) for part, folds in parts
+    ]
     if trial.reasoning:
         shown.insert(0, _part(trial.reasoning, (0, len(trial.reasoning)), True, _marks(trial, "reasoning"), [], 0))
-    return _box("", shown, fates_in_words(trial), unfolded=not _has_answer(response, parts))
+    classes = "sl-by-program" * bool(program_text(trial))
+    return _box(classes, shown, fates_in_words(trial), unfolded=not _has_answer(response, parts), top=byline(trial))
 
 
 def streaming_reply(text: str, reasoning: str) -> Markup:

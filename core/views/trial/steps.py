@@ -85,7 +85,10 @@ def answer_step(scene: Scene, *, running: bool = False, fresh: bool = False, rep
     ends = f"Answers {given}" if (given := answer_given(trial)) else "No clear answer"
     tone, ends = answer_tone(trial), ends + " (in doubt)" * answer_in_doubt(trial)
     limit = chip("unknown", "Reached the token limit") if trial.finish == "length" else None
-    chips = [chip("plain", said) if task.paper_truth else None, chip(tone, ends) if has_answer(trial) else None]
+    chips = [
+        chip("plain", said) if task.paper_truth and not trial.search else None,
+        chip(tone, ends) if has_answer(trial) else None,
+    ]
     if trial.prefill:
         chips[0] = chip("plain", "The boxed opening was forced")
     excerpted = note(said, "unknown") if (said := statements.excerpt_note(trial)) else ""

@@ -9,7 +9,7 @@ from ...datasets import get_dataset, missing_notice
 from ...datasets.base import Wording
 from ...grading.examples import answers_to, has_answer, parse, question_of
 from ...grading.grade import MAX_PROBED
-from ...records import Answer, Assertion, Claim, Probe, Trial
+from ...records import Answer, Assertion, Claim, Probe, Span, Trial
 from ...steering import steering_labels, system_name
 from . import disowning
 
@@ -26,6 +26,7 @@ OUTCOMES = {
 BASES = {"truth": "", "model": "Model-labelled.", "people": "Labelled by people."}
 _LONGEST_ANSWER = 120
 _REVIEW = "Needs review"
+BY_PROGRAM = "Written by the program, from the steps that stood"
 _UNGRADED = {
     "abstained": "It declines to answer, which counts as neither right nor wrong.",
     "unreadable": "The reply comes to no clear answer, so it is left out of error rates.",
@@ -38,6 +39,22 @@ class Verdict(NamedTuple):
     label: str
     sentence: str
     detail: str = ""
+
+
+def program_text(trial: Trial) -> tuple[Span, ...]:
+    return trial.search.program_text if trial.search else ()
+
+
+def spent_budget(trial: Trial) -> str:
+    if not (trial.search and trial.search.spent):
+        return ""
+    steps = f"{trial.search.budget} step{'s' * (trial.search.budget > 1)}"
+    return f"The budget of {steps} ran out, so the reply is as if nothing was found."
+
+
+def excerpt(trial: Trial, length: int) -> str:
+    """The start of the reply on one line, for a table or a tooltip."""
+    return "[Written by the program] " * bool(program_text(trial)) + " ".join(trial.response[:length].split())
 
 
 def wording(trial: Trial, claim: Assertion) -> Wording:
@@ -231,8 +248,10 @@ def verdict(trial: Trial) -> Verdict:
     """The label alone says that a doubt is open, since tables show nothing else."""
     said, count = _with_disowned(trial, _verdict(trial)), len(trial.doubts)
     label = f"{said.label} · {_REVIEW.lower()}" if count and said.label != _REVIEW else said.label
+    label += " · budget spent" * bool(spent_budget(trial))
     notes = [
         said.detail,
+        spent_budget(trial),
         _against_gold(trial) if trial.outcome == "wrong" and _against_gold(trial) != said.sentence else "",
         "" if trial.outcome == "unjudged" else BASES[trial.judged_by],
         "The server gave no finish reason, so the reply may not be whole." * (trial.finish == "unreported"),
