@@ -29,7 +29,7 @@ function course([from, to]) {
 }
 
 function badgePlace(points, taken) {
-  const middleFirst = points.map((p, i) => [Math.abs(i - points.length / 2), p]).sort((a, b) => a[0] - b[0]).map(([, p]) => p);
+  const middleFirst = points.map((p, i) => [Math.abs(i - points.length * 0.3), p]).sort((a, b) => a[0] - b[0]).map(([, p]) => p);
   return best(middleFirst, (p) => Math.min(46, ...[...nodes, ...captions, ...taken].map((one) => Math.hypot(p.x - one.x, p.y - one.y))));
 }
 

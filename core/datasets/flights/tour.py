@@ -143,7 +143,7 @@ def _guard() -> Slide:
         options[trial.outcome == "correct"],
         partial(player.show, trial),
         f"We picked this one. In all, errors go from {tour.share(before)} to {tour.share(after)}."
-        + (f" With the check off, they are {tour.share(unchecked)}." if unchecked else ""),
+        + (f" With the check off: {tour.share(unchecked)}." if unchecked else ""),
         ("interventions", {"view": "scoreboard", "run": GUARD_RUN}),
     )
 

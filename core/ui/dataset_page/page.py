@@ -12,6 +12,7 @@ from ...store.filters import Filter
 from .. import links, safe_text, shell
 from ..model_choice import download, models
 from ..published import shortcuts
+from ..showcase import guard_showcase
 from ..site import sharing
 from ..state import store
 from . import actions, dialogs, panels, pasted_probes, player, scene, sidebar
@@ -98,6 +99,9 @@ def _onward(stage: Stage, trial: Trial, choices: Choices) -> None:
     this = {"trial": trial.id}
     if get_dataset(stage.task).paper_truth or trial.gold is not None:
         st.page_link(shell.page("interventions"), label="Try to stop it", icon=":material/science:", query_params=this)
+    if not trial.search and get_dataset(stage.task).module("guard") and (recorded := guard_showcase(stage.task)):
+        start = {"trial": recorded[0][1].id, player.MOVE: "0"}
+        st.page_link(shell.page(stage.task), label="Watch the guard", icon=":material/shield:", query_params=start)
     if trial.hallucinated:
         st.page_link(shell.page("why"), label="Why did it fail?", icon=":material/grid_view:", query_params=this)
     if get_dataset(stage.task).answers:  # where there is no answer to grade, the dataset's own panel has this

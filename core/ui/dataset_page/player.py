@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from ...errors import SnowlabError
 from ...records import Trial
 from ...views.trial import guarded
 from ...views.trial.search import moves_of
+from .. import safe_text
 
 MOVE = "move"
 _PLAYING = "playing search"
@@ -24,7 +24,7 @@ class _Playing:
 
 def _playing(trial: Trial) -> _Playing | None:
     held: _Playing | None = st.session_state.get(_PLAYING)
-    return held if held and held.trial_id == trial.id else None
+    return held if held and held.trial_id == trial.id and MOVE not in st.query_params else None
 
 
 def _end(trial: Trial) -> int:
@@ -35,10 +35,8 @@ def _end(trial: Trial) -> int:
 def _place(trial: Trial) -> int:
     if playing := _playing(trial):
         return playing.at
-    written = st.query_params.get(MOVE)
-    if written is not None and written not in map(str, range(_end(trial))):
-        raise SnowlabError(f"This link's move must be from 0 to {_end(trial) - 1}. Remove it from the address.")
-    return _end(trial) if written is None else int(written)
+    written = st.query_params.get(MOVE, "")
+    return int(written) if written in map(str, range(_end(trial))) else _end(trial)
 
 
 def linked() -> dict[str, str]:
@@ -79,6 +77,8 @@ def _controls(trial: Trial) -> None:
 
 def show(trial: Trial, *, fresh: bool = False) -> None:
     st.html(guarded.title(trial, fresh=fresh))
+    if linked() and _place(trial) == _end(trial):
+        safe_text.error(f"This link's move must be from 0 to {_end(trial) - 1}. This is the whole search.")
     _controls(trial)
 
     @st.fragment(run_every=_SECONDS / 4 if _playing(trial) else None)

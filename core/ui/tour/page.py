@@ -40,12 +40,10 @@ def show() -> None:
             return
         guess, hit = guesses[name]
         said = f"✓ You guessed it: {slide.right}." if hit else f"✗ You guessed: {guess}. In fact: {slide.right}."
+        if last:
+            said += f" That was the tour. You guessed {sum(hit for _, hit in guesses.values())} of {len(guesses)}."
         st.html(note(said, "true" if hit else "false"))
         slide.reveal()
         st.html(div("sl-moral", slide.moral))
         page, params = slide.onward
         st.page_link(shell.page(page), label=f"Dig further in {shell.titles()[page]} →", query_params=params)
-        if last:
-            st.html(
-                note(f"That was the tour. You guessed {sum(hit for _, hit in guesses.values())} of {len(guesses)}.")
-            )

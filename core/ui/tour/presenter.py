@@ -30,7 +30,8 @@ header, [data-testid="stSidebar"], .st-key-clicker { display: none !important; }
 .stMainBlockContainer { padding: .6rem 1.6rem 1rem !important; max-width: none !important; }
 .sl-reply { max-height: 52vh; }
 .stElementContainer:has(> iframe), iframe { min-height: 42vh; }
-.st-key-searched :is(.stElementContainer:has(> iframe), iframe) { min-height: 0; }
+html:has(.st-key-guard-slide) { font-size: clamp(16px, min(1.4vw, 2.4vh), 40px) !important; }
+.st-key-guard-slide :is(.stElementContainer:has(> iframe), iframe) { min-height: 36vh; }
 .sl-qr { width: 6.4rem; }
 .st-key-poster .sl-qr { width: 68vh; height: auto; }
 </style>"""

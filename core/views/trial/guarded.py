@@ -15,7 +15,7 @@ _MOST_NAMED = 2
 
 def _outcome(trial: Trial) -> list[Markup]:
     ends = f"Answers {given}" if (given := answer_given(trial)) else "No clear answer"
-    false = [chip("false", wording(trial, claim).label) for claim in trial.false_claims[:_MOST_NAMED]]
+    false = [chip("false", f"False: {wording(trial, claim).label}") for claim in trial.false_claims[:_MOST_NAMED]]
     return [chip(answer_tone(trial), ends + " (in doubt)" * answer_in_doubt(trial)), *false]
 
 
@@ -26,14 +26,15 @@ def unguarded(scene: Scene | None, *, running: bool = False, fresh: bool = False
     trial = scene.trial
     top = heading(title, *source(trial, fresh=fresh))
     if trial.answered:
-        return div("sl-unguarded", top, marked_reply(trial), div("sl-chips", *_outcome(trial)))
+        return div("sl-unguarded", top, div("sl-chips", *_outcome(trial)), marked_reply(trial))
     reply = streaming_reply(scene.text, scene.reasoning) if running else quiet(trial.error or "No whole reply came.")
     return div("sl-unguarded", top, reply)
 
 
 def title(trial: Trial, *, fresh: bool = False) -> Markup:
     unchecked = trial.search and not trial.search.checked
-    return heading("With the guard's check off" if unchecked else "With the guard", *source(trial, fresh=fresh))
+    words = "With the guard's check off" if unchecked else "With the guard"
+    return div("sl-guarded", heading(words, *source(trial, fresh=fresh)))
 
 
 def progress(trial: Trial, until: int | None = None, *, waiting: str = "") -> Markup:

@@ -77,7 +77,7 @@ def _row(step: Tried, *, latest: bool) -> Markup:
     truth = tag("span", f"sl-word sl-{tone}", f"{SIGNS[tone]} {_TRUTHS[step.claim.holds]}", title=step.claim.proof)
     return div(
         f"sl-move sl-{step.state}{' sl-latest' * latest}",
-        div("", words, span("sl-quiet", " dead end") if step.abandoned else None),
+        div("", words, span("sl-quiet", " · dead end") if step.abandoned else None),
         div("", _said(step.move)),
         div("", truth, " ", span("sl-chip sl-unknown", step.misjudged) if step.misjudged else None),
     )
@@ -85,7 +85,8 @@ def _row(step: Tried, *, latest: bool) -> Markup:
 
 def step_list(trial: Trial, until: int | None = None, *, waiting: str = "") -> Markup:
     moves, steps = moves_of(trial)[:until], tried(trial, until)
-    rows = [_row(step, latest=step.move.about == moves[-1].about) for step in steps]
+    over = until is None and trial.answered
+    rows = [_row(step, latest=not over and step.move.about == moves[-1].about) for step in steps]
     if waiting or not rows:
         rows.append(quiet(waiting or ("No step yet." if moves_of(trial) else "The model proposed no step.")))
     head = div("sl-move sl-heads", *(div("", words) for words in ("It proposes", "Asked afresh", "Ground truth")))
