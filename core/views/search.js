@@ -84,8 +84,8 @@ function animate() {
 function follow() {
   const now = parent.document.querySelector("[data-legs]")?.dataset.legs;
   if (!now || now === written) return;
+  const held = legs, time = written ? performance.now() : -Infinity; // what is there at first does not grow
   written = now;
-  const held = legs, time = performance.now();
   legs = new Map();
   for (const step of JSON.parse(now).filter(({ ends }) => ends.every((id) => placed.has(id)))) {
     const key = JSON.stringify(step.ends), old = held.get(key), points = old?.points ?? course(step.ends);

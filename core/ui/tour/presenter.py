@@ -32,6 +32,7 @@ header, [data-testid="stSidebar"], .st-key-clicker { display: none !important; }
 .stElementContainer:has(> iframe), iframe { min-height: 42vh; }
 html:has(.st-key-guard-slide) { font-size: clamp(16px, min(1.4vw, 2.4vh), 40px) !important; }
 .st-key-guard-slide :is(.stElementContainer:has(> iframe), iframe) { min-height: 36vh; }
+.st-key-guard-slide .sl-unguarded .sl-reply { max-height: 12vh; }
 .sl-qr { width: 6.4rem; }
 .st-key-poster .sl-qr { width: 68vh; height: auto; }
 </style>"""
