@@ -62,6 +62,35 @@ stars = Table(
     Column("removable", Boolean, nullable=False),  # the trial had no star but visitors'
 )
 
+rooms = Table(
+    "rooms",
+    metadata,
+    Column("code", String, primary_key=True),
+    Column("owner", String, nullable=False, index=True),
+    Column("opened", Float, nullable=False),
+    Column("closes", Float, nullable=False),
+    Column("showing", Integer),  # the number of the poll that phones show
+)
+
+polls = Table(
+    "polls",
+    metadata,
+    Column("room", String, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("name", String, nullable=False),
+    Column("document", Text, nullable=False),
+    Column("revealed", Boolean, nullable=False),
+)
+
+votes = Table(
+    "votes",
+    metadata,
+    Column("room", String, primary_key=True),
+    Column("poll", Integer, primary_key=True, autoincrement=False),
+    Column("voter", String, primary_key=True),  # a hash that differs from poll to poll
+    Column("choice", Integer, nullable=False),
+)
+
 # Counts are grouped by GROUPS and add up SUMS. One index holds both, so it answers alone and in order.
 # PostgreSQL allows an index 32 columns.
 GROUPS = (
