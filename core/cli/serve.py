@@ -2,8 +2,10 @@
 
 import os
 import socket
+import sys
 import tomllib
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +24,30 @@ def _passcode_in_secrets() -> bool:
             if tomllib.loads((folder / ".streamlit" / "secrets.toml").read_text("utf-8")).get("SNOWLAB_PASSCODE"):
                 return True
     return False
+
+
+def _run(host: str, port: int) -> None:
+    """As `streamlit run app.py` does, but with the routes for a class's phones."""
+    import asyncio
+
+    import streamlit as st
+    from streamlit.cli_util import open_browser
+    from streamlit.runtime.pages_manager import PagesManager
+    from streamlit.web.server.server_util import get_display_address, get_url
+
+    from ..hosting.phones.routes import routes
+
+    @asynccontextmanager
+    async def lifespan(_: st.App) -> AsyncIterator[None]:
+        if not st.get_option("server.headless"):
+            asyncio.get_running_loop().call_soon(open_browser, get_url(get_display_address(host)))
+        yield
+
+    PagesManager.uses_pages_directory = False  # so that a cold deep link is greeted before its page is imported
+    sys.argv = [str(ROOT / "app.py")]  # beside which Streamlit looks for its settings and secrets
+    app = st.App(sys.argv[0], routes=routes(), lifespan=lifespan)
+    with suppress(KeyboardInterrupt):
+        app.run(config={"server.address": host, "server.port": port, "browser.gatherUsageStats": False})
 
 
 def serve(
@@ -48,11 +74,4 @@ def serve(
     if not settings.passcode and not _passcode_in_secrets():
         os.environ["SNOWLAB_PASSCODE"] = identity.new_passcode()
         show(identity.ANNOUNCEMENT.format(os.environ["SNOWLAB_PASSCODE"]), err=True)
-    from streamlit.runtime.pages_manager import PagesManager
-    from streamlit.web.cli import main
-
-    PagesManager.uses_pages_directory = False  # so that a cold deep link is greeted before its page is imported
-    options = {"server.address": host, "server.port": port, "browser.gatherUsageStats": "false"}
-    main(
-        ["run", str(ROOT / "app.py"), *(f"--{name}={value}" for name, value in options.items())], standalone_mode=False
-    )
+    _run(host, port)
