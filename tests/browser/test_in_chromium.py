@@ -214,7 +214,7 @@ def test_a_token_is_picked_by_mouse_and_keys_and_the_presenter_moves_by_keys(tab
     expect(tokens.nth(4)).to_have_class(re.compile("picked"))
     expect(tab.locator(".sl-chance code").nth(5)).to_have_text(visible(tokens.nth(4).text_content()))
 
-    tab.goto("/present")
+    tab.goto("/present?step=right")
     expect(tab.locator(".sl-options")).to_be_visible()
     expect(tab.locator(".sl-qr")).to_be_in_viewport()
     for key, place in ("ArrowRight", "step=right&beat=2"), ("PageDown", "step=own-up&beat=1"):

@@ -68,7 +68,7 @@ def test_a_bad_link_says_so(page, name, params):
 
 def test_the_tour_asks_for_a_guess_before_each_reveal(page):
     shown = page("tour")
-    names = ["right", "own-up", "first-word", "controls", "cures", "raw-rates"]
+    names = ["list", "right", "own-up", "first-word", "controls", "cures", "raw-rates", "large-models"]
     names += ["guard"] * ("recorded-granite-guard" in shipped_files())
     for i, name in enumerate(names):
         assert "You guessed" not in shown.text

@@ -94,4 +94,4 @@ def test_the_tour_ends_on_the_guard_with_the_recordings_own_rates(page, store, g
 
 
 def test_without_its_recording_the_tour_leaves_the_step_out(page, guard_run):
-    assert page("tour", step="raw-rates").widget("button", "Next").disabled
+    assert page("tour", step="large-models").widget("button", "Next").disabled

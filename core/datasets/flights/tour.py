@@ -1,4 +1,4 @@
-"""The tour's steps on flights: a snowball, its first word, what helps, and the guard."""
+"""The tour's steps on flights: the bare list, a snowball, its first word, what helps, and the guard."""
 
 from functools import partial
 
@@ -31,6 +31,20 @@ def _snowball() -> Trial:
     """Not the one on the home page, which would give the game away."""
     others = showcase("flights")[1:]
     return first(trial for trial in others if trial.controlled_snowball and not trial.needs_review)
+
+
+def _the_list() -> Slide:
+    trial = _snowball()
+    return Slide(
+        lambda _: st.html(div("sl-listing sl-text", trial.question)),
+        f"This is all that the model gets. Try it yourself, in 20 seconds. {headline(trial.task, trial.question)}",
+        ("Yes", "No"),
+        "Yes" if trial.truth == "yes" else "No",
+        lambda: picture(trial, ()),
+        "Drawn as a graph, it is easy. From the list it takes several steps, and a model that opens with Yes or No "
+        "has written none of them down.",
+        (trial.task, {}),
+    )
 
 
 def _will_it_be_right() -> Slide:
@@ -149,6 +163,7 @@ def _guard() -> Slide:
 
 
 STEPS = (
+    Step("list", 5, "Can you do it?", _the_list),
     Step("right", 10, "Will it be right?", _will_it_be_right),
     Step("own-up", 20, "Will it own up?", _will_it_own_up),
     Step("first-word", 30, "Force the first word", _first_word),

@@ -28,6 +28,8 @@ def show() -> None:
             "Next", type="primary" if name in guesses else "secondary", disabled=last, on_click=_go, args=(following,)
         )
     slide = step.slide()
+    if name in guesses:  # a download changes the answer on large models
+        guesses[name] = (guesses[name][0], guesses[name][0] == slide.right)
     left, right = st.columns(2, gap="large")
     with left.container(gap="xsmall"):
         slide.scene(name in guesses)

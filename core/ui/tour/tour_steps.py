@@ -1,15 +1,17 @@
-"""The tour's steps, which come from `STEPS` in each dataset's optional `tour.py`."""
+"""The tour's steps, which come from `STEPS` in each dataset's optional `tour.py`, and the one on large models."""
 
 import streamlit as st
 
 from ...datasets import DATASETS
 from ...errors import SnowlabError
+from . import large_models
 from .slides import Step
 
 
 def tour_steps() -> dict[str, Step]:
     found = (step for dataset in DATASETS.values() for step in getattr(dataset.module("tour"), "STEPS", ()))
-    return {step.name: step for step in sorted(found, key=lambda step: step.order) if step.shown()}
+    steps = sorted([*found, large_models.STEP], key=lambda step: step.order)
+    return {step.name: step for step in steps if step.shown()}
 
 
 def linked_step() -> Step:

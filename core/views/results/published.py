@@ -21,13 +21,18 @@ def _questions(row: ErrorRate) -> str:
     return ", ".join(filter(None, (row.source.label, row.difficulty)))
 
 
+def comparable(rows: Sequence[ErrorRate]) -> list[ErrorRate]:
+    """The newest models of the first source and difficulty, the best first. A rate must rest on most replies."""
+    rated = [row for row in rows if 2 * sum(n for _, n in row.estimate.counts) > row.cell.count()]
+    alike = (row for row in rated if (row.model.year, _questions(row)) == (rated[0].model.year, _questions(rated[0])))
+    return sorted(alike, key=lambda row: row.estimate.value or 0)
+
+
 def takeaway(rows: Sequence[ErrorRate]) -> str:
-    """Of the first source and difficulty, and its newest models. A rate counts only if it rests on most replies."""
-    if not (rated := [row for row in rows if 2 * sum(n for _, n in row.estimate.counts) > row.cell.count()]):
+    if not (compared := comparable(rows)):
         return "Too few replies give a clear answer to compare the models."
-    year, questions = rated[0].model.year, _questions(rated[0])
-    alike = (row for row in rated if (row.model.year, _questions(row)) == (year, questions))
-    best, *rest = sorted(alike, key=lambda row: row.estimate.value or 0)
+    best, *rest = compared
+    year, questions = best.model.year, _questions(best)
     shares = " to ".join(f"{row.estimate.value:.0%} for {row.model.label}" for row in (best, *rest[-1:]))
     verb = "runs from" if rest else "is"
     return f"{questions}: among models of {year} that answer most questions, the error rate {verb} {shares}."
