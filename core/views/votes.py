@@ -99,7 +99,7 @@ def class_beside_model(count: Count) -> Markup:
         f"{hits / total:.0%} of the class guessed it ({hits:,} of {total:,})" if total and count.poll.right else ""
     )
     said = div("sl-beside", tag("b", "", count.poll.answer), " ", f"{guessed or f'The class cast {_total(total)}'}.")
-    return div("sl-votes sl-revealed", said, _bars(count, marked=True))
+    return said + div("sl-votes sl-revealed", _bars(count, marked=True))
 
 
 def as_csv(counts: Iterable[Count]) -> str:
