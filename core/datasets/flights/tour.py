@@ -34,8 +34,7 @@ def _snowball() -> Trial:
 
 
 def _the_list() -> Slide:
-    others = (_snowball(), *showcase("flights")[1:])
-    trial = first(trial for trial in others if trial.factors.get("order") == "shuffled")
+    trial = first(trial for trial in showcase("flights")[1:] if trial.factors.get("order") == "shuffled")
     return Slide(
         lambda _: st.html(div("sl-listing sl-text", trial.question)),
         f"This is all that the model gets. Try it yourself, in 20 seconds. {headline(trial.task, trial.question)}",
