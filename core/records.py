@@ -17,6 +17,7 @@ from .steering import system_name
 
 FORMAT_VERSION = 3  # each format only adds keys and values to the one before
 GRID = "grid"  # the key under which a run of reruns of one failure holds its settings
+CURVES = "curves"  # likewise, for a run of continuations of failed replies
 
 Answer = Literal["yes", "no", "unknown"]  # few tasks have the third
 Outcome = Literal["correct", "wrong", "abstained", "unreadable", "cut_off", "failed", "unjudged"]
@@ -443,7 +444,7 @@ class Run(Record):
     @property
     def pooled(self) -> bool:
         """Whether its trials count beside those of other runs. Reruns of one chosen failure are no sample of a task."""
-        return GRID not in self.settings
+        return GRID not in self.settings and CURVES not in self.settings
 
 
 def valid_text(text: str) -> str:

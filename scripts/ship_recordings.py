@@ -9,6 +9,7 @@ import gzip
 import sys
 from pathlib import Path
 
+from core.engine.curve import curves_of
 from core.engine.grid import grid_of
 from core.engine.intake import SHIPPED_PREFIX
 from core.engine.plan import SWEEP, Plan, plan_of, question_number
@@ -16,7 +17,7 @@ from core.engine.recordings import RECORDINGS, shipped_files
 from core.engine.sweep import sweep_of
 from core.files.export import jsonl_lines
 from core.grading.grade import pending, regraded
-from core.records import GRID, Run, Trial
+from core.records import CURVES, GRID, Run, Trial
 from core.store.filters import Filter
 from core.store.store import Store
 
@@ -29,6 +30,8 @@ def write_recording(path: Path, run: Run, trials: list[Trial]) -> None:
 def _command(run: Run, trials: list[Trial]) -> str:
     if SWEEP in run.settings:
         return sweep_of(run).command(run.name)
+    if CURVES in run.settings:
+        return " && ".join(curve.command(run.name) for curve in curves_of(run))
     if GRID in run.settings:
         return grid_of(run).command()
     unprobed = [question_number(trial) for trial in trials if pending(trial)]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import typer
 
 from ..errors import SnowlabError
-from . import files, fitting, grid, labels, mitigations, no_api, runs, serve, sweep, trials
+from . import curve, files, fitting, grid, labels, mitigations, no_api, runs, serve, sweep, trials
 from .common import show
 from .help import Command
 
@@ -23,7 +23,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     *(serve.serve, trials.generate, trials.ask, trials.grade, trials.install),
     *(runs.run, sweep.sweep, runs.report, runs.regrade, runs.runs, fitting.fit),
     *(mitigations.conditions, mitigations.scoreboard, mitigations.backtrack),
-    grid.grid,
+    *(curve.curve, grid.grid),
     *(labels.judge, labels.agreement),
     *(files.fetch, files.import_, files.export),
     *(no_api.probe, no_api.questions, no_api.replies),

@@ -14,7 +14,7 @@ from ..errors import SnowlabError
 from ..files.entries import Choices
 from ..files.fetch import released_questions
 from ..grading.examples import generate
-from ..records import GRID, Example, QuestionTable, Run, Style, Trial
+from ..records import Example, QuestionTable, Run, Style, Trial
 from ..steering import DEFAULT, checked_effort, checked_system, effort_for, fingerprint
 from .own_questions import digest_of, examples_of
 from .trial import new_trial
@@ -126,8 +126,8 @@ class Plan(BaseModel):
 
 
 def plan_of(run: Run) -> Plan | None:
-    """The plan by which a run can be resumed. Imports, recordings, difficulty sweeps and grids have none."""
-    planned = run.origin == "live" and run.settings and not run.settings.keys() & {SWEEP, GRID}
+    """The plan by which a run can be resumed. Imports, recordings, difficulty sweeps, grids and curves have none."""
+    planned = run.origin == "live" and run.settings and run.pooled and SWEEP not in run.settings
     return Plan.model_validate(run.settings) if planned else None
 
 

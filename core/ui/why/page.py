@@ -4,7 +4,7 @@ import streamlit as st
 
 from ...engine.grid import grid_of
 from ...errors import SnowlabError
-from ...records import Trial
+from ...records import GRID, Trial
 from ...store.filters import Filter
 from ...views import html
 from ...views.trial.words import headline, provenance, verdict
@@ -23,7 +23,7 @@ def _chosen() -> Trial:
         raise SnowlabError("The link names no trial that is on this server.")
     name = st.query_params.get("run")
     for run in store().runs():
-        wanted = not run.pooled and (run.name == name if name else run.origin == "recorded")
+        wanted = GRID in run.settings and (run.name == name if name else run.origin == "recorded")
         if wanted and (trial := store().get(grid_of(run).failure) or next(store().find(Filter(run=(run.name,))), None)):
             return trial
     raise SnowlabError("There is no such grid here. Open a failure, and click “Why did it fail?” under it.")
