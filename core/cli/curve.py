@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import SnowlabError
-from .common import Json, ReplyTokens, Yes, full_store, progress, ready_model, show
+from .common import Json, ReplyTokens, Yes, full_store, show
+from .reruns import DryRun, run_to_end, stored_trial
 
 if TYPE_CHECKING:
     from ..engine.curve import Curve
@@ -49,7 +50,7 @@ def curve(
     temperature: Annotated[float | None, typer.Option(help="Default: the failure's, or 1 if that was 0.")] = None,
     reply_tokens: ReplyTokens = None,
     name: Annotated[str | None, typer.Option(help="The run, which can hold several curves. Default: curve-ID.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the number of calls, and stop.")] = False,
+    dry_run: DryRun = False,
     as_json: Json = False,
     yes: Yes = False,
 ) -> None:
@@ -66,8 +67,7 @@ def curve(
         run = store.run(name)
         _print([(run, one) for one in curves_of(run)], store, as_json)
         return
-    if (failure := store.get(trial.strip())) is None:
-        raise SnowlabError(f"There is no trial with the id {trial[:70]!r}. A trial's link and its JSON hold its id.")
+    failure = stored_trial(store, trial)
     if not model:
         if dry_run or not (held := curves_about(failure, [store.run(name)] if name else store.runs())):
             ask = f"Name a model to continue it, with --model. It was written by {failure.model}."
@@ -79,21 +79,11 @@ def curve(
     show(" ".join([job.forecast(), *job.address_notes, *(notes(job.curve) if dry_run else ())]), err=True)
     if dry_run:
         if as_json:
-            cost = {"calls": len(job.lacking), "tokens_in": job.tokens[0], "tokens_out": job.tokens[1]}
+            cost = {"calls": job.left, "tokens_in": job.tokens[0], "tokens_out": job.tokens[1]}
             cuts = job.curve.model_dump(include={"cuts"})
             show(json.dumps({"run": job.name, **cost, **cuts, "notes": notes(job.curve)}))
         return
-    if job.lacking:
-        job.launch(ready_model(model, yes, job.endpoints), lambda retry: show(retry, err=True))
-    try:
-        with progress() as report:
-            while not job.wait(0.25):
-                report(job.status(), job.progress)
-    except KeyboardInterrupt:
-        job.stop.set()
-        job.wait(5)
-        show(job.summary(), err=True)
-        raise typer.Exit(130) from None
+    run_to_end(job, yes)
     _print([(job.record, job.curve)], store, as_json)
-    if job.lacking:
+    if job.left:
         raise SnowlabError(job.summary())

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import SnowlabError
-from .common import Json, Yes, full_store, progress, ready_model, show
+from .common import Json, Yes, full_store, show
+from .reruns import DryRun, run_to_end, stored_trial
 
 if TYPE_CHECKING:
     from ..records import Run
@@ -37,7 +38,7 @@ def grid(
     model: Annotated[
         list[str] | None, typer.Option(help="Repeat it for several. Leave it out to print the grids that are stored.")
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the number of calls, and stop.")] = False,
+    dry_run: DryRun = False,
     as_json: Json = False,
     yes: Yes = False,
 ) -> None:
@@ -47,8 +48,7 @@ def grid(
     from ..engine.grid_job import GridJob
 
     store = full_store()
-    if (failure := store.get(trial.strip())) is None:
-        raise SnowlabError(f"There is no trial with the id {trial[:70]!r}. A trial's link and its JSON hold its id.")
+    failure = stored_trial(store, trial)
     if not model:
         if dry_run or not (runs := grids_about(failure, store.runs())):
             raise SnowlabError(f"{'' if dry_run else 'This trial has no grid yet. '}Name a model to ask, with --model.")
@@ -62,18 +62,7 @@ def grid(
             cost = {"replies": job.left, "calls": job.left * job.grid.calls, "tokens": job.left * job.grid.tokens}
             show(json.dumps({"run": job.name, **cost, **job.grid.model_dump(include={"cells", "notes"})}))
         return
-    if job.left:
-        asked = [ready_model(name, yes, job.endpoints) for name in job.models if job.lacking(name)]
-        job.launch(asked, lambda retry: show(retry, err=True))
-    try:
-        with progress() as report:
-            while not job.wait(0.25):
-                report(job.status(), job.progress)
-    except KeyboardInterrupt:
-        job.stop.set()
-        job.wait(5)
-        show(job.summary(), err=True)
-        raise typer.Exit(130) from None
+    run_to_end(job, yes)
     _print(job.record, store, as_json)
     if job.left:
         raise SnowlabError(job.summary())

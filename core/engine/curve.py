@@ -12,7 +12,7 @@ from ..errors import SnowlabError
 from ..grading.examples import has_answer, prompt_for, refreshed, refuse_unclear
 from ..grading.grade import text_of
 from ..records import CURVES, Example, Record, Run, Trial
-from .grid import is_failure
+from .grid import NO_FAILURE, is_failure
 from .trial import new_trial
 
 SAMPLES, MIN_SAMPLES, MAX_SAMPLES = 8, 4, 100  # under four, no interval can be above one half
@@ -89,7 +89,7 @@ class Curve(Record):
 def why_not(failure: Trial) -> str | None:
     """Why this trial can have no curve, on any model."""
     if not is_failure(failure):
-        return "This trial is not a failure: it has no wrong answer, and no claim that is known to be false."
+        return NO_FAILURE
     if not has_answer(failure) or (failure.truth is None and failure.gold is None):
         return "This question has no known right answer, so its continuations could not be graded."
     if failure.search:

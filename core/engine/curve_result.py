@@ -9,6 +9,7 @@ from ..analysis.estimates import Estimate, rate
 from ..analysis.no_return import Endings, Finding, decided
 from ..records import Trial
 from .curve import Curve, Cut
+from .grid_result import state_of
 
 State = Literal["wrong", "right", "unclear", "cut_off", "failed", "waiting"]
 
@@ -20,17 +21,8 @@ class Continuation(NamedTuple):
 
 def _state(trial: Trial | None, *, by_claims: bool) -> State:
     """A reply that did not reach its end has not ended wrong, whatever its forced opening says."""
-    if trial is None or not trial.answered:
-        return "failed" if trial and trial.error else "waiting"
-    if trial.finish in ("length", "unknown"):
-        return "cut_off"
-    if by_claims and trial.false_claims:
-        return "wrong"
-    if trial.outcome not in ("wrong", "correct") or trial.doubted in ("answer", "both"):
-        return "unclear"
-    if trial.outcome == "wrong":
-        return "wrong"
-    return "unclear" if by_claims and trial.hallucinated is None else "right"
+    cut_off = trial and trial.answered and trial.finish in ("length", "unknown")
+    return "cut_off" if cut_off else state_of(trial, by_claims)
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from .trial import new_trial, obstacle
 RERUNS = 12  # beside the baseline
 MAX_MODELS = 8
 UNCHANGED, SAMPLED = "Unchanged", "Other samples"
+NO_FAILURE = "This trial is not a failure: it has no wrong answer, and no claim that is known to be false."
 
 
 class Cell(Record):
@@ -111,9 +112,7 @@ def is_failure(trial: Trial) -> bool:
 def make_grid(failure: Trial) -> Grid:
     """With no model yet. The same failure always gives the same questions."""
     if not is_failure(failure):
-        raise SnowlabError(
-            "This trial is not a failure: it has no wrong answer, and no claim that is known to be false."
-        )
+        raise SnowlabError(NO_FAILURE)
     refuse_unclear(failure)
     example = refreshed(failure)
     cells, style = _cells(example), failure.style if name_of(failure.style) in CONDITIONS else "direct"

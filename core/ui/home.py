@@ -19,7 +19,7 @@ _SUMMARIES = {
     "results": "How often? Our runs beside the papers'.",
     "failures": "Search every stored reply.",
     "runs": "Ask a model hundreds of questions.",
-    "why": "Tell a fluke from a robust failure.",
+    "why": "Find where a failure was decided, and whether it is a fluke.",
     "sweep": "Find where a model breaks.",
     "labelling": "Judge replies blind, as Du et al. do.",
 }

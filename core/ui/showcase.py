@@ -57,9 +57,11 @@ def recorded(choice: Filter) -> tuple[Trial, ...]:
 
 def showcase(task: str) -> list[Trial]:
     """The default model's recorded failures, the clearest first. They are picked: Results has the rates."""
-    failures = Filter(task=(task,), hallucinated=(True,))
+    pooled = tuple(run.name for run in store().runs() if run.origin == "recorded" and run.pooled)
+    every = Filter(task=(task,), run=pooled)
+    failures = replace(every, hallucinated=(True,))
     usual = replace(failures, model=(DEFAULT_MODEL,), style=("direct", "step_by_step"))
-    return sorted(recorded(usual) or recorded(failures) or recorded(Filter(task=(task,))), key=_plainness)
+    return sorted(recorded(usual) or recorded(failures) or recorded(every), key=_plainness)
 
 
 def _watchability(pair: tuple[Trial, Trial]) -> tuple[bool | int, ...]:

@@ -16,9 +16,10 @@ STATES: dict[State, str] = {
     "unclear": "unclear",
     "cut_off": "cut off",
     "failed": "failed",
-    "waiting": "not yet asked",
+    "waiting": "waiting",
 }
 _PARTS = {"forced": "the forced opening", "reasoning": "the reasoning", "word": "the first word"}
+_SHORT = {"nothing": "Start", "forced": "Opening", "reasoning": "Reasoning", "word": "First word"}
 
 
 def _part(cut: Cut) -> str:
@@ -27,6 +28,10 @@ def _part(cut: Cut) -> str:
 
 def cut_name(cut: Cut) -> str:
     return "Before the first word" if cut.after == "nothing" else f"After {_part(cut)}"
+
+
+def short_cut_name(cut: Cut) -> str:
+    return _SHORT.get(cut.after, f"Sentence {cut.sentence}")
 
 
 def counted(point: Point) -> str:
@@ -39,8 +44,12 @@ def share(point: Point) -> str:
 
 
 def _wrong(point: Point) -> str:
-    ungraded = point.endings.ungraded
-    return f"{point.endings.wrong} of {len(point.continuations)}" + f" (with {ungraded} not graded)" * bool(ungraded)
+    return f"{point.endings.wrong} of {len(point.continuations)}"
+
+
+def _ungraded(*points: Point) -> str:
+    number = sum(point.endings.ungraded for point in points)
+    return f" Of the others, {number} {'has' if number == 1 else 'have'} no grade." * bool(number)
 
 
 def _finding(result: CurveResult) -> str:
@@ -50,19 +59,21 @@ def _finding(result: CurveResult) -> str:
     if place is None:
         return (
             f"It cannot be told where the failure was decided: even after the whole reply, only {_wrong(points[-1])} "
-            "continuations end wrong."
+            f"continuations end wrong.{_ungraded(points[-1])}"
         )
     here = points[place]
     if result.finding == "start":
         when = "before the first word" if here.cut.after == "nothing" else "once its opening was forced"
-        return f"It was wrong {when}: {_wrong(here)} continuations from there end wrong, and no later cut recovers."
+        counts = f"{_wrong(here)} continuations from there end wrong, and no later cut recovers"
+        return f"It was lost {when}: {counts}.{_ungraded(here)}"
     before = points[place - 1]
-    counts = f"{_wrong(before)} continuations end wrong from the cut before, and {_wrong(here)} from there"
+    counts = f"{_wrong(before)} continuations end wrong from the cut before, and {_wrong(here)} from there."
+    counts += _ungraded(before, here)
     if result.finding == "by":
-        return f"It was lost by the end of {_part(here.cut)}, but it cannot be told which words decided it: {counts}."
+        return f"It was lost by the end of {_part(here.cut)}, but it cannot be told which words decided it: {counts}"
     skipped = here.cut.sentence - before.cut.sentence > 1 + (before.cut.after != "sentence")
     where = f"between {_part(before.cut)} and the end of {_part(here.cut)}" if skipped else f"at {_part(here.cut)}"
-    return f"It was decided {where}: {counts}."
+    return f"It was decided {where}: {counts}"
 
 
 def _by_another(curve: Curve) -> bool:

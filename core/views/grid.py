@@ -10,6 +10,7 @@ from ..analysis.series import short_name
 from ..conditions import label_of
 from ..engine.grid import SAMPLED, UNCHANGED, Grid
 from ..engine.grid_result import Column, Graded, State
+from ..records import Trial
 from . import html
 from .trial.words import OUTCOMES, excerpt
 
@@ -83,15 +84,19 @@ def cell_words(cell: Graded) -> str:
     return f"{_STATES[cell.state][1]} {cell.state}"
 
 
+def trial_link(trial: Trial, classes: str, words: str, **attributes: str) -> Markup:
+    """In a new tab: leaving this one would drop a key that was typed in the sidebar."""
+    address = f"./{trial.task}?{urlencode({'trial': trial.id})}"  # relative, so that it holds behind any proxy
+    return html.tag("a", classes, words, href=address, target="_blank", **attributes)
+
+
 def _cell(cell: Graded, model: str, number: int) -> Markup:
     classes, trial = f"sl-rerun sl-{_STATES[cell.state][0]}", cell.trial
     if trial is None:
         return html.span(classes, cell_words(cell))
     about = trial.error or f"{OUTCOMES[trial.outcome]}: {excerpt(trial, 200)}"
-    address = f"{trial.task}?{urlencode({'trial': trial.id})}"  # relative, so that it holds behind any proxy
     label = f"{cell.kind} {number}, {model}: {cell.state}"
-    # In a new tab: leaving this one would drop a key that was typed in the sidebar.
-    return html.tag("a", classes, cell_words(cell), href=f"./{address}", target="_blank", title=about, aria_label=label)
+    return trial_link(trial, classes, cell_words(cell), title=about, aria_label=label)
 
 
 def table(grid: Grid, columns: Sequence[Column]) -> Markup:

@@ -65,7 +65,7 @@ def test_failed_calls_are_counted_and_asked_again(snowlab, endpoint):
     endpoint.script = continuing(fresh="No.")
     assert main(["curve", "f1"]) == 0
     asked = len(endpoint.requests)
-    assert "It was wrong before the first word" in snowlab(ASK)
+    assert "It was lost before the first word" in snowlab(ASK)
     assert len(endpoint.requests) == asked + 8
 
 

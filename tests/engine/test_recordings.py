@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from core.engine import recordings
+from core.engine.curve import curves_of, make_curve
 from core.engine.grid import grid_of, make_grid
 from core.engine.intake import regrade
 from core.engine.plan import Plan, question_number
@@ -19,6 +20,23 @@ from core.store.filters import Filter
 
 SWEEPS = [name for name in shipped_files() if "-sweep" in name]
 GRIDS = [name for name in shipped_files() if "-grid-" in name]
+CURVES = [name for name in shipped_files() if "-curves-" in name]
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_a_recorded_curve_is_whole_and_is_that_of_a_shipped_failure(name):
+    run, trials = read_recording(shipped_files()[name])
+    assert [trial.repeat for trial in sorted(trials, key=lambda trial: trial.repeat)] == [
+        repeat for curve in curves_of(run) for repeat in curve.repeats
+    ]
+    for curve in curves_of(run):
+        failure, placed = shipped_trial(curve.failure.id), curve.placed(trials)
+        assert (curve.failure.response, curve.model) == (failure.response, failure.model)
+        assert make_curve(failure, curve.model).cuts == curve.cuts
+        for repeat in curve.repeats:
+            trial = placed[repeat]
+            assert (trial.prompt, trial.prefill) == (failure.prompt, curve.forced(repeat))
+            assert (trial.origin, trial.answered, trial.listed, regraded(trial)) == ("recorded", True, True, trial)
 
 
 @pytest.mark.parametrize("name", GRIDS)
@@ -42,7 +60,7 @@ def test_a_recorded_sweep_holds_its_own_questions_and_keeps_its_budget(name):
         assert (trial.origin, trial.answered, trial.listed, regraded(trial)) == ("recorded", True, True, trial)
 
 
-@pytest.mark.parametrize("name", [name for name in shipped_files() if name not in SWEEPS + GRIDS])
+@pytest.mark.parametrize("name", [name for name in shipped_files() if name not in SWEEPS + GRIDS + CURVES])
 def test_recordings_are_whole_and_are_what_their_command_asks(name):
     run, trials = read_recording(shipped_files()[name])
     plan = Plan.model_validate(run.settings)
@@ -58,7 +76,9 @@ def test_recordings_are_whole_and_are_what_their_command_asks(name):
 
 
 def test_few_of_the_default_models_replies_are_cut_off():
-    trials = [trial for path in shipped_files().values() for trial in read_recording(path)[1]]
+    trials = [
+        trial for name, path in shipped_files().items() if name not in CURVES for trial in read_recording(path)[1]
+    ]
     cut_off = Counter(trial.task for trial in trials if trial.model == DEFAULT_MODEL and trial.finish == "length")
     assert cut_off == {"flights": 9, "counterfactuals": 4, "courses": 1}  # eight of the flights with thinking on
 

@@ -57,7 +57,7 @@ def test_a_visitor_sees_a_grid_once_it_is_listed_and_can_start_none(page, endpoi
 
 def test_a_link_to_nothing_says_so(page):
     assert "names no trial" in page("why", trial="gone").text
-    assert "There is no such grid" in page("why", run="recorded-granite").text
+    assert "There is no such grid or curve" in page("why", run="recorded-granite").text
 
 
 def test_a_grid_stays_out_of_pooled_rates(page, store, monkeypatch):

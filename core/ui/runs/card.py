@@ -8,7 +8,7 @@ from ...engine.addresses import provider_of, resumed
 from ...engine.intake import SHIPPED_PREFIX, regrade
 from ...engine.job import Job, Limits
 from ...engine.plan import SWEEP, Plan, plan_of
-from ...records import Run
+from ...records import GRID, Run
 from ...store.filters import Filter
 from ...views.html import div, quiet, tag
 from ...views.results.rates import run_summary
@@ -47,7 +47,8 @@ def heading(run: Run, about: str) -> None:
     if SWEEP in run.settings:
         st.page_link(shell.page("sweep"), icon=":material/trending_up:", query_params={"run": run.name})
     if not run.pooled:
-        st.page_link(shell.page("why"), icon=":material/grid_view:", query_params={"run": run.name})
+        icon = ":material/grid_view:" if GRID in run.settings else ":material/show_chart:"
+        st.page_link(shell.page("why"), icon=icon, query_params={"run": run.name})
     if run.settings.get("dataset"):
         chosen = {"run": run.name, "task": brought_task()}
         st.page_link(shell.page("risks"), icon=":material/tune:", query_params=chosen)

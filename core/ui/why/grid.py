@@ -1,4 +1,4 @@
-"""Fluke or robust? A failure's grids, and starting one. A job is the server's, so it goes on when its tab is closed."""
+"""Fluke or robust? A failure's grids, and starting one."""
 
 import streamlit as st
 
@@ -9,53 +9,21 @@ from ...records import Run, Trial
 from ...store.filters import Filter
 from ...views import grid as view
 from .. import safe_text
-from ..model_choice import download, models
-from ..site import access, server
+from ..model_choice import models
+from ..site import access
 from ..state import store
-
-_jobs: dict[tuple[str, str], GridJob] = {}
-
-
-def _job_of(run: Run) -> GridJob | None:
-    job = _jobs.get((server.settings().database, run.name))
-    return job if job and job.record.created == run.created else None
-
-
-@st.fragment(run_every=1)
-def _watch(job: GridJob) -> None:
-    if not job.running:
-        st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(job.progress, job.status())
-        if access.is_owner():
-            st.button("Stop", key=f"stop.{job.name}", icon=":material/stop:", on_click=access.confirmed(job.stop.set))
-    st.html(view.table(job.grid, columns_of(job.grid, job.trials)))
+from . import jobs
 
 
 def _stored(run: Run, trial: Trial) -> None:
-    grid, job = grid_of(run), _job_of(run)
+    grid, job = grid_of(run), jobs.job_of(run)
     whose = "This trial is a cell of another failure's grid. " * (grid.failure != trial.id)
-    origin = "Saved" if run.origin == "live" else run.origin.capitalize()
-    safe_text.quiet(
-        f"{whose}{origin} on {run.created:%Y-%m-%d}, as the run {run.name}. Click a cell to open its trial."
-    )
-    if job and job.running:
-        _watch(job)
+    safe_text.quiet(f"{whose}{jobs.kept_as(run)} Click a cell to open its trial.")
+    if isinstance(job, GridJob) and job.running:
+        jobs.watch(job, lambda: st.html(view.table(job.grid, columns_of(job.grid, job.trials))))
         return
-    if job and job.left and access.is_owner():
-        safe_text.note(job.summary(), "unknown")
+    jobs.tell_unfinished(job)
     st.html(view.whole(grid, columns_of(grid, store().find(Filter(run=(run.name,))))))
-
-
-def _start(job: GridJob) -> None:
-    access.require_owner("start a grid")
-    asked = [name for name in job.models if job.lacking(name)]
-    if source := next(filter(None, map(models.missing, asked)), None):
-        download.request(source)
-    else:
-        job.launch([models.get_model(name, job.endpoints) for name in asked])
-        _jobs[server.settings().database, job.name] = job
-    st.rerun()
 
 
 def _usual_models(trial: Trial, runs: list[Run], first_model: str | None) -> list[str]:
@@ -84,7 +52,8 @@ def _form(trial: Trial, runs: list[Run], first_model: str | None) -> None:
     safe_text.note(" ".join([job.forecast(), *job.address_notes, *(() if begun else job.grid.notes)]))
     label = "Resume" if begun and job.grid.models == grid_of(job.record).models else "Ask again with small changes"
     if job.left and st.button(label, key="grid.start", type="primary", icon=":material/play_arrow:"):
-        _start(job)
+        jobs.start(job, "start a grid")
+        st.rerun()
 
 
 def show(trial: Trial, first_model: str | None) -> None:
@@ -104,6 +73,6 @@ def show(trial: Trial, first_model: str | None) -> None:
         safe_text.quiet(
             "You see the recorded grids, and those that the owner has listed. Only the owner can start one."
         )
-    elif not any(job and job.running for job in map(_job_of, own)):
+    elif not jobs.any_running(own):
         with safe_text.errors():
             _form(trial, own, first_model)

@@ -2,17 +2,34 @@
 
 import streamlit as st
 
+from ...analysis.series import short_name
+from ...datasets import shortened
+from ...engine.curve import Curve, all_curves, curves_of
 from ...engine.grid import grid_of
 from ...errors import SnowlabError
-from ...records import GRID, Trial
+from ...records import CURVES, GRID, Run, Trial
 from ...store.filters import Filter
 from ...views import html
 from ...views.trial.words import headline, provenance, verdict
-from .. import safe_text, shell
+from .. import links, safe_text, shell
 from ..model_choice import download, models
 from ..site import access, sharing
 from ..state import store
-from . import grid
+from . import curve, grid
+
+_LINKED = ("curve", "cut")
+
+
+def _subject(run: Run, held: Curve | None = None) -> Trial | None:
+    """The failure of a grid or a curve. If an import came without it, one of its own trials stands in."""
+    if held is None and CURVES in run.settings:
+        held = next(iter(curves_of(run)), None)
+    if held is None and GRID not in run.settings:
+        return None
+    if failure := store().get(held.failure.id if held else grid_of(run).failure):
+        return failure
+    trials = store().find(Filter(run=(run.name,)))
+    return next(iter(held.placed(trials).values() if held else trials), None)
 
 
 def _chosen() -> Trial:
@@ -23,10 +40,37 @@ def _chosen() -> Trial:
         raise SnowlabError("The link names no trial that is on this server.")
     name = st.query_params.get("run")
     for run in store().runs():
-        wanted = GRID in run.settings and (run.name == name if name else run.origin == "recorded")
-        if wanted and (trial := store().get(grid_of(run).failure) or next(store().find(Filter(run=(run.name,))), None)):
+        wanted = run.name == name if name else run.origin == "recorded" and GRID in run.settings
+        if wanted and (trial := _subject(run)):
             return trial
-    raise SnowlabError("There is no such grid here. Open a failure, and click “Why did it fail?” under it.")
+    raise SnowlabError("There is no such grid or curve here. Open a failure, and click “Why did it fail?” under it.")
+
+
+def _others() -> None:
+    """A way to each curve that is stored."""
+    held = {curve.address_of(run, one): (run, one) for run, one in all_curves(store().runs())}
+
+    def name(address: str) -> str:
+        run, one = held[address]
+        question = shortened(one.failure.task, headline(one.failure.task, one.failure.question))
+        return f"{short_name(one.model)} · {question} · {run.name}"
+
+    def go() -> None:
+        address, st.session_state["why.other"] = st.session_state["why.other"], None
+        if address in held and (trial := _subject(*held[address])):
+            links.write({"trial": [trial.id], "curve": [address]})
+
+    if held:
+        st.selectbox(
+            "Stored curves",
+            list(held),
+            index=None,
+            format_func=name,
+            key="why.other",
+            on_change=go,
+            placeholder=f"Open a stored curve ({len(held)})",
+            label_visibility="collapsed",
+        )
 
 
 def _heading(trial: Trial) -> None:
@@ -42,7 +86,8 @@ def _heading(trial: Trial) -> None:
         st.page_link(shell.page(trial.task), label="Open the trial", icon=":material/open_in_new:", query_params=this)
         failures = {"outcome": "wrong"}
         st.page_link(shell.page("failures"), label="Choose another", icon=":material/list:", query_params=failures)
-        sharing.copy_link("why", this)
+        sharing.copy_link("why", this | {name: st.query_params[name] for name in _LINKED if name in st.query_params})
+        _others()
 
 
 def show() -> None:
@@ -54,5 +99,8 @@ def show() -> None:
         download.offer()
     with st.container(gap="xsmall"), safe_text.errors():
         _heading(trial := _chosen())
+        st.header("The point of no return", anchor=False)
+        with safe_text.errors():
+            curve.show(trial, first_model)
         st.header("Fluke or robust?", anchor=False)
         grid.show(trial, first_model)
