@@ -9,7 +9,9 @@ from tests.cli.test_curve import REPLY, continuing
 
 def test_a_click_on_a_curve_shows_its_continuations_and_outlasts_a_reload(tab, endpoint, store):
     endpoint.script = continuing()
-    store.add([failure := grade_reply(typed("primes", "9677"), REPLY, model="openai:small", origin="live")])
+    store.add(
+        [failure := grade_reply(typed("primes", "9677"), REPLY, model="openai:small", origin="live", finish="stop")]
+    )
     tab.goto(f"/primes?trial={failure.id}")
     tab.get_by_role("link", name="Why did it fail?").click()
     tab.get_by_role("button", name="Find the point of no return").click()

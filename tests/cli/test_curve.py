@@ -84,5 +84,5 @@ def test_a_run_holds_several_curves_and_travels_whole(snowlab, store, tmp_path):
     assert "continues a reply that it did not write" in before[1]["takeaway"]
     snowlab(f"export both {tmp_path / 'both.jsonl'}")
     store.delete_run("both")
-    snowlab(f"import {tmp_path / 'both.jsonl'}")
+    snowlab(f"import {tmp_path / 'both.jsonl'} --name both")
     assert [one["cuts"] for one in snowlab("curve --name both --json")] == [one["cuts"] for one in before]

@@ -14,7 +14,9 @@ START = "Find the point of no return"
 @pytest.fixture
 def failure(store, endpoint):
     endpoint.script = continuing(fresh="Yes, it is <b>prime</b>.")
-    store.add([trial := grade_reply(typed("primes", "9677"), REPLY, model="openai:small", origin="live")])
+    store.add(
+        [trial := grade_reply(typed("primes", "9677"), REPLY, model="openai:small", origin="live", finish="stop")]
+    )
     return trial
 
 
@@ -61,7 +63,7 @@ def test_an_imported_curve_opens_without_its_failure(page, store, failure, tmp_p
     main(["export", "mine", str(tmp_path / "mine.jsonl")])
     store.delete_run("mine")
     store.delete_run("old")
-    main(["import", str(tmp_path / "mine.jsonl")])
+    main(["import", str(tmp_path / "mine.jsonl"), "--name", "mine"])
     text = page("why", run="mine").text
     assert "a continuation in another failure's curve" in text
     assert "It was decided at the first word" in text
