@@ -104,7 +104,7 @@ def _continuation(number: int, one: Continuation, forced: str) -> Markup:
         return html.div("sl-rerun-row", html.span(classes, state))
     link = trial_link(trial, classes, state, aria_label=f"Continuation {number}: {words.STATES[one.state]}")
     if text := trial.response.removeprefix(forced).strip():
-        return html.div("sl-rerun-row", link, html.div("sl-text", "…" * bool(forced), text))
+        return html.div("sl-rerun-row", link, html.div("", "…" * bool(forced), text))
     nothing = "The model ends the reply here." if trial.answered else trial.error or ""
     return html.div("sl-rerun-row", link, html.quiet(nothing))
 
@@ -114,10 +114,11 @@ def continuations(result: CurveResult, place: int) -> Markup:
     point, response = result.points[place], result.curve.failure.response
     forced, rest = response[: point.cut.at], response[point.cut.at :]
     marked = html.span("sl-forced", forced) if forced else None
+    rows = (_continuation(number, one, forced) for number, one in enumerate(point.continuations, 1))
     about = "The boxed words are forced." if forced else "No word is forced."
     return html.div(
         "sl-continuations",
         html.div("sl-reply sl-text", marked, html.span("sl-aside", rest)),
         html.quiet(f"That is the failed reply. {about} From there: {words.counted(point)}. A grade opens its trial."),
-        *(_continuation(number, one, forced) for number, one in enumerate(point.continuations, 1)),
+        html.tag("div", "sl-endings", *rows, role="group", aria_label="Continuations", tabindex="0"),
     )

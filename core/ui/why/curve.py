@@ -76,7 +76,7 @@ def _chart(result: CurveResult, address: str) -> None:
     st.plotly_chart(drawn, key=key, on_select=clicked, selection_mode="points", config=_PLAIN, alt=_ALT)
     names = [words.short_cut_name(point.cut) for point in result.points]
     st.segmented_control(
-        "Click a point, or choose a cut, to read its continuations. The lines are Wilson's 95% intervals.",
+        "Click a point, or choose a cut, to read its continuations. Whiskers are Wilson's 95% intervals.",
         range(len(names)),
         format_func=names.__getitem__,
         required=True,
@@ -88,23 +88,6 @@ def _chart(result: CurveResult, address: str) -> None:
         st.html(html.div("", *map(html.quiet, cautions)))
     with st.expander("The curve as a table, and its rule"):
         st.html(chart.table(result) + html.quiet(words.RULE))
-
-
-def _stored(run: Run, curve: Curve, trial: Trial) -> None:
-    whose = "This trial is a continuation in another failure's curve. " * (curve.failure.id != trial.id)
-    safe_text.quiet(f"{whose}{curve.model} goes on {curve.samples} times from each cut. {jobs.kept_as(run)}")
-    job = held if isinstance(held := jobs.job_of(run), CurveJob) and held.curve == curve else None
-    if job and job.running:
-
-        def draw() -> None:
-            st.plotly_chart(chart.figure(result_of(curve, job.trials)), key="curve.live", config=_PLAIN, alt=_ALT)
-
-        jobs.watch(job, draw)
-        return
-    jobs.tell_unfinished(job)
-    result = result_of(curve, store().find(Filter(run=(run.name,))))
-    safe_text.note(words.takeaway(result), "unknown" if result.place is None else "false")
-    _chart(result, address_of(run, curve))
 
 
 def _offer(job: CurveJob, label: str, key: str) -> None:
@@ -142,17 +125,33 @@ def _resume(run: Run, curve: Curve) -> None:
         _offer(job, "Resume the curve", "curve.resume")
 
 
+def _stored(run: Run, curve: Curve, trial: Trial) -> None:
+    whose = "This trial is a continuation in another failure's curve. " * (curve.failure.id != trial.id)
+    safe_text.quiet(f"{whose}{curve.model} goes on {curve.samples} times from each cut. {jobs.kept_as(run)}")
+    job = held if isinstance(held := jobs.job_of(run), CurveJob) and held.curve == curve else None
+    if job and job.running:
+
+        def draw() -> None:
+            st.plotly_chart(chart.figure(result_of(curve, job.trials)), key="curve.live", config=_PLAIN, alt=_ALT)
+
+        jobs.watch(job, draw)
+        return
+    jobs.tell_unfinished(job)
+    result = result_of(curve, store().find(Filter(run=(run.name,))))
+    safe_text.note(words.takeaway(result), "unknown" if result.place is None else "false")
+    if run.origin == "live" and access.is_owner() and not jobs.any_running([run]):
+        with safe_text.errors():
+            _resume(run, curve)
+    _chart(result, address_of(run, curve))
+
+
 def show(trial: Trial, first_model: str | None) -> None:
     """`first_model` is the sidebar's."""
     held, shown = curves_about(trial, store().runs()), None
-    idle = not jobs.any_running([run for run, _ in held])
     if held:
         run, curve = _chosen(held)
         shown = address_of(run, curve)
         _stored(run, curve, trial)
-        if idle and run.origin == "live" and access.is_owner():
-            with safe_text.errors():
-                _resume(run, curve)
     else:
         safe_text.quiet(
             "The reply is cut before its first word, after that word and after each sentence. A model goes on from "
@@ -164,6 +163,6 @@ def show(trial: Trial, first_model: str | None) -> None:
         safe_text.quiet(
             "You see the recorded curves, and those that the owner has listed. Only the owner can start one."
         )
-    elif idle:
+    elif not jobs.any_running([run for run, _ in held]):
         with st.expander("Another curve") if held else st.container(gap="xsmall"), safe_text.errors():
             _form(trial, first_model, shown)
