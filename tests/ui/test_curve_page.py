@@ -5,6 +5,7 @@ import pytest
 from core.cli.main import main
 from core.grading.examples import typed
 from core.grading.grade import grade_reply
+from core.ui import showcase
 from tests.cli.test_curve import REPLY, continuing
 from tests.support.servers import until
 
@@ -18,6 +19,22 @@ def failure(store, endpoint):
         [trial := grade_reply(typed("primes", "9677"), REPLY, model="openai:small", origin="live", finish="stop")]
     )
     return trial
+
+
+def test_a_recorded_curve_is_one_choice_away(page):
+    shown = page("why", run="recorded-curves-granite")
+    assert "It was lost by the end of the first word" in shown.text
+    shown.widget("selectbox", "Stored curves").set_value("recorded-curves-granite.32")
+    assert "It was lost by the end of sentence 2" in shown.run().text
+
+
+def test_continuations_stay_out_of_pooled_rates_and_of_the_showcase(page, store, monkeypatch):
+    curves = {"recorded-curves-granite", "recorded-curves-smollm2"}
+    assert curves <= store.shipped().keys()
+    assert not curves & {*page("results").widget("multiselect", "Runs").value}
+    monkeypatch.setattr(showcase, "store", lambda: store)
+    monkeypatch.setattr(showcase, "recorded", lambda choice: tuple(store.find(choice)))
+    assert not curves & {trial.run for trial in showcase.showcase("flights")}
 
 
 def test_a_curve_is_started_stopped_and_resumed_and_its_link_lasts(page, endpoint, failure):
