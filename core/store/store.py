@@ -172,8 +172,9 @@ class Store:
     def run_sizes(self) -> dict[str | None, int]:
         return dict(self._rows(select(trials.c.run, func.count()).where(*self._where(ALL)).group_by(trials.c.run)))
 
-    def distinct(self, column: str) -> list[str]:
-        return sorted(value for (value,) in self._rows(select(trials.c[column]).where(*self._where(ALL)).distinct()))
+    def distinct(self, column: str, choice: Filter = ALL) -> list[str]:
+        query = select(trials.c[column]).where(*self._where(choice)).distinct()
+        return sorted(value for (value,) in self._rows(query))
 
     def models(self) -> list[str]:
         return self.distinct("model")

@@ -13,6 +13,7 @@ from ..analysis.series import short_name
 from ..conditions import label_of
 from ..datasets import DATASETS, title_of
 from ..errors import SnowlabError
+from ..records import CURVES
 from ..store.filters import Filter
 from ..views.trial.words import OUTCOMES
 from . import links, safe_text, trial_table
@@ -49,6 +50,9 @@ def _filters(choice: Filter) -> None:
     models = store().models()
     kinds = [*(kind for task in DATASETS.values() for kind in task.kinds), *store().false_kinds()]
     names = [short_name(model) for model in models]
+    # A curve forces another opening at each cut. Those are offered only when its run is chosen.
+    runs = (None, *choice.run, *(run.name for run in store().runs() if CURVES not in run.settings))
+    styles = store().distinct("style", Filter(run=runs))
     choices: list[tuple[str, str, Mapping[Any, str]]] = [
         ("run", "Run", {None: "(single trials)", **{run.name: run.name for run in store().runs()}}),
         (
@@ -63,7 +67,7 @@ def _filters(choice: Filter) -> None:
         ("needs_review", "Needs review", {True: "Yes", False: "No"}),
         ("inconclusive", "Inconclusive", _INCONCLUSIVE),
         ("kind", "Has a false claim of kind", {kind: kind.replace("_", " ") for kind in kinds}),
-        ("style", "Condition", {style: label_of(style) for style in store().distinct("style")}),
+        ("style", "Condition", {style: label_of(style) for style in styles}),
         ("judged_by", "Rests on", {basis: words.capitalize() for basis, words in BASES.items()}),
     ]
     columns = [*st.columns([3, 3, 2, 2, 2, 2, 2]), *st.columns([3, 3, 2, 2, 4, 2], vertical_alignment="bottom")]

@@ -37,6 +37,14 @@ def test_continuations_stay_out_of_pooled_rates_and_of_the_showcase(page, store,
     assert not curves & {trial.run for trial in showcase.showcase("flights")}
 
 
+def test_the_list_offers_a_curves_openings_only_within_its_run(page):
+    def conditions(**link):
+        return str(page("failures", **link).widget("multiselect", "Condition").options)
+
+    assert "Yes, there" not in conditions()
+    assert "Yes, there" in conditions(run="recorded-curves-granite")
+
+
 def test_a_curve_is_started_stopped_and_resumed_and_its_link_lasts(page, endpoint, failure):
     go, script = threading.Event(), endpoint.script
     endpoint.script = lambda *asked: go.wait(60) and script(*asked)

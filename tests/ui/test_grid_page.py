@@ -19,7 +19,8 @@ def failure(store):
 
 
 def cells(shown):
-    return re.findall(r'href="\./(\w+)\?trial=(\w+)"', "".join(one.proto.body for one in shown.app.get("html")))
+    grids = "".join(one.proto.body for one in shown.app.get("html") if 'class="sl-reruns"' in one.proto.body)
+    return re.findall(r'href="\./(\w+)\?trial=(\w+)"', grids)
 
 
 def test_it_opens_on_the_recorded_grid_whose_cells_open_their_trials(page, store):
