@@ -41,8 +41,8 @@ def test_the_list_offers_a_curves_openings_only_within_its_run(page):
     def conditions(**link):
         return str(page("failures", **link).widget("multiselect", "Condition").options)
 
-    assert "Yes, there" not in conditions()
-    assert "Yes, there" in conditions(run="recorded-curves-granite")
+    assert "path would be" not in conditions()
+    assert "path would be" in conditions(run="recorded-curves-granite")
 
 
 def test_a_curve_is_started_stopped_and_resumed_and_its_link_lasts(page, endpoint, failure):
