@@ -8,7 +8,7 @@ from collections.abc import Callable
 import typer
 
 from ..errors import SnowlabError
-from . import curve, files, fitting, grid, labels, mitigations, no_api, runs, serve, sweep, trials
+from . import collections, curve, files, fitting, grid, labels, mitigations, no_api, runs, serve, sweep, trials
 from .common import show
 from .help import Command
 
@@ -26,6 +26,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     *(curve.curve, grid.grid),
     *(labels.judge, labels.agreement),
     *(files.fetch, files.import_, files.export),
+    collections.collections,
     *(no_api.probe, no_api.questions, no_api.replies),
 )
 for command in _COMMANDS:

@@ -91,6 +91,19 @@ votes = Table(
     Column("choice", Integer, nullable=False),
 )
 
+collections = Table(
+    "collections",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("owner", String, nullable=False, index=True),
+    Column("name", String, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("changed", Float, nullable=False),
+    Column("imported", String),
+    Column("originals", Text, nullable=False),  # apart from the document, which anyone with the link may have
+    Column("document", Text, nullable=False),
+)
+
 # Counts are grouped by GROUPS and add up SUMS. One index holds both, so it answers alone and in order.
 # PostgreSQL allows an index 32 columns.
 GROUPS = (

@@ -33,6 +33,7 @@ _LAST_MENUS = {
         "runs": "Runs",
         "sweep": "Difficulty sweep",
         "labelling": "Labelling",
+        "collection": "Collections",
         "data": "Data",
     },
     "This site": {"access": "Sign in and limits"},

@@ -10,6 +10,7 @@ from ...grading.grade import pending
 from ...records import Trial
 from ...store.filters import Filter
 from .. import links, safe_text, shell
+from ..collection import adding
 from ..model_choice import download, models
 from ..published import shortcuts
 from ..showcase import guard_showcase
@@ -157,6 +158,7 @@ def show(task: str) -> None:
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         if stage.trial and stage.trial.answered:
             _onward(stage, stage.trial, choices)
+            adding.trial(stage.trial)
     shortcuts.show(task)
     if below := getattr(parts_of(task), "below", None):
         below(stage, choices)

@@ -7,6 +7,7 @@ from ...engine.live import Scene
 from ...views.trial import steps
 from ...views.trial.words import verdict
 from .. import links, safe_text, shell
+from ..collection import adding
 from ..state import store
 
 
@@ -26,3 +27,4 @@ def show(task: str) -> None:
     left.html(steps.claims_step(trial))
     right.html(steps.asked_step(Scene(trial)))
     st.page_link(shell.page("failures"), label="All its trials", icon=":material/list:", query_params={"task": task})
+    adding.trial(trial)

@@ -11,6 +11,7 @@ from ...views.html import div
 from ...views.trial import steps
 from ...views.trial.words import headline
 from .. import links, safe_text
+from ..collection import adding
 from ..dataset_page.parts import question_fields
 from ..dataset_page.scene import picture
 from ..model_choice import download, models
@@ -89,6 +90,7 @@ def _question(bench: Experiment, view: str) -> None:
             given = {name: st.query_params.get_all(name) for name in st.query_params if name != "question"}
             cure = {"cure": mitigations.chosen()} if view == "cures" else {}
             sharing.copy_link("interventions", {**given, "trial": shown.id, "view": view, **cure}, trial=shown)
+            adding.trial(shown)
 
 
 def show() -> None:

@@ -15,6 +15,7 @@ from ...store.store import Store
 from ...views.interventions.scoreboard import beam_summary, scoreboard
 from ...views.trial import conditions as cures
 from .. import safe_text
+from ..collection import adding
 from ..showcase import recorded
 from ..site import access, sharing
 from ..state import store
@@ -61,6 +62,7 @@ def show() -> None:
             )
             trials = _trials(run)
             sharing.copy_link("interventions", {"view": "scoreboard", "run": run})
+            adding.scoreboard(trials, run)
             st.download_button(
                 "Failures for fine-tuning",
                 partial(_for_fine_tuning, store(), run),

@@ -9,6 +9,7 @@ from ...analysis.series import Series, labels
 from ...datasets import title_of, twin_of
 from ...engine.comparing import compare_cells
 from .. import safe_text, trial_table
+from ..collection import adding
 from ..state import store
 
 
@@ -63,6 +64,8 @@ def show(chosen: list[Cell]) -> dict[str, str]:
     pairs = [(a, b) for a in firsts for b in seconds if (a.task, a.baseline) == (b.task, b.baseline)]
     if not pairs:
         safe_text.note("These two have no task in common.")
+    else:
+        adding.comparison(pairs, two)
     for first, second in pairs:
         _pair(first, second)
     return two

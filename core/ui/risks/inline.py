@@ -7,6 +7,7 @@ from ...analysis.design import Formula
 from ...engine.studies import factors_of
 from ...records import Example
 from .. import safe_text, shell
+from ..collection import adding
 from . import chart, sliders
 from .choices import Choices, plain_labels, shipped_runs
 from .link import Link
@@ -18,6 +19,8 @@ def _fit(choices: Choices, reach: sliders.Reach, given: Link, example: Example, 
     fitted = sliders.refit(choices, reach, link := given.fork())
     chart.show(fitted, link, factors_of(example))
     beside.page_link(shell.page("risks"), label="The full fit", icon=":material/tune:", query_params=link.params)
+    with beside:
+        adding.fit(fitted, link.params)
 
 
 def show(task: str, example: Example) -> None:

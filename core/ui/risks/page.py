@@ -10,6 +10,7 @@ from ...errors import SnowlabError
 from ...views.html import div, note
 from ...views.risks import findings, fits
 from .. import safe_text
+from ..collection import adding
 from ..site import sharing
 from . import chart, sliders, toy, what_if
 from .choices import Choices, choose
@@ -65,6 +66,8 @@ def _fit(view: str, choices: Choices, reach: sliders.Reach, given: Link, beside:
     if link.params["data"] != [UPLOAD]:  # an upload is not kept, so a link could not show it
         with beside:
             sharing.copy_link("risks", link.params)
+    with beside:
+        adding.fit(fitted, None if link.params["data"] == [UPLOAD] else link.params)
 
 
 def show() -> None:

@@ -2,6 +2,7 @@
 
 /present?step=NAME            the tour
 /present?trial=ID             one trial, in four beats
+/present?collection=ID        a collection, as a lesson
 /present?page=NAME&query=Q    any other link, as a QR code
 """
 
@@ -15,6 +16,7 @@ from ...records import Trial
 from ...store.rooms import Poll
 from ...views.html import div, tag
 from .. import shell
+from ..collection import lesson
 from ..site import sharing
 from ..state import store
 from . import deck, room
@@ -76,6 +78,8 @@ def show() -> None:
         raise SnowlabError("The link names a trial that is not on this server.")
     if trial:
         _trial(trial)
+    elif "collection" in params:
+        lesson.show()
     elif "page" in params:
         _poster(params["page"])
     else:

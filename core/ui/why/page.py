@@ -12,6 +12,7 @@ from ...store.filters import Filter
 from ...views import html
 from ...views.trial.words import headline, provenance, verdict
 from .. import links, safe_text, shell
+from ..collection import adding
 from ..model_choice import download, models
 from ..site import access, sharing
 from ..state import store
@@ -87,6 +88,7 @@ def _heading(trial: Trial) -> None:
         failures = {"outcome": "wrong"}
         st.page_link(shell.page("failures"), label="Choose another", icon=":material/list:", query_params=failures)
         sharing.copy_link("why", this | {name: st.query_params[name] for name in _LINKED if name in st.query_params})
+        adding.trial(trial)
         _others()
 
 

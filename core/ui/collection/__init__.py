@@ -1,0 +1,1 @@
+"""The Collections page, the control that adds to one, and its lesson."""
