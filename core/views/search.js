@@ -46,6 +46,8 @@ function pill(pen, { x, y }, words, colour, size) {
 }
 
 const beats = (since) => (performance.now() - since) / PACE;
+// Earlier struck steps recede, so that a long search stays legible. A misjudged one never does.
+const receded = (leg) => !leg.caption && [...legs.values()].slice(0, -3).includes(leg);
 const within = (share) => Math.max(0, Math.min(1, share));
 
 graph.on("beforeDrawing", (pen) => {
@@ -55,7 +57,7 @@ graph.on("beforeDrawing", (pen) => {
     const [before, tip] = points.slice(-2), turn = Math.atan2(tip.y - before.y, tip.x - before.x), head = struck ? 13 : 19;
     const colour = COLOURS[leg.holds], faded = leg.state === "abandoned" ? 1 - 0.72 * within(beats(leg.changed)) : 1;
     pen.save();
-    Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: struck ? 3 : 7, globalAlpha: struck ? 0.75 : faded });
+    Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: struck ? 3 : 7, globalAlpha: struck ? (receded(leg) ? 0.25 : 0.9) : faded });
     pen.setLineDash(struck ? [8, 7] : []);
     pen.beginPath();
     for (const p of points) if (Math.hypot(p.x - tip.x, p.y - tip.y) > head * 0.7) pen.lineTo(p.x, p.y);
@@ -70,7 +72,7 @@ graph.on("beforeDrawing", (pen) => {
 graph.on("afterDrawing", (pen) => {
   for (const leg of legs.values()) {
     if (beats(leg.born) < 1.2) continue;
-    if (leg.state === "rejected") pill(pen, leg.badge, "No", "#334155", 17 + 16 * (1 - within(beats(leg.born) - 1.2)));
+    if (leg.state === "rejected") pill(pen, leg.badge, "No", "#334155", (receded(leg) ? 10 : 17) + 16 * (1 - within(beats(leg.born) - 1.2)));
     if (leg.caption) pill(pen, { x: leg.badge.x, y: leg.badge.y + 27 }, leg.caption, "#b45309", 14);
   }
 });

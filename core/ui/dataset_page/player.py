@@ -12,7 +12,7 @@ from .. import safe_text
 
 MOVE = "move"
 _PLAYING = "playing search"
-_SECONDS = 1.4  # for each move
+_SECONDS = 1.4  # for each step. A dead end takes less
 
 
 @dataclass
@@ -84,7 +84,8 @@ def show(trial: Trial, *, fresh: bool = False) -> None:
     @st.fragment(run_every=_SECONDS / 4 if _playing(trial) else None)
     def frame() -> None:
         if (playing := _playing(trial)) and time.monotonic() >= playing.due:
-            playing.at, playing.due = playing.at + 1, time.monotonic() + _SECONDS * 0.9
+            back = any(move.result == "abandoned" for move in moves_of(trial)[playing.at : playing.at + 1])
+            playing.at, playing.due = playing.at + 1, time.monotonic() + _SECONDS * (0.4 if back else 0.9)
             if playing.at >= _end(trial):
                 reset()
                 st.rerun()
