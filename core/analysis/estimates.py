@@ -28,6 +28,13 @@ class Estimate:
     def __str__(self) -> str:
         return "n/a" if self.value is None else f"{self.value:.1%} ({self.fraction}; {self.interval})"
 
+    def as_row(self) -> dict[str, object]:
+        """Flat, for a table of a figure's data."""
+        k, n = self.counts[0] if len(self.counts) == 1 else (None, None)
+        least, most = self.bounds or (None, None)
+        interval = {"value": self.value, "low": self.low, "high": self.high, "k": k, "n": n}
+        return interval | {"least_after_review": least, "most_after_review": most}
+
     def as_json(self) -> dict[str, object]:
         counts = [{"k": k, "n": n} for k, n in self.counts]
         bounds = dict(zip(("least", "most"), self.bounds, strict=True)) if self.bounds else {}

@@ -73,7 +73,7 @@ def import_(
     raise typer.Exit(int(bool(intake.rejected)))
 
 
-def export(name: RunName, file: Annotated[Path, typer.Argument(help="Ends in .jsonl, .csv or .html.")]) -> None:
+def export(name: RunName, file: Annotated[Path, typer.Argument(help="Ends in .jsonl, .csv, .html or .tex.")]) -> None:
     """Write a run to a file."""
     from ..views.results import exports
 

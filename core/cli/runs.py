@@ -276,6 +276,13 @@ def _compare(store: "Store", first: list["Cell"], second: list["Cell"], as_json:
                     show(f"  {word:<7}{trial.id}  {headline(trial.task, trial.question)}")
 
 
+def _print_methods(store: "Store", name: str) -> None:
+    from ..views.results.methods import methods
+
+    told = methods(store, store.run(name))
+    show("\n".join(filter(None, ["Methods", told.paragraph, told.about_command, told.command])))
+
+
 def report(
     name: RunName,
     against: Annotated[
@@ -283,21 +290,27 @@ def report(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Print a run's rates, with counts and 95% intervals."""
+    """Print a run's rates, with counts and 95% intervals, and then its methods."""
     from ..analysis.rates import PAPER_RECIPES, cells
     from ..datasets import twin_of
     from ..engine.audit import audit_of
     from ..engine.comparing import with_fates
+    from ..views.results.methods import methods
 
     store = full_store()
     found = cells(store.counts(Filter(run=(store.run(name).name,))))
     if against:
         _compare(store, found, cells(store.counts(Filter(run=(store.run(against).name,)))), as_json)
+        for one in () if as_json else dict.fromkeys((name, against)):
+            show("")
+            _print_methods(store, one)
         return
     audited = audit_of(store, name)
+    told = methods(store, store.run(name)) if as_json else None
     for cell in with_fates(store, found):
-        if as_json:
-            show(json.dumps({**cell.as_json(), "reader_audit": audited and audited.as_json()}))
+        if told:
+            more = {"reader_audit": audited and audited.as_json(), "methods": told.paragraph, "command": told.command}
+            show(json.dumps(cell.as_json() | more))
             continue
         if not cell.on_snowball_task:
             _print_cell(f"{twin_of(cell.task)}s, the baseline" if cell.baseline else "all questions", cell)
@@ -309,6 +322,9 @@ def report(
             _print_cell("all questions", cell)
     if audited and not as_json:
         _print_audit(audited)
+        show("")
+    if not as_json:
+        _print_methods(store, name)
 
 
 def regrade(

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..records import Run, Trial
@@ -39,6 +39,7 @@ CSV_LEAVES_OUT = (
     "probes, labels, corrections, comments, audits, earlier turns, a mitigation's "
     "steps, token probabilities and settings"
 )
+_UTF8_MARK = "\ufeff"  # tells Excel the encoding
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 
 
@@ -62,16 +63,24 @@ def from_cell(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def csv_lines(trials: Iterable[Trial]) -> Iterator[str]:
-    def line(cells: Iterable[Any]) -> str:
-        out = io.StringIO()
-        csv.writer(out, quoting=csv.QUOTE_ALL).writerow(map(to_cell, cells))
-        return out.getvalue()
+def _line(cells: Iterable[Any]) -> str:
+    out = io.StringIO()
+    csv.writer(out, quoting=csv.QUOTE_ALL).writerow(map(to_cell, cells))
+    return out.getvalue()
 
+
+def csv_of(rows: Iterable[Mapping[str, object]]) -> str:
+    """Any rows, with a column for each name that one of them has."""
+    held = list(rows)
+    header = list(dict.fromkeys(name for row in held for name in row))
+    return "".join([_UTF8_MARK, _line(header), *(_line(map(row.get, header)) for row in held)])
+
+
+def csv_lines(trials: Iterable[Trial]) -> Iterator[str]:
     header = [*_COLUMNS, "claims", "false_claims", "rejected_claims", "needs_review", *_LATER_COLUMNS]
-    yield "\ufeff" + line(header)  # the mark tells Excel it is UTF-8
+    yield _UTF8_MARK + _line(header)
     for trial in trials:
         groups = trial.claims, trial.false_claims, [claim for claim in trial.claims if claim.rejected]
         listed = ("; ".join(f"{claim.kind}({', '.join(claim.about)})" for claim in claims) for claims in groups)
         first, later = ([getattr(trial, column) for column in columns] for columns in (_COLUMNS, _LATER_COLUMNS))
-        yield line([*first, *listed, trial.needs_review, *later])
+        yield _line([*first, *listed, trial.needs_review, *later])

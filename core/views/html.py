@@ -1,10 +1,12 @@
 """HTML in which every value is escaped, unless it is itself HTML that was made here."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from markupsafe import Markup, escape
 
+Rows = Iterator[dict[str, object]]  # a figure's data, with one observation a row
 SIGNS = {"true": "✓", "false": "✗", "unknown": "?", "doubt": "◇", "suggested": "≈", "snowball": "❄", "plain": ""}
 
 

@@ -3,12 +3,14 @@
 from typing import Any
 
 import plotly.graph_objects as go
+from markupsafe import Markup
 
 from ..analysis.estimates import Estimate
 from ..analysis.series import short_name
 from ..datasets import get_dataset
 from ..engine.sweep import Sweep
 from ..engine.sweep_result import SweepResult
+from . import html
 from .results.bars import CLEAR
 from .results.figures import plain_text
 
@@ -75,6 +77,18 @@ def rows(result: SweepResult) -> list[list[object]]:
         [f"{level.value:,}", str(level.errors), str(level.snowballs), f"{level.unclear:,}"] for level in result.levels
     ]
     return [[axis_of(result.sweep), "Wrong", "Snowballed, of the wrong", "No clear answer"], *body]
+
+
+def table(result: SweepResult) -> Markup:
+    header, *body = rows(result)
+    return html.table(header, body)
+
+
+def chart_rows(result: SweepResult) -> html.Rows:
+    for level in result.levels:
+        about = {"task": result.sweep.task, "model": result.sweep.model, "setting": result.sweep.setting}
+        for name, estimate in ("error_rate", level.errors), ("snowball_rate", level.snowballs):
+            yield {**about, "level": level.value, "measure": name, **estimate.as_row(), "unclear": level.unclear}
 
 
 def _trace(name: str, points: dict[int, Estimate], shift: float, colour: str, symbol: str, dash: str) -> go.Scatter:

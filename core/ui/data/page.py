@@ -16,7 +16,7 @@ from ..site import access
 from ..state import store
 from . import file_choices, round_trip
 
-_KIND_LABELS = {"jsonl": "JSONL, whole", "csv": "CSV", "html": "HTML report"}
+_KIND_LABELS = {"jsonl": "JSONL, whole", "csv": "CSV", "html": "HTML report", "tex": "LaTeX tables"}
 _ZIPPED_FROM = 5_000  # trials: Streamlit holds a download in memory
 _SINGLE = " single trials"  # no run's name starts with a space
 
@@ -95,7 +95,7 @@ def _export() -> None:
         large = store().run_sizes().get(run, 0) >= _ZIPPED_FROM
         stem = "".join(c if c.isalnum() else "-" for c in name.strip())
         for kind, mime in KINDS.items():
-            file, packed = f"{stem}.{kind}", large and kind != "html"
+            file, packed = f"{stem}.{kind}", large and kind in ("jsonl", "csv")
             st.download_button(
                 _KIND_LABELS[kind],
                 partial(_written, store(), run, kind, file if packed else None),

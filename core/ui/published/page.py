@@ -6,7 +6,7 @@ from ...datasets import DATASETS, title_of
 from ...engine.published import error_rates, lacking
 from ...files.fetch import sources_of_replies
 from ...views.results.published import KEY, rates_by_model
-from .. import links, safe_text
+from .. import downloads, links, safe_text
 from ..state import store
 from . import download, shortcuts
 
@@ -47,4 +47,5 @@ def show() -> None:
     for name in tasks:
         if of_task := [row for row in rows if row.cell.task == name]:
             st.header(title_of(name), anchor=False)
-            st.html(rates_by_model(of_task, links.failures_address))
+            rates = rates_by_model(of_task, links.failures_address)
+            downloads.table(rates, f"{title_of(name)}: error rates of published replies", KEY, without=["Failures"])

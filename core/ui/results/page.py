@@ -1,6 +1,7 @@
 """The Results page."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,9 +13,9 @@ from ...engine.comparing import filter_of, with_fates
 from ...store.filters import Filter
 from ...views.html import div, note, quiet
 from ...views.results import figures
-from ...views.results.rates import CLEAN_KEY, KEY, rates_table
+from ...views.results.rates import CLEAN_KEY, KEY, RATES_KEY, rates_table
 from ...views.results.review import review_summary
-from .. import links, safe_text
+from .. import downloads, links, safe_text
 from ..site import access, sharing
 from ..state import store
 from . import comparison
@@ -31,7 +32,6 @@ _VIEWS = {
 _ALL_TASKS = ("hallucinated", "rates", "compare")  # the other views are Zhang et al.'s
 _QUESTIONS = {"paper": "The papers' recipes", "all": "All questions"}
 _ACROSS = 3  # charts in a row
-_PLAIN = {"displayModeBar": False}
 
 
 def _linked(label: str, name: str, options: dict[str, str], default: str) -> str:
@@ -98,12 +98,15 @@ def _figure(number: int, chosen: list[Cell]) -> None:
     for column, task in zip(columns, tasks, strict=False):
         bars = figures.bars(number, task, chosen)
         column.markdown(f"**{title_of(task)}**")
-        event = column.plotly_chart(
+        event = downloads.chart(
             figures.bar_figure(bars),
+            f"figure {number} {task}",
+            partial(figures.bar_rows, task, bars),
+            legend=[KEY, *(f"† {words}" for bar in bars for words in bar.notes)],
+            place=column,
             key=f"figure.{number}.{task}.{st.session_state.get('jumps', 0)}",
             on_select="rerun",
             selection_mode="points",
-            config=_PLAIN,
             alt=f"Wrong answers and snowballs on {task}. All rates has the same numbers as a table.",
         )
         notes = [
@@ -119,23 +122,28 @@ def _figure(number: int, chosen: list[Cell]) -> None:
 
 
 def _rates(chosen: list[Cell]) -> None:
-    safe_text.quiet("Under each rate are its counts and its 95% interval.")
+    safe_text.quiet(RATES_KEY)
     chosen = with_fates(store(), chosen)
     for task in _tasks(chosen):
         st.header(title_of(task), anchor=False)
-        st.html(rates_table([cell for cell in chosen if cell.task == task], links.failures_address))
+        rates = rates_table([cell for cell in chosen if cell.task == task], links.failures_address)
+        downloads.table(rates, f"{title_of(task)}: rates", RATES_KEY)
 
 
 def _tables(chosen: list[Cell]) -> None:
-    safe_text.quiet(
-        "Each cell has a rate, its counts and its 95% interval. "
-        "Errors are graded as in the paper: a direct reply by its first word. Snowballs are among wrong answers. "
-        "Ours rest on ground truth."
-    )
+    safe_text.quiet(figures.TABLE_KEY)
     for number, table in figures.TABLES.items():
         figure, notes = figures.table_figure(number, chosen)
         st.header(f"Table {number}. {table.title}", anchor=False)
-        st.plotly_chart(figure, key=f"table.{number}", config={**_PLAIN, "staticPlot": True})
+        downloads.chart(
+            figure,
+            table.title,
+            partial(figures.table_rows, number, chosen),
+            legend=[figures.TABLE_KEY, *(f"† {words}" for words in notes)],
+            as_table=partial(figures.paper_table, number, chosen),
+            key=f"table.{number}",
+            config={"staticPlot": True},
+        )
         ours = [cell for cell in chosen if table.ours(cell.series)]
         review = review_summary(ours, (figures.rate_in(number),), links.failures_address)
         st.html(div("", review, *(quiet(f"† {words}") for words in notes)))
@@ -149,12 +157,15 @@ def _hallucinated(chosen: list[Cell]) -> None:
         column = min(heights, key=heights.__getitem__)
         heights[column] += len(own) + 2
         column.header(title_of(task), anchor=False)
-        event = column.plotly_chart(
+        event = downloads.chart(
             figures.clean_figure(own),
+            f"hallucinations {task}",
+            partial(figures.clean_rows, own),
+            legend=[CLEAN_KEY],
+            place=column,
             key=f"clean.{task}.{st.session_state.get('jumps', 0)}",
             on_select="rerun",
             selection_mode="points",
-            config=_PLAIN,
             alt=f"Right answers and clean replies on {task}. All rates has the same numbers as a table.",
         )
         if review := review_summary(own, ("accuracy", "clean_rate"), links.failures_address):

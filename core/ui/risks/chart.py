@@ -1,6 +1,7 @@
 """The curves, and the trials of the point that was clicked."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
@@ -9,7 +10,7 @@ from ...analysis.curves import observed
 from ...engine.findings import Finding
 from ...views.html import div
 from ...views.risks import curves, findings
-from .. import safe_text, trial_table
+from .. import downloads, safe_text, trial_table
 from ..state import store
 from .link import Link
 
@@ -50,6 +51,9 @@ def show(fitted: Sequence[Finding], link: Link, here: Mapping[str, object] | Non
     notes = findings.notes(fitted) + findings.reported(fitted[0].study.paper)
     drawn += [] if chosen else [notes]  # an open bin's trials come first
     _MOUNT(key=key, data={"html": str(div("" if here is None else "sl-compact", *drawn))}, on_bin_change=clicked)
+    if any(found.fit for found in fitted):
+        name = f"{fitted[0].study.task or 'table'} {fitted[0].formula.outcome} curves"
+        downloads.offer(name, partial(curves.printed, fitted, here), partial(curves.rows, fitted))
     for found in fitted if chosen and fitted[0].study.task else ():
         for factor in found.fit.design.factors if found.fit else ():
             _trials(found, factor, chosen)

@@ -1,6 +1,7 @@
 """Refits on every change, and draws one view of the result."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -9,7 +10,7 @@ from ...engine.findings import Finding
 from ...errors import SnowlabError
 from ...views.html import div, note
 from ...views.risks import findings, fits
-from .. import safe_text
+from .. import downloads, safe_text
 from ..collection import adding
 from ..site import sharing
 from . import chart, sliders, toy, what_if
@@ -24,7 +25,6 @@ _VIEWS = {
     "what_if": "What if",
     "toy": "Why raw rates mislead",
 }
-_PLAIN = {"displayModeBar": False}
 
 
 def _view(view: str, fitted: Sequence[Finding], reach: sliders.Reach, link: Link) -> None:
@@ -33,14 +33,23 @@ def _view(view: str, fitted: Sequence[Finding], reach: sliders.Reach, link: Link
         return
     st.html(findings.legend(fitted))
     results = {found.label: found.fit for found in fitted}
+    name = f"{fitted[0].study.task or 'table'} {fitted[0].formula.outcome}" if fitted else ""
     if any(results.values()) and view == "coefficients":
         if paper := fitted[0].study.paper:
-            st.html(findings.paper_table(fitted, paper))
+            downloads.table(findings.paper_table(fitted, paper), f"{name}: coefficients", fits.STARS)
         for column, marginal in zip(st.columns(2), (False, True), strict=True):
-            column.plotly_chart(fits.forest_figure(results, marginal=marginal), key=f"forest.{marginal}", config=_PLAIN)
+            downloads.chart(
+                fits.forest_figure(results, marginal=marginal),
+                f"{name} {'change in risk' if marginal else 'odds ratios'}",
+                partial(fits.coefficient_rows, results),
+                place=column,
+                key=f"forest.{marginal}",
+            )
         st.html(fits.coefficient_table({label: fit for label, fit in results.items() if fit}))
+        downloads.offer(f"{name}: logistic regression", as_table=partial(findings.regression_table, fitted))
     elif any(results.values()) and view == "calibration":
-        st.plotly_chart(fits.calibration_figure(results), key="calibration", config=_PLAIN)
+        rows = partial(fits.calibration_rows, results)
+        downloads.chart(fits.calibration_figure(results), f"{name} calibration", rows, key="calibration")
         safe_text.quiet(
             "Points on the diagonal agree with the fit. They are the rows that it was fitted to, which flatters it."
         )

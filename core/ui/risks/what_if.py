@@ -12,7 +12,7 @@ from ...engine.findings import Finding
 from ...views.html import div, quiet, table, tag
 from ...views.risks.factors import meaning, spoken
 from ...views.risks.findings import unseen
-from .. import shell
+from .. import downloads, shell
 from .link import Link
 from .sliders import Reach, Span, slider_label
 
@@ -63,7 +63,9 @@ def show(fitted: Sequence[Finding], reach: Reach, link: Link) -> None:
         st.html(tag("b", "", "Describe a question"))
         values = _described(fitted[0].study.task, list(fits.values()), reach, link)
     rows = [[label, _risk(fit, values)] for label, fit in fits.items()]
-    right.html(table(["Model", f"Predicted risk: {fitted[0].formula.outcome}"], rows))
+    with right:
+        asked = f"For a question with {', '.join(f'{name} {value}' for name, value in values.items())}."
+        downloads.table(table(["Model", f"Predicted risk: {fitted[0].formula.outcome}"], rows), "Predicted risk", asked)
     name = fitted[0].study.task
     if (
         name

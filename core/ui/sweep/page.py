@@ -1,5 +1,7 @@
 """One sweep, with its chart and its failures. The address names the sweep and the level."""
 
+from functools import partial
+
 import streamlit as st
 
 from ...datasets import title_of
@@ -11,13 +13,12 @@ from ...records import Run
 from ...store.filters import Filter
 from ...views import html
 from ...views import sweep as view
-from .. import links, safe_text, shell, trial_table
+from .. import downloads, links, safe_text, shell, trial_table
 from ..model_choice import download, models
 from ..site import access, sharing
 from ..state import store
 from . import form
 
-_PLAIN = {"displayModeBar": False}
 _ALT = "Error and snowball rates at each level of difficulty. The table of rates has the same numbers."
 
 
@@ -60,7 +61,9 @@ def _watch(job: SweepJob) -> None:
         if access.is_owner():
             st.button("Stop", icon=":material/stop:", on_click=access.confirmed(job.stop.set))
     if (result := result_of(job.sweep, job.trials)).levels:
-        st.plotly_chart(view.figure(result), key="sweep.live", config=_PLAIN, alt=_ALT)
+        downloads.chart(
+            view.figure(result), f"sweep {job.name}", partial(view.chart_rows, result), key="sweep.live", alt=_ALT
+        )
 
 
 def _chart(run: Run, result: SweepResult) -> None:
@@ -70,12 +73,19 @@ def _chart(run: Run, result: SweepResult) -> None:
         for point in st.session_state[key].selection.points[:1]:
             links.write({"run": [run.name], "level": [str(result.sweep.levels[round(point["x"])])]})
 
-    st.plotly_chart(view.figure(result), key=key, on_select=clicked, selection_mode="points", config=_PLAIN, alt=_ALT)
+    downloads.chart(
+        view.figure(result),
+        f"sweep {run.name}",
+        partial(view.chart_rows, result),
+        key=key,
+        on_select=clicked,
+        selection_mode="points",
+        alt=_ALT,
+    )
     said = "Bars are Wilson's 95% intervals. Click a point to list its level's failures."
     st.html(html.div("", *map(html.quiet, [said, *view.notes(result)])))
     with st.expander("The rates as a table"):
-        header, *rows = view.rows(result)
-        st.html(html.table(header, rows))
+        downloads.table(view.table(result), f"Sweep {run.name}", view.takeaway(result), *view.notes(result))
 
 
 def _failures(run: Run, result: SweepResult) -> None:

@@ -9,10 +9,11 @@ from ...files.export import CSV_LEAVES_OUT, csv_lines, jsonl_lines
 from ...store.filters import Filter
 from ...store.store import Store
 
-KINDS = {"jsonl": "application/jsonl", "csv": "text/csv", "html": "text/html"}
+KINDS = {"jsonl": "application/jsonl", "csv": "text/csv", "html": "text/html", "tex": "application/x-tex"}
 LEFT_OUT = {
     "csv": f"CSV leaves out {CSV_LEAVES_OUT}, so grades that rest on those do not come back when it is imported.",
     "html": "The HTML report shows rates and some of the wrong answers, and cannot be imported.",
+    "tex": "The LaTeX file holds the run's tables and methods, and cannot be imported.",
 }
 
 
@@ -25,6 +26,10 @@ def export(store: Store, run: str | None, kind: str) -> Iterable[str]:
         from .report import html_report
 
         return [html_report(store, record)]
+    if kind == "tex":
+        from .run_tables import latex_report
+
+        return latex_report(store, record)
     trials = store.find(Filter(run=(run,)))
     if kind == "csv":
         return csv_lines(trials)

@@ -8,6 +8,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 import plotly.graph_objects as go
+from markupsafe import Markup
 
 from ...analysis.estimates import Estimate
 from ...analysis.rates import Cell, cell_label
@@ -16,12 +17,19 @@ from ...analysis.shares import Bias
 from ...analysis.zhang import Published, published
 from ...conditions import name_of
 from ...datasets import DATASETS, snowball_tasks, title_of
+from .. import html
+from ..html import Rows, div, quiet
 from .bars import CLEAR, Bars, paired_bars
 from .rates import caution_on
 from .review import counts_in_words, reach_in_words
 
 _WRONG, _SNOWBALL, _PAPER, _RULE = "#f87171", "#7c3aed", "#94a3b8", "rgba(128,140,160,0.3)"
 _RIGHT, _CLEAN = "#4ade80", "#15803d"
+TABLE_KEY = (
+    "Each cell has a rate, its counts and its 95% interval. "
+    "Errors are graded as in the paper: a direct reply by its first word. Snowballs are among wrong answers. "
+    "Ours rest on ground truth."
+)
 
 
 class Slice(NamedTuple):
@@ -138,6 +146,23 @@ def bar_figure(rows: list[Bar]) -> go.Figure:
     )
 
 
+def bar_rows(task: str, rows: list[Bar]) -> Rows:
+    for bar in rows:
+        rates = {"error_rate": bar.errors, "snowball_share": bar.share, "snowball_rate": bar.snowballs}
+        for name, estimate in rates.items():
+            about = {"failed": bar.cell and bar.cell.failed, "note": " ".join(bar.notes)}
+            yield {"task": task, "series": bar.label, "measure": name, **estimate.as_row(), **about}
+
+
+def clean_rows(cells: list[Cell]) -> Rows:
+    names = labels(cell.series for cell in cells)
+    for cell in cells:
+        for name in ("accuracy", "clean_rate") if cell.has_answers else ("clean_rate",):
+            about = {"failed": cell.failed, "undecided": cell.undecided, "rests_on": cell.rests_on}
+            measure = {"measure": name, **cell.rates[name].as_row()}
+            yield {"task": cell.task, "series": cell_label(cell, names), **measure, **about}
+
+
 def clean_figure(cells: list[Cell]) -> go.Figure:
     """One task. Trace 0 is the right answers and trace 1 the clean replies; a point's index is its cell's."""
     names, captions = labels(cell.series for cell in cells), []
@@ -193,8 +218,8 @@ def rate_in(table: int) -> str:
     return "snowball_rate" if table % 2 else "paper_error_rate"
 
 
-def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
-    """The table, and the notes that its daggers point to. Averages are plain means over tasks, as the paper's are."""
+def _entries(number: int, cells: list[Cell]) -> tuple[list[str], list[tuple[str, list[_Entry]]]]:
+    """The tasks, and a row for each series."""
     chosen, errors = TABLES[number], number % 2 == 0
     tasks = tasks_to_show([cell for cell in cells if chosen.ours(cell.series)])
     rows: list[tuple[str, list[_Entry]]] = []
@@ -207,6 +232,28 @@ def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
         measure, name = (row.error_rate, "error") if errors else (row.snowball_rate, "snowball")
         entries = [_Entry(measure(t), row.misprint(t, name)) if t in row.tasks else _Entry() for t in tasks]
         rows.append((_paper_label(row), entries))
+    return tasks, rows
+
+
+def paper_table(number: int, cells: list[Cell]) -> Markup:
+    """As `table_figure`, in HTML. An entry's words are made of numbers and our own tags alone."""
+    tasks, rows = _entries(number, cells)
+    body: list[list[object]] = [[label, *(Markup(str(e)) for e in row), Markup(_average(row))] for label, row in rows]
+    notes = [quiet(f"† {entry.note}") for _, row in rows for entry in row if entry.note]
+    return div("", html.table(["Model", *map(title_of, tasks), "Average"], body), quiet(TABLE_KEY), *notes)
+
+
+def table_rows(number: int, cells: list[Cell]) -> Rows:
+    tasks, rows = _entries(number, cells)
+    for label, entries in rows:
+        for task, (estimate, note, _, _) in zip(tasks, entries, strict=True):
+            if estimate:
+                yield {"task": task, "series": label, "measure": rate_in(number), **estimate.as_row(), "note": note}
+
+
+def table_figure(number: int, cells: list[Cell]) -> tuple[go.Figure, list[str]]:
+    """The table, and the notes that its daggers point to. Averages are plain means over tasks, as the paper's are."""
+    tasks, rows = _entries(number, cells)
     body = []
     for label, entries in rows:
         name = "<br>".join(plain_text(line) for line in wrap(label, 44, max_lines=2, placeholder="…"))

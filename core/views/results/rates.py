@@ -34,6 +34,7 @@ CLEAN_KEY = (
     "Solid bars are right answers, among clear answers. Hatched bars are replies with nothing wrong in them, among "
     "those that could be decided; the rest of those hallucinated. Lines are 95% intervals."
 )
+RATES_KEY = "Under each rate are its counts and its 95% interval."
 _NEED_REVIEW = (
     "The reader is in doubt. They count as read, unless a gold answer could not be matched. "
     "“After review” is the least and most a rate could be"

@@ -21,6 +21,7 @@ from ..labelling import audit
 from ..trial import steps
 from ..trial.words import verdict
 from . import figures
+from .methods import methods
 from .rates import CLEAN_KEY, KEY, rates_table
 from .review import review_summary
 
@@ -91,4 +92,7 @@ def html_report(store: Store, record: Run | None) -> str:
     elif comparable:
         body.append(note("These questions are not Zhang et al.'s, so their counts are not like for like.", "unknown"))
     body += [*(_beside_the_paper(as_paper or comparable) if comparable else ()), *_failures(store, run)]
+    told = methods(store, record)
+    body += [tag("h2", "", "Methods"), tag("p", "sl-text", told.paragraph), tag("p", "", told.about_command)]
+    body += [tag("pre", "sl-text", told.command)] if told.command else []
     return document(title, div("", *body), get_plotlyjs())

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from ...analysis.curves import Bin, curve, observed, written
 from ...engine.findings import Finding
-from ..html import div, quiet, span, tag
+from ..html import Rows, div, quiet, span, tag
 from .factors import meaning, spoken
 from .fits import look, sentence
 
@@ -151,7 +151,24 @@ def panels(findings: Sequence[Finding], here: Mapping[str, object] | None = None
     about += "A line is the fit, averaged over the other factors."
     if (twins := findings[0].study.twins) and any(found.baseline for found in findings):
         about += f" The dashed line is the rate on the {twins.twin} twins."
-    about += " Click a point to list its trials." * (findings[0].study.task is not None)
-    return div("sl-curves", *(_panel(findings, name, (here or {}).get(name), chosen) for name in factors)) + quiet(
-        about
-    )
+    click = span("sl-on-screen", " Click a point to list its trials.") if findings[0].study.task else None
+    drawn = (_panel(findings, name, (here or {}).get(name), chosen) for name in factors)
+    return div("sl-curves", *drawn) + quiet(about, click)
+
+
+def printed(findings: Sequence[Finding], here: Mapping[str, object] | None = None) -> Markup:
+    """The panels under a short legend, for a file."""
+    keys = (span("", key(i), found.label) for i, found in enumerate(findings) if found.fit)
+    return div("sl-legend", *keys) + panels(findings, here)
+
+
+def rows(findings: Sequence[Finding]) -> Rows:
+    for found in findings:
+        for factor in found.fit.design.factors if found.fit else ():
+            about = {"model": found.label, "outcome": found.formula.outcome, "factor": factor}
+            for one in observed(found.result, factor):
+                yield {**about, "measure": "observed", "at": one.at, "bin": one.name, **one.observed.as_row()}
+            for at, risk in curve(found.result, factor):
+                yield {**about, "measure": "fitted", "at": at, **risk._asdict()}
+            if found.baseline:
+                yield {**about, "measure": "baseline", **found.baseline[0].as_row()}

@@ -11,6 +11,7 @@ from ...engine.findings import Finding
 from ..html import div, note, quiet, span, table, tag
 from .curves import key
 from .factors import spoken
+from .fits import coefficient_table
 
 _BLANK = "The coefficient tables are blank in our copy of the paper, so only what its text gives is shown."
 
@@ -39,13 +40,23 @@ def _unknown(findings: Sequence[Finding]) -> Markup | None:
     return div("sl-unknowns", quiet(about), table([], rows))
 
 
+def _cautions(found: Finding) -> list[str]:
+    return list(filter(None, [found.baseline_note, *(found.fit.notes if found.fit else ())]))
+
+
 def notes(findings: Sequence[Finding]) -> Markup:
     lines = []
     for i, found in enumerate(findings):
-        said = [found.baseline_note, *(found.fit.notes if found.fit else ())]
-        if words := " ".join(filter(None, said)):
+        if words := " ".join(_cautions(found)):
             lines.append(quiet(key(i), f"{found.label}: {words}"))
     return div("sl-notes", *lines, _unknown(findings))
+
+
+def regression_table(findings: Sequence[Finding]) -> Markup:
+    """The coefficients, with all that must go with them off the page."""
+    fitted = {found.label: found.fit for found in findings if found.fit}
+    said = [quiet(f"{found.label}: {words}") for found in findings for words in _cautions(found)]
+    return div("", coefficient_table(fitted), legend(findings), *said)
 
 
 def reported(paper: PublishedFit | None) -> Markup:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from ...analysis.curves import Bin, calibration
 from ...analysis.regression import Coefficient, Fit, Interval
-from ..html import div, quiet, table, tag
+from ..html import Rows, div, quiet, table, tag
 from ..results.figures import plain_text
 from .factors import spoken
 
@@ -126,6 +126,32 @@ def forest_figure(fits: Mapping[str, Fit | None], *, marginal: bool) -> Figure:
         150 + (20 + 12 * len(fits)) * len({term for trace in traces for term in trace["y"]}),
         shapes=[rule],
     )
+
+
+def coefficient_rows(fits: Mapping[str, Fit | None]) -> Rows:
+    """Both forests' data. Odds ratios and changes in risk are for one `step`, and coefficients for one unit."""
+    for label, fit in fits.items():
+        for one in fit.coefficients[1:] if fit else ():
+            assert fit
+            step = one.term.step if one.term else 1
+            change = one.marginal and Interval(*(step * end for end in one.marginal))
+            about = {"coef": one.coef, "se": one.se, "p": one.p, "k": int(fit.design.y.sum()), "n": len(fit.design.y)}
+            for name, interval in ("odds_ratio", one.odds_ratio(step)), ("change_in_risk", change):
+                if interval:
+                    yield {
+                        "model": label,
+                        "term": one.name,
+                        "step": step,
+                        "measure": name,
+                        **interval._asdict(),
+                        **about,
+                    }
+
+
+def calibration_rows(fits: Mapping[str, Fit | None]) -> Rows:
+    for label, fit in fits.items():
+        for one in calibration(fit) if fit else ():
+            yield {"model": label, "fitted": one.at, "measure": "observed", **one.observed.as_row()}
 
 
 def calibration_figure(fits: Mapping[str, Fit | None]) -> Figure:

@@ -1,0 +1,94 @@
+"""Every chart and results table is drawn through here, so that each has its small Download menu.
+
+A closed menu costs one button. Its files are made when it opens, and pictures are made in the visitor's browser.
+"""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
+
+from ..files.export import csv_of
+from ..views.html import Rows, div, quiet, tag
+
+_SCRIPT = (Path(__file__).parent / "downloads.js").read_text("utf-8")
+_BUTTONS = '<button type="button">SVG</button><button type="button">PNG</button><div role="alert"></div>'
+_STYLE = """button { font: inherit; color: inherit; background: none; cursor: pointer; width: calc(50% - .25rem);
+  min-height: 2.5rem; border: 1px solid var(--st-border-color); border-radius: var(--st-base-radius); }
+button + button { margin-left: .5rem; } button:hover { background: var(--st-secondary-background-color); }"""
+
+
+def file_stem(name: str) -> str:
+    return "snowlab-" + "-".join(re.findall(r"[^\W_]+", name.lower()))[:80]
+
+
+@st.fragment
+def offer(
+    name: str,
+    picture: Callable[[], Markup] | None = None,
+    rows: Callable[[], Rows] | None = None,
+    as_table: Callable[[], Markup] | None = None,
+    without: Collection[str] = (),
+) -> None:
+    """The menu alone, for what is already drawn. `name` is a table's caption, and gives each file its name."""
+    place, stem = st.container(horizontal_alignment="right"), file_stem(name)
+    # By its place too, since one page may show the same figure twice.
+    key = "-".join(["download", stem, *re.findall(r"\d+", place._get_delta_path_str())])
+    menu = place.popover("Download" if picture else "LaTeX", type="tertiary", key=key, on_change="rerun")
+    if not menu.open:
+        return
+    with menu, st.container(width=420 if as_table else 200, gap="xsmall"):
+        button: dict[str, Any] = {"on_click": "ignore", "width": "stretch"}
+        if picture:
+            saver = st.components.v2.component("figure_saver", html=_BUTTONS, css=_STYLE, js=_SCRIPT)
+            saver(data={"html": str(picture()), "stem": stem}, key=f"saver-{key}")
+        if rows:
+            st.download_button("Data as CSV", csv_of(rows()), f"{stem}.csv", "text/csv", key=f"csv-{key}", **button)
+        if as_table:
+            from ..views.latex import snippet
+
+            source = snippet(name, as_table(), without)
+            st.code(source, "latex", height=200)
+            st.download_button("Save as .tex", source, f"{stem}.tex", "application/x-tex", key=f"tex-{key}", **button)
+
+
+def chart(
+    figure: Any,
+    name: str,
+    rows: Callable[[], Rows],
+    *,
+    legend: Sequence[str] = (),
+    as_table: Callable[[], Markup] | None = None,
+    place: DeltaGenerator | None = None,
+    **options: Any,
+) -> Any:
+    """A Plotly figure, with `st.plotly_chart`'s options and its result. `legend` stands under it in a file."""
+
+    def picture() -> Markup:
+        from plotly.io import to_json
+
+        return div("", tag("div", "", data_plotly=to_json(figure, validate=False)), *map(quiet, legend))
+
+    options["config"] = {"displayModeBar": False, **options.get("config", {})}
+    with (place or st).container(gap=None):
+        event = st.plotly_chart(figure, **options)
+        offer(name, picture, rows, as_table)
+    return event
+
+
+def drawing(html: Markup, name: str, rows: Callable[[], Rows], *legend: str) -> None:
+    """A chart that is made of HTML."""
+    with st.container(gap=None):
+        st.html(html)
+        offer(name, lambda: div("", html, *map(quiet, legend)), rows)
+
+
+def table(html: Markup, caption: str, *notes: str, without: Collection[str] = ()) -> None:
+    """`notes` stand under its LaTeX, which lacks the columns in `without`."""
+    with st.container(gap=None):
+        st.html(html)
+        offer(caption, as_table=lambda: div("", html, *map(quiet, notes)), without=without)
