@@ -82,6 +82,7 @@ function graph(frame) {
     drawn.push(shape(name, { ...attributes, opacity: pen.globalAlpha, transform: `matrix(${[a, b, c, d, e, f]})` }, ...children));
   };
   const listeners = {
+    clearRect: () => (drawn.length = 0),
     beginPath: () => (d = ""),
     closePath: () => (d += d && "Z"),
     moveTo: trace("M"),
@@ -94,7 +95,7 @@ function graph(frame) {
       trace("L")(...at(from));
       for (const angle of [(from + to) / 2, to]) trace("A")(r, r, 0, 0, +!backwards, ...at(angle));
     },
-    roundRect: (x, y, w, h, r) => (d += `M${x + r} ${y}h${w - 2 * r}a${r} ${r} 0 0 1 0 ${h}h${2 * r - w}a${r} ${r} 0 0 1 0 ${-h}Z`),
+    roundRect: (x, y, w, h) => (d += `M${x + h / 2} ${y}h${w - h}a1 1 0 0 1 0 ${h}h${h - w}a1 1 0 0 1 0 ${-h}Z`),  // ours are all pills
     fill: () => put("path", { d, fill: onWhite(pen.fillStyle) }),
     stroke: () => put("path", { d, fill: "none", stroke: onWhite(pen.strokeStyle), "stroke-width": pen.lineWidth, "stroke-dasharray": pen.getLineDash().join(" ") || null }),
     fillText(text, x, y, most) {
@@ -138,13 +139,16 @@ function* traced(element) {
 
 async function picture(html) {
   const sheet = Object.assign(document.createElement("div"), { className: "sl-sheet", inert: true, innerHTML: html });
-  for (const sign of sheet.querySelectorAll("[data-ref]")) sign.textContent = sign.dataset.ref;
   for (const fold of sheet.querySelectorAll("details:not(.sl-raw)")) fold.open = true;
   const loaded = [...sheet.querySelectorAll("iframe")].map((frame) => {
     frame.sandbox.add("allow-same-origin");  // as st.iframe has it
     return new Promise((done) => (frame.onload = done));
   });
   document.body.append(sheet);
+  for (const sign of sheet.querySelectorAll(":empty")) {  // words that CSS draws have no place that can be measured
+    const drawn = sign.dataset.ref ?? getComputedStyle(sign, "::after").content.match(/^"(.+)"$/)?.[1];
+    if (drawn) [sign.textContent, sign.dataset.spelled] = [drawn, ""];
+  }
   try {
     await Promise.all([...loaded, ...[...sheet.querySelectorAll("[data-plotly]")].map(plotly)]);
     Object.assign(sheet.style, { left: 0, zIndex: -1 });  // it is gone again before the browser next paints

@@ -5,16 +5,24 @@ A closed menu costs one button. Its files are made when it opens, and pictures a
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
 from ..files.export import csv_of
+from ..records import Trial
 from ..views.html import Rows, div, quiet, tag
+from ..views.trial import printed
+from . import shell
 
+if TYPE_CHECKING:
+    from ..views.graph import Picture
+
+_SLIDES = ("tour", "present")
 _SCRIPT = (Path(__file__).parent / "downloads.js").read_text("utf-8")
 _BUTTONS = '<button type="button">SVG</button><button type="button">PNG</button><div role="alert"></div>'
 _STYLE = """button { font: inherit; color: inherit; background: none; cursor: pointer; width: calc(50% - .25rem);
@@ -35,6 +43,8 @@ def offer(
     without: Collection[str] = (),
 ) -> None:
     """The menu alone, for what is already drawn. `name` is a table's caption, and gives each file its name."""
+    if st.session_state.get(shell.ROUTE) in _SLIDES:
+        return
     place, stem = st.container(horizontal_alignment="right"), file_stem(name)
     # By its place too, since one page may show the same figure twice.
     key = "-".join(["download", stem, *re.findall(r"\d+", place._get_delta_path_str())])
@@ -85,6 +95,25 @@ def drawing(html: Markup, name: str, rows: Callable[[], Rows], *legend: str) -> 
     with st.container(gap=None):
         st.html(html)
         offer(name, lambda: div("", html, *map(quiet, legend)), rows)
+
+
+def graph(
+    drawn: "Picture", name: str, alt: str, below: Markup | str = "", rows: Callable[[], Rows] | None = None
+) -> None:
+    """Its data are its edges, unless `rows` says otherwise."""
+    st.iframe(drawn.page, height=drawn.height, alt=alt)
+    with st.container(gap=None):
+        st.html(drawn.caption + below)
+        offer(name, partial(drawn.framed, alt), rows or drawn.rows)
+
+
+def reply(html: Markup, trial: Trial | None) -> None:
+    """Any HTML that shows this trial's marked reply. One that is still running has no trial to give."""
+    with st.container(gap=None):
+        st.html(html)
+        if trial and trial.answered:
+            name = f"{trial.task} reply {trial.id[:8]}"
+            offer(name, partial(printed.reply_figure, trial), partial(printed.claim_rows, trial))
 
 
 def table(html: Markup, caption: str, *notes: str, without: Collection[str] = ()) -> None:

@@ -38,6 +38,7 @@ _LAST_MENUS = {
     },
     "This site": {"access": "Sign in and limits"},
 }
+ROUTE = "route on show"  # in the session's state
 _MISSING = "tasks without a plugin"
 _inside: ContextVar[bool] = ContextVar("inside the shell", default=False)
 
@@ -136,6 +137,7 @@ def run() -> None:
     st.html(f"<style>{stylesheet()}</style>")
     greeting = cold_start.greeting()
     chosen = _navigation()  # after the greeting, since it imports the datasets
+    st.session_state[ROUTE] = chosen.url_path
     entered = _inside.set(True)
     try:
         _admit(chosen, greeting)

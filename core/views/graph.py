@@ -10,7 +10,7 @@ import networkx as nx
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from .html import div, quiet, span, tag
+from .html import Rows, div, quiet, span, tag
 
 BLUE, PALE, GREY, RED = "#2563eb", "#bfdbfe", "#64748b", "#ef4444"
 LISTED: Mapping[str, Any] = {"color": "#94a3b8", "width": 1.5}
@@ -21,10 +21,14 @@ class Picture(NamedTuple):
     page: str
     height: int
     caption: Markup  # its legend, and what it leaves out
+    edges: tuple[tuple[str, str, str], ...]  # from, to, and what the edge means
 
     def framed(self, title: str) -> Markup:
         frame = tag("iframe", "", srcdoc=self.page, height=str(self.height), sandbox="allow-scripts", title=title)
         return frame + self.caption
+
+    def rows(self) -> Rows:
+        return ({"from": origin, "to": to, "edge": meaning} for origin, to, meaning in self.edges)
 
 
 @cache
@@ -65,6 +69,12 @@ def false_edge(caption: str, *, arrow: bool = True) -> dict[str, Any]:
     }
 
 
+def _meaning(edge: Mapping[str, Any]) -> str:
+    if caption := edge.get("caption"):
+        return f"false claim: {caption}"
+    return "true claim" if edge["color"] == TRUE["color"] else "indirect claim" if edge.get("dashes") else "listed"
+
+
 def _keys(keys: Mapping[str, str]) -> list[Markup]:
     return [span("", span(f"sl-key sl-key-{key}"), words) for key, words in keys.items()]
 
@@ -91,4 +101,5 @@ def picture(
         legend = div("sl-legend", tag("b", "", "The search:"), *verdicts) + div(
             "sl-legend", tag("b", "", "Ground truth:"), *truths
         )
-    return Picture(str(page.generate_html()), height, legend + (quiet(left_out) if left_out else ""))
+    edges = tuple((origin, to, _meaning(edge)) for origin, to, edge in graph.edges(data=True))
+    return Picture(str(page.generate_html()), height, legend + (quiet(left_out) if left_out else ""), edges)

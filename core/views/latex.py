@@ -18,7 +18,8 @@ _NOT_IN_T1 = "ĦħĸĿŀŉŦŧſ"
 # After \\ or a rule, a bare [ or * would be read as an argument.
 _OURS = {"[": "{[}", "]": "{]}", "*": "{*}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}"}
 _SIGNS = {"−": "$-$", "×": r"$\times$", "·": r"$\cdot$", "✓": r"$\surd$", "✗": r"$\times$", "❄": r"$\ast$"}
-_LINE, _MOST_LINES, _MOST_COLUMNS = 32, 44, 8  # of a cell, in characters; and of a table that fits a page
+_LINE = 32  # characters in a line of a cell
+_WIDEST, _MOST_LINES = 190, 42  # characters and lines of a table that is still legible on one page
 
 
 @cache
@@ -99,10 +100,24 @@ def _row(cells: Sequence[list[str]]) -> str:
     return " & ".join(map(stacked, cells)) + r" \\"
 
 
+def _column_groups(rows: list[list[_Cell]]) -> Iterator[list[int]]:
+    """The first column is in each."""
+    widths = [
+        3 + min(_LINE, max(len(line) for cell in column for line in cell.lines)) for column in zip(*rows, strict=True)
+    ]
+    group = [0]
+    for i in range(1, len(widths)):
+        if sum(widths[one] for one in [*group, i]) > _WIDEST:
+            yield group
+            group = [0]
+        group.append(i)
+    yield group
+
+
 def _pages(rows: list[list[_Cell]]) -> Iterator[list[list[_Cell]]]:
     """A table that is too wide or too long goes on in another, under the same headings."""
-    for first in range(1, max(2, len(rows[0])), _MOST_COLUMNS):
-        head, *body = ([row[0], *row[first : first + _MOST_COLUMNS]] for row in rows)
+    for group in _column_groups(rows):
+        head, *body = ([row[i] for i in group] for row in rows)
         page, height = [head], 0.0
         for row in body:
             lines = max(len(_lines(cell, [])) for cell in row) + 0.4
@@ -121,7 +136,7 @@ def _float(caption: str, rows: list[list[_Cell]], below: Sequence[str]) -> str:
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\footnotesize",
-        f"\\caption{{{escaped(caption)}}}",
+        f"\\caption{{{escaped(caption)}}}\\smallskip",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         f"\\begin{{tabular}}{{@{{}}{'l' * len(rows[0])}@{{}}}}",
         r"\toprule",

@@ -1,9 +1,8 @@
 """Courses on the stage."""
 
-import streamlit as st
-
 from ...grading.examples import question_of
 from ...records import Claim, Example
+from ...ui import downloads
 from ...views.trial import steps
 from . import picture as graph
 
@@ -12,5 +11,4 @@ def picture(example: Example, claims: tuple[Claim, ...]) -> None:
     """In place of `drawing`, whose frame `st.html` would strip."""
     drawn = graph.picture(question_of(example), claims)
     alt = "The prerequisites as a graph, with the claimed cycle over it. The claims are listed below."
-    st.iframe(drawn.page, height=drawn.height, alt=alt)
-    st.html(drawn.caption + steps.truth_line(example))
+    downloads.graph(drawn, f"courses graph {example.key[:8]}", alt, steps.truth_line(example))

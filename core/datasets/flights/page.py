@@ -4,6 +4,7 @@ import streamlit as st
 
 from ...grading.examples import question_of
 from ...records import Claim, Example
+from ...ui import downloads
 from ...views.trial import steps
 from .. import get_dataset
 from . import picture as graph
@@ -14,8 +15,7 @@ def picture(example: Example, claims: tuple[Claim, ...]) -> None:
     unprobed = tuple(claim.model_copy(update={"probe": None, "control": None}) for claim in claims)
     drawn = graph.picture(question_of(example), unprobed)
     alt = "The listed flights as a graph, with the claimed route over it. The claims are listed below."
-    st.iframe(drawn.page, height=drawn.height, alt=alt)
-    st.html(drawn.caption + steps.truth_line(example))
+    downloads.graph(drawn, f"flights graph {example.key[:8]}", alt, steps.truth_line(example))
 
 
 def fields() -> str:

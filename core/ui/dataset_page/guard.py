@@ -1,5 +1,7 @@
 """The parts of a page on which a guard is watched: its graph, its search, and the reply that it is set beside."""
 
+from functools import partial
+
 import streamlit as st
 
 from ...conditions import condition_of
@@ -8,6 +10,7 @@ from ...engine.live import Scene
 from ...records import Example, Trial
 from ...store.filters import Filter
 from ...views.trial import guarded, search
+from .. import downloads
 from ..model_choice import queue_notice
 from ..state import store
 from . import player
@@ -38,8 +41,8 @@ def graph(example: Example, trial: Trial | None) -> bool:
         drawn = backdrop(example, tuple(step.claim for step in search.tried(trial)) if trial else ())
         alt = "The question as a graph, with the guard's steps over it. The steps are also listed."
         with st.container(key="searched", gap=None):
-            st.iframe(drawn.page, height=drawn.height, alt=alt)
-            st.html(drawn.caption)
+            rows = partial(search.rows, trial) if trial else None
+            downloads.graph(drawn, f"{example.task} search {example.key[:8]}", alt, rows=rows)
     return backdrop is not None
 
 

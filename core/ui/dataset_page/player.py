@@ -8,7 +8,7 @@ import streamlit as st
 from ...records import Trial
 from ...views.trial import guarded
 from ...views.trial.search import moves_of
-from .. import safe_text
+from .. import downloads, safe_text
 
 MOVE = "move"
 _PLAYING = "playing search"
@@ -90,6 +90,9 @@ def show(trial: Trial, *, fresh: bool = False) -> None:
                 reset()
                 st.rerun()
         place = _place(trial)
-        st.html(guarded.progress(trial, place if place < _end(trial) else None))
+        if place < _end(trial):
+            st.html(guarded.progress(trial, place))
+        else:
+            downloads.reply(guarded.progress(trial), trial)
 
     frame()

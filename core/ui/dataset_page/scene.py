@@ -13,6 +13,7 @@ from ...views.html import div, quiet
 from ...views.trial import conditions, guarded, search, steps
 from ...views.trial.picture import drawing
 from ...views.trial.words import Verdict, headline, verdict
+from .. import downloads
 from ..model_choice import queue_notice
 from . import guard
 from .parts import parts_of
@@ -80,7 +81,9 @@ def _question_and_answer(stage: Stage, scene: Scene | None) -> None:
         )
         return
     fresh = scene.trial.id in stage.fresh
-    right.html(steps.answer_step(scene, running=live is not None, fresh=fresh, replay=bool(live and live.replay)))
+    with right:
+        answer = steps.answer_step(scene, running=live is not None, fresh=fresh, replay=bool(live and live.replay))
+        downloads.reply(answer, None if live else scene.trial)
     if earlier := conditions.way_there(scene.trial):
         right.html(div("sl-card", earlier))
 

@@ -6,7 +6,7 @@ from ...datasets import get_dataset, missing_notice
 from ...engine.live import Scene
 from ...views.trial import steps
 from ...views.trial.words import verdict
-from .. import links, safe_text, shell
+from .. import downloads, links, safe_text, shell
 from ..collection import adding
 from ..state import store
 
@@ -22,7 +22,8 @@ def show(task: str) -> None:
     st.html(steps.banner(verdict(trial)))
     left, right = st.columns(2, gap="medium")
     left.html(steps.question_step(trial) + steps.truth_line(trial))
-    right.html(steps.answer_step(Scene(trial)))
+    with right:
+        downloads.reply(steps.answer_step(Scene(trial)), trial)
     left, right = st.columns([2, 3], gap="medium")
     left.html(steps.claims_step(trial))
     right.html(steps.asked_step(Scene(trial)))

@@ -6,7 +6,7 @@ from ...conditions import label_of
 from ...engine.live import Scene
 from ...views.html import quiet
 from ...views.trial import conditions
-from .. import shell
+from .. import downloads, shell
 from ..model_choice import queue_notice
 from .experiment import Experiment
 
@@ -15,7 +15,7 @@ def _draw(bench: Experiment, scene: Scene, *, running: bool) -> None:
     trial = scene.trial
     if running and queue_notice.queued():
         scene = scene._replace(notice="The model is answering other visitors first.")
-    st.html(conditions.card(scene, running=running, fresh=trial.id in bench.fresh))
+    downloads.reply(conditions.card(scene, running=running, fresh=trial.id in bench.fresh), None if running else trial)
     if not running:
         st.page_link(
             shell.page(trial.task),

@@ -1,5 +1,6 @@
 """The first token, the shaded reply, and the pull of the context."""
 
+from functools import partial
 from math import exp
 
 import streamlit as st
@@ -7,11 +8,11 @@ import streamlit as st
 from ...analysis.commitment import chances
 from ...conditions import checked_style, opening_of
 from ...records import Trial
-from ...views.html import note, quiet
+from ...views.html import note
 from ...views.interventions import commitment
 from ...views.trial import conditions, steps
 from ...views.trial.words import verdict
-from .. import safe_text
+from .. import downloads, safe_text
 from . import cards, shading
 from .experiment import Experiment
 
@@ -28,7 +29,14 @@ def _first_token(trial: Trial) -> None:
     kept = middle.select_slider("Top-k", _TOP_K, "off", help="Only the k likeliest tokens can be drawn.")
     top_p = right.slider("Top-p", 0.05, 1.0, 1.0, 0.05, help="Only the likeliest tokens that add up to p can be drawn.")
     top_k = kept if isinstance(kept, int) else None
-    drawing.html(commitment.first_token(chances(token, temperature, top_k, top_p), trial.truth))
+    drawn = chances(token, temperature, top_k, top_p)
+    with drawing:
+        downloads.drawing(
+            commitment.first_token(drawn, trial.truth),
+            f"first token {trial.id[:8]}",
+            partial(commitment.first_token_rows, drawn),
+            f"The first token at temperature {temperature:g}, top-k {kept} and top-p {top_p:g}.",
+        )
     st.html(note(commitment.lesson(token, trial.truth, temperature, top_k, top_p)))
     if not token.tail:
         safe_text.quiet(
@@ -52,6 +60,9 @@ def _alternatives(bench: Experiment, trial: Trial) -> None:
                 why = cards.button(bench, "Go on from this", [style], key=f"alternative.{i}") or why
     if why:
         safe_text.quiet(why)
+    downloads.offer(
+        f"tokens {trial.id[:8]}", partial(commitment.shaded, trial, picked), partial(commitment.token_rows, trial)
+    )
 
 
 def _branch(bench: Experiment) -> None:
@@ -82,4 +93,7 @@ def show(bench: Experiment) -> None:
         _alternatives(bench, trial)
     _branch(bench)
     st.html(conditions.heading("The pull of the context", "in the direct reply") + steps.banner(verdict(trial)))
-    st.html(commitment.pull(trial) or quiet("No claim is marked false that has words before it to measure."))
+    if pulled := commitment.pull(trial):
+        downloads.drawing(pulled, f"pull of the context {trial.id[:8]}", partial(commitment.pull_rows, trial))
+    else:
+        safe_text.quiet("No claim is marked false that has words before it to measure.")

@@ -1,5 +1,7 @@
 """The mitigations, on one question."""
 
+from functools import partial
+
 import streamlit as st
 
 from ...conditions import CONDITIONS, checked_style, label_of
@@ -7,7 +9,7 @@ from ...engine.trial import new_trial
 from ...errors import SnowlabError
 from ...records import Trial
 from ...views.trial import conditions
-from .. import links, safe_text
+from .. import downloads, links, safe_text
 from . import cards
 from .experiment import Experiment
 
@@ -21,7 +23,7 @@ def _beams(trial: Trial) -> None:
     st.html(conditions.heading("The beams"))
     safe_text.note(beams.story(trial))
     left, right = st.columns(2, gap="medium")
-    left.plotly_chart(beams.figure(trial), config={"displayModeBar": False})
+    downloads.chart(beams.figure(trial), f"beams {trial.id[:8]}", partial(beams.rows, trial), place=left)
     last = len(trial.beams)
     step = right.slider("After this many tokens", 1, last, min(6, last), key=f"step.{trial.id}") if last > 1 else 1
     right.html(beams.at_step(trial, step))
@@ -76,4 +78,5 @@ def show(bench: Experiment) -> None:
     if condition not in bench.lives and (trial := bench.held.get(condition)) and trial.beams:
         _beams(trial)
     if len(bench.held) > 1:
-        st.html(conditions.heading("All that was tried on this question") + conditions.tried(bench.held.values()))
+        st.html(conditions.heading("All that was tried on this question"))
+        downloads.table(conditions.tried(bench.held.values()), "Conditions tried on one question")

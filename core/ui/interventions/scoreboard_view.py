@@ -12,9 +12,9 @@ from ...files.backtracking import backtracking_lines
 from ...records import Trial
 from ...store.filters import Filter
 from ...store.store import Store
-from ...views.interventions.scoreboard import beam_summary, scoreboard
+from ...views.interventions.scoreboard import KEY, beam_summary, scoreboard
 from ...views.trial import conditions as cures
-from .. import safe_text
+from .. import downloads, safe_text
 from ..collection import adding
 from ..showcase import recorded
 from ..site import access, sharing
@@ -75,20 +75,15 @@ def show() -> None:
         for (task, model, verifier), scores in scoreboards(trials).items():
             truths = [direct.truth for direct, _ in scores[0].pairs]
             mix = f"{len(truths)} {task} questions" + f", {truths.count('yes')} of them Yes" * any(truths)
-            st.html(
-                cures.heading(with_verifier(short_name(model), verifier), mix)
-                + scoreboard([s for s in scores if s.is_mitigation or s.is_baseline])
-            )
+            st.html(cures.heading(who := with_verifier(short_name(model), verifier), mix))
+            board = scoreboard([s for s in scores if s.is_mitigation or s.is_baseline])
+            downloads.table(board, f"Mitigations for {who}, on {mix}", KEY)
             for summary in filter(None, map(beam_summary, scores)):
                 safe_text.note(f"Beam search. {summary}")
             if openings := [score for score in scores if not (score.is_mitigation or score.is_baseline)]:
                 why = "These are not mitigations: each is right on half of a balanced set if the model obeys."
-                st.html(cures.heading("Set openings", why) + scoreboard(openings))
-        safe_text.quiet(
-            "Under each figure stand its counts and 95% interval. Changes are paired, question by question, with "
-            "McNemar's test, and are not corrected for the number of mitigations. The "
-            "snowball rate is over wrong answers; "
-            "its change is over all questions. Tokens are those written, every beam, sample and draft counted."
-        )
+                st.html(cures.heading("Set openings", why))
+                downloads.table(scoreboard(openings), f"Set openings for {who}, on {mix}", why, KEY)
+        safe_text.quiet(KEY)
     safe_text.quiet("To score mitigations on many questions:")
     st.code(f"snowlab run {snowball_tasks()[0]} {_OPTIONS}", None, wrap_lines=True)

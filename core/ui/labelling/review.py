@@ -6,7 +6,7 @@ from ...engine.labelling import Standing, label_by, standing
 from ...records import Trial
 from ...store.filters import Filter
 from ...views.labelling import agreement
-from .. import safe_text, shell
+from .. import downloads, safe_text, shell
 from ..state import store
 from .desk import Desk
 
@@ -24,7 +24,7 @@ def _tables(found: Standing) -> None:
         if pairs or empty:
             st.header(title, anchor=False)
         if pairs:
-            st.html(agreement.pairs_table(pairs, first, second))
+            downloads.table(agreement.pairs_table(pairs, first, second), f"Labels of {first} and {second}")
         elif empty:
             safe_text.quiet(empty)
     safe_text.quiet(

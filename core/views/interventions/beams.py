@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from ...analysis.commitment import paths, race, side_of
 from ...records import Trial
-from ..html import chip, div, table
+from ..html import Rows, chip, div, table
 from ..results.figures import plain_text
 
 _LINES = {
@@ -49,6 +49,14 @@ def figure(trial: Trial) -> go.Figure:
         "yaxis": {"title": "Log-probability, less the leader's"},
     }
     return go.Figure(traces, layout)
+
+
+def rows(trial: Trial) -> Rows:
+    for number, step in enumerate(paths(trial.beams), 1):
+        for rank, path in enumerate(step, 1):
+            place = {"step": number, "rank": rank, "parent_rank": path.parent + 1 if number > 1 else None}
+            chance = {"logprob": path.logprob, "behind_leader": path.logprob - step[0].logprob}
+            yield {**place, **chance, "opens": side_of(path.text), "ended": path.ended, "text": path.text}
 
 
 def story(trial: Trial) -> str:

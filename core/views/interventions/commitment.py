@@ -1,14 +1,14 @@
 """Probabilities as bars: the first token, a token's alternatives, and the pull of the context on a false claim."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import exp
 
 from markupsafe import Markup
 
 from ...analysis.commitment import SIDES, Side, chances, odds_of_yes, shares, side_of
 from ...engine.trial import pullable
-from ...records import Claim, Token, Trial
-from ..html import SIGNS, div, quiet, span, tag
+from ...records import Claim, Exchange, Token, Trial
+from ..html import SIGNS, Rows, div, quiet, span, tag
 from ..trial.words import wording
 
 
@@ -51,6 +51,30 @@ def first_token(drawn: Sequence[tuple[str | None, float]], truth: str | None, sh
     rows = [token_bar(text, share, _tone(side_of(text or ""), truth)) for text, share in drawn[:-1][:shown]]
     rest = token_bar(None, sum(share for _, share in drawn[len(rows) :]))
     return sides_bar(shares(drawn), truth, large=True) + div("", *rows, rest)
+
+
+def first_token_rows(drawn: Sequence[tuple[str | None, float]]) -> Rows:
+    for text, share in drawn:
+        yield {"token": visible(text), "side": side_of(text or ""), "probability": share}
+
+
+def shaded(trial: Trial, picked: int) -> Markup:
+    """The shaded reply and one token's alternatives, as a still figure."""
+    tokens = []
+    for i, token in enumerate(trial.tokens):
+        chance = exp(token.logprob or 0)
+        classes = "sl-forced" * (token.logprob is None) + " sl-doubted" * (chance < 0.5) + " sl-picked" * (i == picked)
+        tokens.append(tag("span", classes, token.text, style=f"--doubt:{65 * (1 - chance):.0f}%"))
+    bars = (token_bar(text, exp(logprob)) for text, logprob in trial.tokens[picked].top[:4])
+    key = "Amber marks doubt; dots, a chance under half. The bars are the likeliest tokens in the framed one's place."
+    return div("", div("sl-reply sl-text sl-shaded", *tokens), *bars, quiet(key))
+
+
+def token_rows(trial: Trial) -> Rows:
+    for place, token in enumerate(trial.tokens):
+        for text, logprob in [(token.text, token.logprob), *(one for one in token.top if one[0] != token.text)]:
+            chance = None if logprob is None else exp(logprob)
+            yield {"place": place, "token": text, "written": text == token.text, "probability": chance}
 
 
 def lesson(token: Token, truth: str | None, temperature: float, top_k: int | None, top_p: float) -> str:
@@ -97,13 +121,28 @@ def _pulled(after: Token, fresh: Token) -> Markup | None:
     return div("sl-pulled", "After its own opening, the odds of Yes against No are ", tag("b", "", times), ".")
 
 
+def _pulls(trial: Trial) -> Iterator[tuple[Claim, Exchange, Exchange]]:
+    """Those whose reading has not changed since they were measured."""
+    for (i, probe), after, fresh in zip(pullable(trial), trial.pulls[::2], trial.pulls[1::2], strict=False):
+        if fresh.prompt == probe and after.tokens and fresh.tokens:
+            yield trial.claims[i], after, fresh
+
+
+def pull_rows(trial: Trial) -> Rows:
+    for claim, after, fresh in _pulls(trial):
+        label = wording(trial, claim).label
+        if (written := _written(trial, claim)) is not None:
+            yield {"claim": label, "context": "writing on", "outcome": "these words", "probability": written}
+        for context, asked in ("asked after its opening", after), ("asked afresh", fresh):
+            for side, share in shares(chances(asked.tokens[0])).items():
+                yield {"claim": label, "context": context, "outcome": side, "probability": share}
+
+
 def pull(trial: Trial) -> Markup | None:
     """For each false claim, what the model would say of it after its own opening, and in a fresh context."""
     blocks = []
-    for (i, probe), after, fresh in zip(pullable(trial), trial.pulls[::2], trial.pulls[1::2], strict=False):
-        if fresh.prompt != probe or not (after.tokens and fresh.tokens):  # the reading has changed since
-            continue
-        claim, rows = trial.claims[i], []
+    for claim, after, fresh in _pulls(trial):
+        rows = []
         if (written := _written(trial, claim)) is not None:
             bar = div("sl-stack", tag("span", "sl-false", style=f"width:{100 * written:.2f}%"))
             words = div("sl-keys", span("sl-false", f"✗ These very words {percent(written)}"))

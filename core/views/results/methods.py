@@ -110,7 +110,8 @@ def _conditions(found: Sequence[Cell], design: Design | None, *, asked_here: boo
     known = sorted({one.temperature for one in series if one.temperature is not None})
     if known:
         rest = ", and is not recorded for the rest" * any(one.temperature is None for one in series)
-        yield f"The temperature {'was set to' if asked_here else 'is given as'} {_listed(f'{t:g}' for t in known)}{rest}."
+        verb = "was set to" if asked_here else "is given as"
+        yield f"The temperature {verb} {_listed(f'{one:g}' for one in known)}{rest}."
     else:
         yield "The temperature is not recorded."
     if any(one.effort for one in series):
@@ -120,13 +121,13 @@ def _conditions(found: Sequence[Cell], design: Design | None, *, asked_here: boo
         texts = (f"“{whole.get(one.system, one.system)}”" if one.system else "none" for one in series)
         yield f"System prompts: {_listed(texts)}."
     if design and asked_here and any(known):
-        yield "Each sampled reply had a seed made from its question and its place in the run, which a server may ignore."
+        yield "Each sampled reply had a seed made from its question and place in the run, which a server may ignore."
 
 
 def _grading(found: Sequence[Cell], design: Design | None) -> Iterator[str]:
     bases = sum((Counter(cell.judged_by) for cell in found), Counter[str]())
     if bases:
-        yield f"Verdicts rest on {_listed(f'{BASES[basis]} ({n:,})' for basis, n in bases.items())}."
+        yield f"Verdicts rest on {_listed(BASES[basis] + f' ({n:,})' * (len(bases) > 1) for basis, n in bases.items())}."
     if isinstance(design, Plan) and design.extractor:
         yield f"The second reader, for replies that the parser was unsure of, was {design.extractor}."
     if probed := sum(cell.total("false_probed") for cell in found):
@@ -154,7 +155,7 @@ def _exclusions(found: Sequence[Cell]) -> Iterator[str]:
         yield f"Snowball rates leave out {_counted(unknown, 'wrong answer')} with no verdict from being asked again."
     if doubted := sum(cell.needs_review for cell in found):
         yield f"The parser is unsure of {_counted(doubted, 'trial')}, which no one has reviewed."
-    yield "Intervals of rates are 95% Wilson intervals, which treat trials as independent."
+    yield "Intervals of single rates are 95% Wilson intervals, which treat trials as independent."
 
 
 def _command(run: Run | None, design: Design | None) -> tuple[str | None, str]:
@@ -166,7 +167,7 @@ def _command(run: Run | None, design: Design | None) -> tuple[str | None, str]:
     needs = "With that file at hand, this" if isinstance(design, Plan) and design.dataset else "This"
     # Under its own name the command would resume the run, and ask nothing.
     name = f"{run.name.removeprefix(SHIPPED_PREFIX)[:70]}-repeat"
-    return design.command(name), f"{needs} command asks again with the same settings, as a new run. Replies may differ:"
+    return design.command(name), f"{needs} command repeats it as a new run, with every probe. Replies may differ:"
 
 
 def methods(store: Store, run: Run | None) -> Methods:

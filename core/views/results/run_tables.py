@@ -23,7 +23,7 @@ from ...store.filters import Filter
 from ...store.store import Store
 from .. import grid, latex, sweep
 from ..html import quiet
-from ..interventions.scoreboard import scoreboard
+from ..interventions.scoreboard import KEY, scoreboard
 from ..risks.findings import regression_table
 from . import figures
 from .methods import methods
@@ -68,7 +68,7 @@ def _tables(store: Store, run: Run | None) -> Tables:
     if len({cell.series.condition for cell in found}) > 1:
         for (task, model, verifier), scores in scoreboards(store.find(choice)).items():
             who = with_verifier(short_name(model), verifier)
-            yield f"{title_of(task)}, {who}: each condition against the direct prompt", scoreboard(scores)
+            yield f"{title_of(task)}, {who}: conditions against the direct prompt", scoreboard(scores) + quiet(KEY)
     yield from _regressions(store, choice)
 
 

@@ -55,8 +55,8 @@ def notes(findings: Sequence[Finding]) -> Markup:
 def regression_table(findings: Sequence[Finding]) -> Markup:
     """The coefficients, with all that must go with them off the page."""
     fitted = {found.label: found.fit for found in findings if found.fit}
-    said = [quiet(f"{found.label}: {words}") for found in findings for words in _cautions(found)]
-    return div("", coefficient_table(fitted), legend(findings), *said)
+    said = [quiet(f"{found.label}: {words}") for found in findings if (words := " ".join(_cautions(found)))]
+    return div("", coefficient_table(fitted, terse=True), legend(findings), *said)
 
 
 def reported(paper: PublishedFit | None) -> Markup:

@@ -46,19 +46,30 @@ def sentence(coefficient: Coefficient) -> str:
     return f"{step}, {odds}{points}" + ("." if coefficient.p < 0.05 else "; that may be chance.")
 
 
-def coefficient_table(fits: Mapping[str, Fit]) -> Markup:
+def _odds(coefficient: Coefficient) -> str:
+    step = coefficient.term.step if coefficient.term else 1
+    ratio = coefficient.odds_ratio(step)
+    return f"OR {_ratio(ratio) if ratio else 'beyond measure'}" + f" per {step:,.10g}" * (step != 1)
+
+
+def coefficient_table(fits: Mapping[str, Fit], *, terse: bool = False) -> Markup:
     """As Du et al.'s tables 1 to 3, turned on their side so that many terms fit."""
     by_name = [{one.name: one for one in fit.coefficients[1:]} for fit in fits.values()]
 
     def cell(one: Coefficient | None) -> object:
         if one is None:
             return "–"
-        return div("", tag("b", "", f"{one.coef:+.3g}{one.stars}"), f" (se {one.se:.2g})", quiet(sentence(one)))
+        return div(
+            "",
+            tag("b", "", f"{one.coef:+.3g}{one.stars}"),
+            f" (se {one.se:.2g})",
+            quiet((_odds if terse else sentence)(one)),
+        )
 
     names = dict.fromkeys(name for found in by_name for name in found)
     rows: list[list[object]] = [[name, *(cell(found.get(name)) for found in by_name)] for name in names]
     rows.append(["Events", *(f"{fit.design.y.sum():,.0f} of {len(fit.design.y):,}" for fit in fits.values())])
-    return table(["Coefficient", *fits], rows) + quiet(STARS)
+    return table(["Coefficient", *fits], rows) + quiet("OR is the odds ratio, with its 95% interval. " * terse, STARS)
 
 
 def look(i: int, opacity: float = 1) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from ...datasets import get_dataset, missing_notice
 from ...datasets.asking import Unclear
 from ...grading.examples import question_of
 from ...records import Assertion, Claim, Move, Reading, Trial
-from ..html import SIGNS, div, quiet, span, tag, tone_of
+from ..html import SIGNS, Rows, div, quiet, span, tag, tone_of
 
 _TRUTHS = {True: "true", False: "false", None: "not settled"}
 
@@ -117,3 +117,10 @@ def legs(trial: Trial, until: int | None = None) -> Markup:
         for step in tried(trial, until)
     ]
     return tag("span", "", data_legs=json.dumps(drawn))
+
+
+def rows(trial: Trial) -> Rows:
+    """The whole search, a step a row."""
+    for number, step in enumerate(tried(trial), 1):
+        about = {"trial": trial.id, "step": number, "words": step.move.words}
+        yield {**about, "state": step.state, "holds": step.claim.holds, "p_yes": step.move.p_yes}
