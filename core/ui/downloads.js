@@ -110,8 +110,9 @@ function graph(frame) {
   return shape("g", { transform: `translate(${x} ${y}) scale(${canvas.clientWidth / canvas.width})` }, ...drawn);
 }
 
-// The page's own chart has loaded Plotly. Its theme is dropped.
+// The page's own chart loads Plotly. Its theme is dropped.
 async function plotly(slot) {
+  for (let waited = 0; !window.Plotly && waited < 300; waited++) await new Promise((done) => setTimeout(done, 100));
   const { data, layout } = JSON.parse(slot.dataset.plotly), axis = { automargin: true, gridcolor: "#e2e8f0", title: { standoff: 10 } };
   const paper = { paper_bgcolor: "#fff", plot_bgcolor: "#fff", font: { family: "Arial, Helvetica, sans-serif", size: 14, color: "#0f172a" } };
   if (data[0]?.type === "table") slot.closest(".sl-sheet").style.width = "1100px";

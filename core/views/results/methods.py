@@ -121,7 +121,7 @@ def _conditions(found: Sequence[Cell], design: Design | None, *, asked_here: boo
         texts = (f"“{whole.get(one.system, one.system)}”" if one.system else "none" for one in series)
         yield f"System prompts: {_listed(texts)}."
     if design and asked_here and any(known):
-        yield "Each sampled reply had a seed made from its question and place in the run, which a server may ignore."
+        yield "Each sample had a seed made from its question and its place in the run, which a server may ignore."
 
 
 def _grading(found: Sequence[Cell], design: Design | None) -> Iterator[str]:
