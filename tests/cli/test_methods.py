@@ -54,6 +54,7 @@ def test_a_run_that_is_not_yet_asked_says_so(snowlab, endpoint):
 
 def test_an_own_dataset_names_its_file_and_no_seed(snowlab, endpoint, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    endpoint.script = lambda *_: "Yes."
     (tmp_path / "own.csv").write_text("question,gold\nIs ice cold?,yes\n")
     snowlab("run --dataset own.csv --name own --model openai:small")
     [row] = snowlab("report own --json")

@@ -82,7 +82,8 @@ def test_a_run_of_awkward_models_exports(compiled, store, tmp_path):
     asked = [grade(f"Is {n} a prime number?", reply) for n, reply in ((1009, "No, 13 divides it."), (1013, "Yes."))]
     more = {"run": "r_1 & 千", "recipe": "paper"}
     store.add(graded(t, id=f"t{i}-{t.key}", model=m, **more) for i, m in enumerate(AWKWARD) for t in asked)
-    assert main(["export", "r_1 & 千", str(file := tmp_path / "out.tex")]) == 0
+    file = tmp_path / "out.tex"
+    assert main(["export", "r_1 & 千", str(file)]) == 0
     source = file.read_text()
     assert all(latex.escaped(words) in source for words in (*AWKWARD, "50.0%", "1/2 · 9 to 91", "GPT-4 (Zhang et al.)"))
     compiled(source)
@@ -101,6 +102,7 @@ def test_each_kind_of_run_exports(compiled, store, tmp_path, name, words):
     run, trials = read_recording(shipped_files()[name])
     store.open_run(run.model_copy(update={"name": "r"}))
     store.add(trial.model_copy(update={"run": "r", "id": f"copy-{trial.id}"}) for trial in trials)
-    assert main(["export", "r", str(file := tmp_path / "out.tex")]) == 0
+    file = tmp_path / "out.tex"
+    assert main(["export", "r", str(file)]) == 0
     assert words in file.read_text()
     compiled(file.read_text())
