@@ -22,7 +22,6 @@ from . import shell
 if TYPE_CHECKING:
     from ..views.graph import Picture
 
-_SLIDES = ("tour", "present")
 _SCRIPT = (Path(__file__).parent / "downloads.js").read_text("utf-8")
 _BUTTONS = '<button type="button">SVG</button><button type="button">PNG</button><div role="alert"></div>'
 _STYLE = """button { font: inherit; color: inherit; background: none; cursor: pointer; width: calc(50% - .25rem);
@@ -30,8 +29,12 @@ _STYLE = """button { font: inherit; color: inherit; background: none; cursor: po
 button + button { margin-left: .5rem; } button:hover { background: var(--st-secondary-background-color); }"""
 
 
-def file_stem(name: str) -> str:
+def _file_stem(name: str) -> str:
     return "snowlab-" + "-".join(re.findall(r"[^\W_]+", name.lower()))[:80]
+
+
+def _on_a_slide() -> bool:
+    return st.session_state.get(shell.ROUTE) in ("tour", "present")
 
 
 @st.fragment
@@ -43,9 +46,9 @@ def offer(
     without: Collection[str] = (),
 ) -> None:
     """The menu alone, for what is already drawn. `name` is a table's caption, and gives each file its name."""
-    if st.session_state.get(shell.ROUTE) in _SLIDES:
+    if _on_a_slide():
         return
-    place, stem = st.container(horizontal_alignment="right"), file_stem(name)
+    place, stem = st.container(horizontal_alignment="right"), _file_stem(name)
     # By its place too, since one page may show the same figure twice.
     key = "-".join(["download", stem, *re.findall(r"\d+", place._get_delta_path_str())])
     menu = place.popover("Download" if picture else "LaTeX", type="tertiary", key=key, on_change="rerun")
@@ -102,9 +105,13 @@ def graph(
 ) -> None:
     """Its data are its edges, unless `rows` says otherwise."""
     st.iframe(drawn.page, height=drawn.height, alt=alt)
-    with st.container(gap=None):
+    if _on_a_slide():
         st.html(drawn.caption + below)
-        offer(name, partial(drawn.framed, alt), rows or drawn.rows)
+        return
+    with st.container(horizontal=True, wrap=False, gap=None):  # beside the legend, so that it takes no height
+        st.html(drawn.caption + below)
+        with st.container(width=84):
+            offer(name, partial(drawn.framed, alt), rows or drawn.rows)
 
 
 def reply(html: Markup, trial: Trial | None) -> None:

@@ -95,6 +95,7 @@ def test_a_run_of_awkward_models_exports(compiled, store, tmp_path):
         ("recorded-granite-cures", "Right ones broken"),
         ("recorded-granite-rules", "logistic regression"),
         ("recorded-smollm2-sweep", "Snowballed, of the wrong"),
+        (next(name for name in shipped_files() if "curve" in name), "The text that it adds"),
         ("recorded-grid-ea5543c5", "Other samples"),
     ],
 )

@@ -1,5 +1,8 @@
 """The point of no return: a failure's curves, and starting one. The address names the curve and the cut."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from ...analysis.series import short_name
@@ -11,13 +14,12 @@ from ...store.filters import Filter
 from ...views import curve_chart as chart
 from ...views import curve_words as words
 from ...views import html
-from .. import links, safe_text
+from .. import downloads, links, safe_text
 from ..model_choice import models
 from ..site import access
 from ..state import store
 from . import jobs
 
-_PLAIN = {"displayModeBar": False}
 _ALT = "The share of continuations that end wrong, from each cut of the reply. The table has the same numbers."
 
 
@@ -64,6 +66,11 @@ def _cut(result: CurveResult) -> int:
     return usual
 
 
+def _draw(result: CurveResult, place: int | None = None, **options: Any) -> None:
+    name = f"point of no return {result.curve.failure.id[:8]}"
+    downloads.chart(chart.figure(result, place), name, partial(chart.chart_rows, result), alt=_ALT, **options)
+
+
 def _chart(result: CurveResult, address: str) -> None:
     # A new key for each cut, since Plotly takes a second click on the point that it holds selected to clear it.
     key = f"curve.chart.{address}.{(place := _cut(result))}"
@@ -72,8 +79,7 @@ def _chart(result: CurveResult, address: str) -> None:
         for point in st.session_state[key].selection.points[:1]:
             st.query_params["cut"] = str(round(point["x"]))
 
-    drawn = chart.figure(result, place)
-    st.plotly_chart(drawn, key=key, on_select=clicked, selection_mode="points", config=_PLAIN, alt=_ALT)
+    _draw(result, place, key=key, on_select=clicked, selection_mode="points")
     names = [words.short_cut_name(point.cut) for point in result.points]
     st.segmented_control(
         "Click a point, or choose a cut, to read its continuations. Whiskers are Wilson's 95% intervals.",
@@ -87,7 +93,7 @@ def _chart(result: CurveResult, address: str) -> None:
     if cautions := words.cautions(result):
         st.html(html.div("", *map(html.quiet, cautions)))
     with st.expander("The curve as a table, and its rule"):
-        st.html(chart.table(result) + html.quiet(words.RULE))
+        downloads.table(chart.table(result) + html.quiet(words.RULE), "Continuations from each cut", *cautions)
 
 
 def _offer(job: CurveJob, label: str, key: str) -> None:
@@ -130,11 +136,7 @@ def _stored(run: Run, curve: Curve, trial: Trial) -> None:
     safe_text.quiet(f"{whose}{curve.model} goes on {curve.samples} times from each cut. {jobs.kept_as(run)}")
     job = held if isinstance(held := jobs.job_of(run), CurveJob) and held.curve == curve else None
     if job and job.running:
-
-        def draw() -> None:
-            st.plotly_chart(chart.figure(result_of(curve, job.trials)), key="curve.live", config=_PLAIN, alt=_ALT)
-
-        jobs.watch(job, draw)
+        jobs.watch(job, lambda: _draw(result_of(curve, job.trials), key="curve.live"))
         return
     jobs.tell_unfinished(job)
     result = result_of(curve, store().find(Filter(run=(run.name,))))

@@ -8,7 +8,7 @@ from ...engine.grid_result import columns_of
 from ...records import Run, Trial
 from ...store.filters import Filter
 from ...views import grid as view
-from .. import safe_text
+from .. import downloads, safe_text
 from ..model_choice import models
 from ..site import access
 from ..state import store
@@ -23,7 +23,9 @@ def _stored(run: Run, trial: Trial) -> None:
         jobs.watch(job, lambda: st.html(view.table(job.grid, columns_of(job.grid, job.trials))))
         return
     jobs.tell_unfinished(job)
-    st.html(view.whole(grid, columns_of(grid, store().find(Filter(run=(run.name,))))))
+    downloads.table(
+        view.whole(grid, columns_of(grid, store().find(Filter(run=(run.name,))))), "One failure, asked again"
+    )
 
 
 def _usual_models(trial: Trial, runs: list[Run], first_model: str | None) -> list[str]:

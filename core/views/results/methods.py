@@ -10,17 +10,18 @@ from pydantic import ValidationError
 from ...analysis.rates import BASES, Cell, cells
 from ...conditions import label_of
 from ...datasets import brought_task, title_of
+from ...engine.curve import Curve, all_curves
 from ...engine.grid import Grid
 from ...engine.intake import SHIPPED_PREFIX
 from ...engine.plan import SWEEP, Plan
 from ...engine.sweep import Sweep
-from ...records import GRID, Run
+from ...records import CURVES, GRID, Run
 from ...settings import ROOT
 from ...steering import DEFAULT, system_name
 from ...store.filters import Filter
 from ...store.store import Store
 
-Design = Plan | Sweep | Grid
+Design = Plan | Sweep | Grid | list[Curve]
 _LEFT_OUT = {
     "unreadable": "with no clear answer",
     "abstained": "that abstained",
@@ -60,6 +61,8 @@ def _counted(n: int, thing: str) -> str:
 def _design(run: Run | None) -> Design | None:
     """A file's own `command` is never passed on: ours is made from checked settings, and quoted."""
     settings = run.settings if run else {}
+    if run and CURVES in settings:
+        return [curve for _, curve in all_curves([run])] or None
     try:
         if SWEEP in settings:
             return Sweep.model_validate(settings[SWEEP])
@@ -73,6 +76,15 @@ def _with_settings(dials: Mapping[str, str]) -> str:
 
 
 def _questions(design: Design | None) -> Iterator[str]:
+    if isinstance(design, list):
+        limits = [curve.reply_tokens for curve in design if curve.reply_tokens]
+        yield (
+            f"They continue the reply of {_counted(len({curve.failure.id for curve in design}), 'chosen failure')} "
+            f"from forced openings, {_listed(curve.samples for curve in design)} times from each cut, so they are no "
+            "sample of the task and their rates do not estimate the task's. A curve's own shares also leave out each "
+            f"continuation that reached the token limit{f', which was set to {_listed(limits)}' * bool(limits)}."
+        )
+        return
     if isinstance(design, Grid):
         yield (
             f"They ask one failure (trial {design.failure}) again in {len(design.cells):,} ways, unchanged or with "
@@ -105,7 +117,7 @@ def _questions(design: Design | None) -> Iterator[str]:
 
 def _conditions(found: Sequence[Cell], design: Design | None, *, asked_here: bool) -> Iterator[str]:
     series = [cell.series for cell in found]
-    if design or asked_here or any(one.style != "direct" for one in series):
+    if not isinstance(design, list) and (design or asked_here or any(one.style != "direct" for one in series)):
         yield f"Conditions: {'; '.join(dict.fromkeys(label_of(one.style) for one in series))}."
     known = sorted({one.temperature for one in series if one.temperature is not None})
     if known:
@@ -127,7 +139,8 @@ def _conditions(found: Sequence[Cell], design: Design | None, *, asked_here: boo
 def _grading(found: Sequence[Cell], design: Design | None) -> Iterator[str]:
     bases = sum((Counter(cell.judged_by) for cell in found), Counter[str]())
     if bases:
-        yield f"Verdicts rest on {_listed(BASES[basis] + f' ({n:,})' * (len(bases) > 1) for basis, n in bases.items())}."
+        counted = (BASES[basis] + f" ({n:,})" * (len(bases) > 1) for basis, n in bases.items())
+        yield f"Verdicts rest on {_listed(counted)}."
     if isinstance(design, Plan) and design.extractor:
         yield f"The second reader, for replies that the parser was unsure of, was {design.extractor}."
     if probed := sum(cell.total("false_probed") for cell in found):
@@ -167,6 +180,9 @@ def _command(run: Run | None, design: Design | None) -> tuple[str | None, str]:
     needs = "With that file at hand, this" if isinstance(design, Plan) and design.dataset else "This"
     # Under its own name the command would resume the run, and ask nothing.
     name = f"{run.name.removeprefix(SHIPPED_PREFIX)[:70]}-repeat"
+    if isinstance(design, list):
+        commands = "\n".join(curve.command(name) for curve in design)
+        return commands, "Where those failures are stored, this repeats each curve in a new run. Replies may differ:"
     return design.command(name), f"{needs} command repeats it as a new run, with every probe. Replies may differ:"
 
 

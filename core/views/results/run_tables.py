@@ -9,7 +9,9 @@ from ...analysis.rates import PAPER_RECIPES, Cell, cells
 from ...analysis.scoreboard import scoreboards
 from ...analysis.series import short_name, with_verifier
 from ...datasets import title_of
+from ...engine import curve_result
 from ...engine.comparing import with_fates
+from ...engine.curve import curves_of
 from ...engine.findings import find
 from ...engine.grid import grid_of
 from ...engine.grid_result import columns_of
@@ -18,11 +20,11 @@ from ...engine.studies import of_trials
 from ...engine.sweep import sweep_of
 from ...engine.sweep_result import result_of
 from ...errors import SnowlabError
-from ...records import GRID, Run
+from ...records import CURVES, GRID, Run
 from ...store.filters import Filter
 from ...store.store import Store
-from .. import grid, latex, sweep
-from ..html import quiet
+from .. import curve_chart, curve_words, grid, latex, sweep
+from ..html import div, quiet
 from ..interventions.scoreboard import KEY, scoreboard
 from ..risks.findings import regression_table
 from . import figures
@@ -56,10 +58,17 @@ def _regressions(store: Store, choice: Filter) -> Tables:
 
 def _tables(store: Store, run: Run | None) -> Tables:
     choice = Filter(run=(run.name if run else None,))
-    found = with_fates(store, cells(store.counts(choice)))
+    if run and CURVES in run.settings:
+        trials = list(store.find(choice))
+        for curve in curves_of(run):
+            ended = curve_result.result_of(curve, trials)
+            said = curve_words.takeaway(ended), *curve_words.cautions(ended)
+            yield f"Continuations of trial {curve.failure.id}", div("", curve_chart.table(ended), *map(quiet, said))
+        return
     if run and GRID in run.settings:
         yield "One failure, asked again", grid.whole(held := grid_of(run), columns_of(held, store.find(choice)))
         return
+    found = with_fates(store, cells(store.counts(choice)))
     if run and SWEEP in run.settings and (result := result_of(sweep_of(run), list(store.find(choice)))).levels:
         yield sweep.takeaway(result), sweep.table(result)
     for task in dict.fromkeys(cell.task for cell in found):
