@@ -59,8 +59,8 @@ def offer(
         if picture:
             saver = st.components.v2.component("figure_saver", html=_BUTTONS, css=_STYLE, js=_SCRIPT)
             saver(data={"html": str(picture()), "stem": stem}, key=f"saver-{key}")
-        if rows:
-            st.download_button("Data as CSV", csv_of(rows()), f"{stem}.csv", "text/csv", key=f"csv-{key}", **button)
+        if rows and (data := list(rows())):  # a reply may have no claim
+            st.download_button("Data as CSV", csv_of(data), f"{stem}.csv", "text/csv", key=f"csv-{key}", **button)
         if as_table:
             from ..views.latex import snippet
 

@@ -92,7 +92,7 @@ def chart_rows(result: CurveResult) -> html.Rows:
     curve = result.curve
     for point, (start, end) in zip(result.points, words.stretches(curve), strict=True):
         about = {"failure": curve.failure.id, "model": curve.model, "cut": words.cut_name(point.cut)}
-        counts = {state: point.counts[state] for state in words.STATES}
+        counts = {str(state): point.counts[state] for state in words.STATES}
         yield {**about, "text_added": curve.failure.response[start:end], **point.errors.as_row(), **counts}
 
 

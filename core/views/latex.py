@@ -153,7 +153,7 @@ def _float(caption: str, rows: list[list[_Cell]], below: Sequence[str]) -> str:
 
 def tables(caption: str, html: Markup, without: Collection[str] = ()) -> list[str]:
     """A float for each table in the HTML, or for each part of a large one. `without` names columns to leave out."""
-    read, pages = _Reader(html), []
+    read, pages = _Reader(html), list[list[list[_Cell]]]()
     for rows in read.tables:
         kept = [i for i, cell in enumerate(rows[0]) if "".join(cell.lines) not in without]
         pages += _pages([[row[i] for i in kept] for row in rows])
