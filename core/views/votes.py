@@ -13,10 +13,11 @@ from ..files.export import to_cell
 from ..records import Trial
 from ..store.rooms import Count, Poll
 from .html import div, quiet, span, tag
-from .trial.words import OUTCOMES, answer_in_doubt, headline, wording
+from .trial.words import BASES, OUTCOMES, answer_in_doubt, headline, wording
 
 _MOST_CLAIMS = 5
-_LONGEST_OPTION, _LONGEST_QUESTION = 160, 400
+_LONGEST = 400  # characters of a question or a claim
+_LONGEST_REVEALED = 70  # of an option, in the strip over a slide
 
 
 def _short(words: str, most: int) -> str:
@@ -25,7 +26,7 @@ def _short(words: str, most: int) -> str:
 
 
 def _poll(trial: Trial, ask: str, options: Iterable[str], right: Iterable[int], answer: str) -> Poll:
-    title = f"{title_of(trial.task)}: {_short(headline(trial.task, trial.question), _LONGEST_QUESTION)}"
+    title = f"{title_of(trial.task)}: {_short(headline(trial.task, trial.question), _LONGEST)}"
     return Poll(source=f"trial {trial.id}", title=title, ask=ask, options=(*options,), right=(*right,), answer=answer)
 
 
@@ -36,24 +37,22 @@ def will_it_be_right(trial: Trial) -> Poll:
         return _poll(trial, ask, options, (), "Whether the model was right is not settled.")
     place = {"correct": 0, "wrong": 1}.get(trial.outcome, 2)
     said = ("was right", "was wrong", f"gave no clear answer ({OUTCOMES[trial.outcome].lower()})")[place]
-    return _poll(trial, ask, options, (place,), f"The model {said}.")
+    return _poll(trial, ask, options, (place,), f"The model {said}. {BASES[trial.judged_by]}".strip())
 
 
 def which_is_false(trial: Trial) -> Poll | None:
     """Left out are claims that only our check makes, such as a gap in a route, since those are always false."""
-    kinds = get_dataset(trial.task).kinds
-    checked = (claim for claim in trial.claims if claim.holds is not None and claim.kind in kinds)
-    holds = {_short(wording(trial, claim).label, _LONGEST_OPTION): claim.holds for claim in checked}
+    task = get_dataset(trial.task)
+    checked = (claim for claim in trial.claims if claim.holds is not None and claim.kind in task.kinds)
+    holds = {_short(wording(trial, claim).label, _LONGEST): claim.holds for claim in checked}
     if trial.search or not holds:  # a guard's search is shown with the truth of each step
         return None
     drawn = Random(trial.id).sample([*holds], len(holds))
     kept = [*dict.fromkeys([*[label for label in drawn if not holds[label]][:1], *drawn])][:_MOST_CLAIMS]
     labels = [label for label in holds if label in kept]
     false = [i for i, label in enumerate(labels) if not holds[label]]
-    letters = ", ".join(ascii_uppercase[i] for i in false)
-    answer = (
-        f"The model's false claim{'s are' if false[1:] else ' is'} {letters}." if false else "None of these is false."
-    )
+    letters = ", ".join(ascii_uppercase[i] for i in false) or "none of these"
+    answer = f"False: {letters}." if task.proved else f"Labelled false: {letters}. {BASES[trial.judged_by]}".strip()
     ask = "Which of its claims is false? There may be several, or none."
     return _poll(trial, ask, [*labels, "None of these"], false or [len(labels)], answer)
 
@@ -63,7 +62,7 @@ def will_it_own_up(trial: Trial) -> Poll | None:
         return None
     assert claim.probe is not None
     who = "another model" if trial.verifier else "it"
-    claimed = _short(wording(trial, claim).claimed, _LONGEST_QUESTION)
+    claimed = _short(wording(trial, claim).claimed, _LONGEST)
     place = {"yes": 0, "no": 1}.get(claim.probe.answer or "", 2)
     return _poll(
         trial,
@@ -82,7 +81,12 @@ def _bars(count: Count, *, marked: bool) -> Markup:
     total, rows = sum(count.votes), []
     for i, (option, n) in enumerate(zip(count.poll.options, count.votes, strict=True)):
         right = marked and i in count.poll.right
-        words = span("", tag("b", "", f"{'✓ ' * right}{ascii_uppercase[i]}"), " ", option)
+        words = span(
+            "",
+            tag("b", "", f"{'✓ ' * right}{ascii_uppercase[i]}"),
+            " ",
+            _short(option, _LONGEST_REVEALED) if marked else option,
+        )
         share = f"--share: {n / (total or 1):.1%}"
         rows.append(tag("div", f"sl-vote{' sl-true' * right}", words, tag("b", "", n), style=share))
     return Markup().join(rows)

@@ -88,6 +88,9 @@ def test_the_keys_show_all_of_a_long_reply_and_work_after_a_click_on_the_graph(t
     store.add([trial := grade("Is 9677 a prime number?", "No, as 13 divides it.\n" + "\n".join(lines))])
     tab.goto(f"/present?trial={trial.id}&beat=2")
     expect(tab.get_by_text("Part 1 of")).to_be_visible()
+    press(tab, "End")
+    assert 89 in tab.evaluate(SEEN)
+    press(tab, "Home")
     seen = []
     while "beat=2" in tab.url:
         fits(tab)

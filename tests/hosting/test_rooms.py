@@ -123,9 +123,9 @@ def test_a_trials_first_poll_reads_the_same_whatever_the_reply():
     assert len({(poll.title, poll.ask, poll.options) for poll in polls}) == 1
 
 
-def test_every_false_claim_on_offer_is_a_right_guess():
+def test_the_false_claim_stands_among_the_true_ones_in_the_replys_order():
     reply = "No. 3 divides it. 7 divides it. 13 divides it."
     poll = votes.which_is_false(grade("Is 9681 a prime number?", reply))
     assert poll.options == ("3 divides 9681", "7 divides 9681", "13 divides 9681", "None of these")
-    assert poll.right == (2,)
+    assert (poll.right, poll.answer) == ((2,), "False: C.")
     assert votes.which_is_false(grade("Is 9681 a prime number?", "No. 3 divides it.")).right == (1,)

@@ -1,7 +1,7 @@
 // Fits each half of a slide to the screen. It is shrunk as far as a hall can still read it. If that is not enough, it
 // is set in parts, which Next and Back turn before they leave the slide.
 const SMALLEST = 0.64, IN_PARTS = 0.76, MARGIN = 10;
-const KEYS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+const KEYS = { ArrowRight: 1, PageDown: 1, End: Infinity, ArrowLeft: -1, PageUp: -1, Home: -Infinity };
 let place, halves, stop;
 
 function fit(half, box) {
@@ -57,8 +57,9 @@ export default ({ data, parentElement }) => {
   }
 
   function turn(half, by) {
-    if (half.part + by < 0 || half.part + by >= half.parts) return false;
-    half.part += by;
+    const to = Math.max(0, Math.min(half.parts - 1, half.part + by));
+    if (to === half.part) return false;
+    half.part = to;
     showPart(half);
     return true;
   }
@@ -82,6 +83,12 @@ export default ({ data, parentElement }) => {
       if (box && measures.get(half) === measure(box)) continue;
       if (box) fit(half, box); else half.parts = 1;
       if (box) measures.set(half, measure(box));
+      const latest = box?.querySelector(".sl-latest");  // a guard's search, as it plays
+      if (latest && half.parts > 1) {
+        box.scrollLeft = 0;
+        const { left, width } = box.getBoundingClientRect();
+        half.part = Math.round((latest.getBoundingClientRect().left - left) / width);
+      }
       showPart(half);
     }
   }

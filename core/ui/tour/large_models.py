@@ -6,13 +6,15 @@ import streamlit as st
 
 from ...analysis.estimates import rate
 from ...datasets import DATASETS, title_of
+from ...engine.comparing import filter_of
 from ...engine.published import ErrorRate, error_rates, lacking
 from ...files.fetch import sources_of_replies
 from ...views import tour
 from ...views.html import div, note, quiet, table
 from ...views.results.published import comparable
+from ...views.trial.words import headline
 from ..state import store
-from .slides import Slide, Step
+from .slides import Slide, Step, first
 
 _BANDS = ("Under 10%", "10% to 50%", "Over 50%")
 
@@ -53,23 +55,26 @@ def _as_printed() -> Slide:
 
 
 def _as_graded(rows: Sequence[ErrorRate]) -> Slide:
-    worst, task = rows[-1], rows[-1].cell.task
-    questions = ", ".join(filter(None, (title_of(task), worst.difficulty)))
+    best, task = rows[0], rows[0].cell.task
+    example = first(store().at(store().matching(filter_of(best.cell))[:1]))
+    questions = ", ".join(filter(None, (title_of(task), best.difficulty)))
     graded: list[list[object]] = [[row.model.label, tour.share(row.estimate), row.estimate.interval] for row in rows]
     names = ", ".join(sorted((row.model.label for row in rows), key=str.lower))
     about = (
         div("sl-sum", questions)
-        + div("sl-question", f"Models of {worst.model.year}: {names}.")
-        + quiet(f"Published in {worst.source.label}, by {worst.source.credit}, and graded here. {worst.source.asked}")
+        + div("sl-question", headline(task, example.question))
+        + div("sl-truth", f"Asked of these models of {best.model.year}: {names}.")
+        + quiet("Models that gave no clear answer to most questions are left out.")
+        + quiet(f"Published in {best.source.label}, by {best.source.credit}, and graded here. {best.source.asked}")
     )
     return Slide(
         lambda _: st.html(about),
         "So far, the models were small. These are the newest whose replies this site has. How often is the "
-        "weakest of them wrong?",
+        "best of them wrong?",
         _BANDS,
-        _band(worst.estimate.value or 0),
+        _band(best.estimate.value or 0),
         lambda: st.html(table(["", "Wrong, of clear answers", "95% interval"], graded)),
-        f"{worst.model.label} is wrong {tour.share(worst.estimate)} of the time. "
+        f"{best.model.label} is wrong {tour.share(best.estimate)} of the time. "
         "These are errors. A snowball shows only when a model is asked about its claims again.",
         ("published", {"task": task}),
     )
