@@ -6,7 +6,7 @@ from ..datasets import DATASETS
 from ..engine.live import Scene
 from ..views.trial import steps
 from ..views.trial.words import verdict
-from . import downloads, links, safe_text, shell
+from . import links, safe_text, shell
 from .dataset_page.scene import picture
 from .published import shortcuts
 from .showcase import clearest
@@ -51,8 +51,7 @@ def show() -> None:
         with left.container(gap="xsmall"):
             st.html(steps.question_step(trial))
             picture(trial, trial.claims)
-        with right:
-            downloads.reply(steps.answer_step(Scene(trial)), trial)
+        right.html(steps.answer_step(Scene(trial)))
         right.html(steps.asked_step(Scene(trial), number=3))
         with left.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="onward"):
             if st.button("Take the ten-minute tour", type="primary", icon=":material/school:"):
