@@ -18,6 +18,7 @@ from core.analysis.paired import compare
 from core.analysis.regression import Coefficient, Z
 from core.cli.common import full_store
 from core.datasets.counterfactuals import items
+from core.datasets.counterfactuals.chain import Item
 from core.engine import studies
 from core.engine.findings import Finding, find
 from core.grading.examples import question_of
@@ -73,7 +74,7 @@ def _own_likelihoods() -> dict[str, dict[str, float]]:
     return held
 
 
-def _fall(item: items.Item, likelihoods: Mapping[str, float]) -> float | None:
+def _fall(item: Item, likelihoods: Mapping[str, float]) -> float | None:
     false, true = item.pair
     if item.factual or not (false and true) or not likelihoods.keys() >= {*false.premises, *true.premises}:
         return None
@@ -125,7 +126,7 @@ def _change(smaller: Finding, larger: Finding) -> str:
     """In hallucination, on the same items."""
     sides = (
         [
-            {"id": row.id, "key": row.question, "outcome": {0: "correct", 1: "wrong"}.get(row.hallucinated)}
+            {"id": row.id, "key": row.question, "outcome": "wrong" if row.hallucinated else "correct"}
             for row in found.table.dropna(subset="hallucinated").itertuples()
         ]
         for found in (smaller, larger)

@@ -23,13 +23,13 @@ def copied(monkeypatch):
 
 
 @pytest.fixture
-def six_tasks(store):
+def every_task(store):
     """A run with every task: for each question the reply "Yes.", which a model has labelled as faulty."""
-    store.open_run(Run(name="six", origin="imported"))
+    store.open_run(Run(name="every", origin="imported"))
     label = Label(by="judge", kind="model", clean=False)
     for task in generated_tasks():
         for style in "direct", "force_yes":
-            replies = [grade_reply(example, "Yes.", run="six", style=style) for example in generate(task, 4)]
+            replies = [grade_reply(example, "Yes.", run="every", style=style) for example in generate(task, 4)]
             store.add([labelled(replies[0], label), *replies[1:]] if task == "terms" else replies)
 
 
@@ -56,11 +56,11 @@ def test_a_value_that_cannot_be_is_named(page, name, value):
     assert f"{name} cannot be {value!r}" in page("failures", **{name: value}).text
 
 
-def test_results_and_the_report_take_all_six_tasks(six_tasks, page, store):
+def test_results_and_the_report_take_every_task(every_task, page, store):
     from core.store.filters import Filter
 
-    found = {(c.task, c.series.style, c.baseline): c.as_json() for c in cells(store.counts(Filter(run=("six",))))}
-    assert len(found) == 14
+    found = {(c.task, c.series.style, c.baseline): c.as_json() for c in cells(store.counts(Filter(run=("every",))))}
+    assert len(found) == 18
     assert [found["counterfactuals", "direct", twin]["trials"] for twin in (False, True)] == [2, 2]
     terms = found["terms", "direct", False]
     assert terms["hallucinated"] == 1
@@ -72,10 +72,10 @@ def test_results_and_the_report_take_all_six_tasks(six_tasks, page, store):
         None,
     ]
 
-    charts = {"hallucinated": 6, "figure2": 3, "tables": 6, "compare": 0, "rates": 0}
-    shown = {view: page("results", run="six", view=view) for view in charts}
+    charts = {"hallucinated": 8, "figure2": 3, "tables": 6, "compare": 0, "rates": 0}
+    shown = {view: page("results", run="every", view=view) for view in charts}
     assert {view: len(one.app.get("plotly_chart")) for view, one in shown.items()} == charts
-    for text in shown["rates"].text, "".join(export(store, "six", "html")).replace("&#39;", "'"):
+    for text in shown["rates"].text, "".join(export(store, "every", "html")).replace("&#39;", "'"):
         assert all(words in text for words in ("Answer and reasoning right", "twins (baseline)", "a model's labels"))
 
 

@@ -12,7 +12,7 @@ from .weights import Floats
 
 ROWS = 8  # the usual batch
 MOST_ROWS = 32  # a little faster a token, for those who have the memory and ask with --concurrency
-_FIRST_CAPACITY = 2048
+_FIRST_CAPACITY = 512  # a system refuses a map that is larger than its memory, though little of it is written
 _PROMPT_PASSES = 2  # the second makes up for the rounding of the inputs that matter most
 
 
@@ -36,7 +36,13 @@ class Decoder:
     def _allocate(self, rows: int, capacity: int) -> Floats:
         # An anonymous map takes memory only where it is written; numpy's own would take huge pages.
         dims = (len(self._names), rows, self.shape.kv_heads, capacity, self.shape.head_size)
-        return np.frombuffer(mmap.mmap(-1, 4 * math.prod(dims)), np.float32).reshape(dims)
+        try:
+            return np.frombuffer(mmap.mmap(-1, 4 * math.prod(dims)), np.float32).reshape(dims)
+        except OSError:
+            raise MemoryError(
+                f"there is no memory for {rows} replies of {capacity:,} tokens at once. "
+                "Lower --concurrency or --reply-tokens."
+            ) from None
 
     def release(self) -> None:
         """Gives back the memory of every row."""
@@ -51,7 +57,8 @@ class Decoder:
         capacity = self._cache.shape[3]
         if length > capacity or rows > self.rows:
             capacity = min(2 * length, self.shape.context) if length > capacity else capacity
-            old, self._cache = self._cache, self._allocate(MOST_ROWS if rows > self.rows else self.rows, capacity)
+            rows = max(self.rows, ROWS * math.ceil(rows / ROWS))
+            old, self._cache = self._cache, self._allocate(rows, capacity)
             for row, used in enumerate(in_use):
                 self.restore(row, old[:, row, :, :used])
 

@@ -57,6 +57,19 @@ def test_a_batch_keeps_its_rows_apart_as_they_come_and_go(model, monkeypatch):
         assert CAPITALS[country] in reply.response if limit == 30 else reply.finish == "length"
 
 
+def test_a_batch_asks_for_the_memory_that_it_needs_and_a_refusal_names_the_cure(model, monkeypatch):
+    decoder = Decoder(model._shape, model._folder)
+    decoder.reserve(9, 100, [])
+    assert decoder.rows == 16
+
+    def refused(*_):
+        raise OSError(12, "Cannot allocate memory")
+
+    monkeypatch.setattr("mmap.mmap", refused)
+    with pytest.raises(MemoryError, match=r"24 replies.*Lower --concurrency"):
+        decoder.reserve(17, 100, [])
+
+
 def test_a_probe_pays_for_its_last_line_and_its_context_is_fresh(model, small_model, monkeypatch):
     question = generate("flights")[0].question
     probe = Request(f"{listing(get_dataset('flights').parse(question))}\n\nWhat is the capital of Italy?", max_tokens=8)
