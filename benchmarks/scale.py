@@ -50,7 +50,7 @@ def _measure(tab: Page) -> dict[str, float]:
     results = f"/results?{'&'.join(f'run={name}' for name in RUNS)}"
     for name, view, selector in ("figure", "figure2", ".textpoint"), ("rates", "rates", ".sl-rates"):
         tab.goto(f"{results}&view={view}&questions=paper")
-        times[f"Results, {name}"] = redraw_time(tab, selector, press("All questions", "The papers' recipes"))
+        times[f"Results, {name}"] = redraw_time(tab, selector, press("All questions", "As in the papers"))
     return times
 
 

@@ -14,6 +14,7 @@ INTERCEPT = "intercept"
 MOST_LEVELS = 20
 _FEWEST_EVENTS = 3
 _EVENTS_PER_TERM = 10
+_ENOUGH_CLUSTERS = 30
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,13 @@ class Design:
     @property
     def factors(self) -> list[str]:
         return list(dict.fromkeys(term.factor for term in self.terms))
+
+    @property
+    def thin(self) -> bool:
+        """Too few events or clusters for firm estimates. The notes say which."""
+        rarer = min(self.y.sum(), len(self.y) - self.y.sum())
+        few_clusters = self.clusters is not None and self.clusters.max() + 1 < _ENOUGH_CLUSTERS
+        return bool(rarer < _EVENTS_PER_TERM * len(self.terms) or few_clusters)
 
     def at(self, values: Mapping[str, object], x: Matrix | None = None) -> Matrix:
         """These rows of the design, or its first, with some factors set to the given values."""
@@ -192,6 +200,6 @@ def _clusters(rows: pd.DataFrame, column: str | None, terms: int, notes: list[st
         return None
     if len(names) <= terms + 1:
         raise SnowlabError(f"Too few clusters to fit: {column} has {len(names)}, and there are {terms} terms.")
-    few = " So few make the intervals too narrow." if len(names) < 30 else ""
+    few = " So few make the intervals too narrow." if len(names) < _ENOUGH_CLUSTERS else ""
     notes.append(f"Errors are clustered by {column}, in {len(names):,} groups.{few}")
     return np.asarray(codes, dtype=np.intp)

@@ -91,6 +91,7 @@ class Dataset(ABC, Generic[Q]):
     implied: Mapping[str, str] = MappingProxyType({})  # the value of a factor in the examples that leave it out
     twins: Twins | None = None
     factor_meanings: Mapping[str, str] = MappingProxyType({})  # a sentence for each risk factor
+    factor_units: Mapping[str, str] = MappingProxyType({})  # for a factor that is a count, one of what it counts
     categorical_factors: tuple[str, ...] = ()  # written as numbers, but no quantities
     risk_page_order = 100  # a link to Risk factors that names no task opens the one with the lowest
     published_counts: tuple[PublishedCounts, ...] = ()

@@ -28,7 +28,7 @@ def test_one_back_leads_from_a_bars_trial_to_the_same_figure(tab, site):
 
 def test_a_fits_settings_and_its_open_point_outlast_reload_and_back(tab):
     tab.goto("/risks?task=primes")
-    sample, log = tab.get_by_role("slider", name="Sample size"), tab.get_by_label("Log scale")
+    sample, log = tab.get_by_role("slider", name="Sample size"), tab.get_by_label("Log scale", exact=True)
     expect(tab.locator("[data-bin]").first).to_be_visible()
     whole = tab.locator(".sl-fitted").text_content()
     tab.get_by_text("Log scale").click()

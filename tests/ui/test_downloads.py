@@ -8,6 +8,7 @@ import pytest
 
 from core.files.export import csv_of
 from core.ui import downloads
+from tests.support import collecting
 from tests.support.needs import ROOT
 
 TRIAL = "08583fb6420459dcbf92ee1b"
@@ -76,6 +77,13 @@ def test_a_figure_has_values_intervals_and_counts(files):
         "0.852",
         "0.909",
     )
+
+
+def test_a_collections_charts_and_tables_have_menus(files, store):
+    [curves], tables = files("collection", id=collecting.lesson(store))
+    assert {row["measure"] for row in curves} == {"observed", "fitted"}
+    assert ("\\caption{Coefficients}" in tables[0], "Shared questions" in tables[1]) == (True, True)
+    assert len(tables) > 2 and all("\\toprule" in one for one in tables)
 
 
 def test_a_graph_has_its_edges_and_a_reply_its_claims(files):

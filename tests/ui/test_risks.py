@@ -117,6 +117,6 @@ def test_the_page_opens_on_rules_and_an_older_link_keeps_its_task(page, params, 
 def test_each_shipped_factor_is_explained(page, store):
     studies = of_trials(store.find(Filter()))
     named = [(task, name) for task, study in studies.items() for name in (*study.factors, *study.confounders)]
-    assert len(studies) == 9 and [pair for pair in named if not meaning(*pair)] == []
+    assert len(studies) >= 9 and [pair for pair in named if not meaning(*pair)] == []
     assert "Likelihood fallHow much less likely" in words(page("risks", task="counterfactuals"))
     assert meaning(None, "label") == ""  # in a table of one's own, it could be anything

@@ -9,6 +9,7 @@ from tests.support.servers import until
 @pytest.mark.parametrize(
     ("view", "charts", "words"),
     [
+        ("overview", 1, "that it rejected when asked again"),
         ("figure2", 3, "rejects true claims too"),
         ("figure3", 3, "GPT-4's alone"),
         ("figure4", 3, "the figure for 0.9"),
@@ -21,6 +22,15 @@ from tests.support.servers import until
 def test_results_are_full_on_first_start(page, view, charts, words):
     shown = page("results", view=view)
     assert (len(shown.app.get("plotly_chart")), words in shown.text) == (charts, True)
+
+
+def test_results_open_on_one_chart_and_an_older_link_keeps_its_figure(page):
+    shown = page("results")
+    assert len(shown.app.get("plotly_chart")) == 1
+    shown.app.multiselect(key="results.runs").set_value(["recorded-granite-rules"])
+    assert "On Rules, granite-3.3-2b-instruct hallucinated in" in shown.run().text
+    assert set(shown.app.query_params) == {"run", "view"}
+    assert len(page("results", run="recorded-granite").app.get("plotly_chart")) == 3
 
 
 def test_failures_keeps_its_filters_in_the_address(page, store):

@@ -55,6 +55,7 @@ class Courses(Dataset[Catalogue]):
     )
     kinds = MappingProxyType({"prerequisite": ("prerequisite", "course"), "order": ("comma-separated order",)})
     example = "Calculus requires Algebra.\nPhysics requires Calculus and Algebra.\nCan I finish all the courses?"
+    factor_units = MappingProxyType({"courses": "course", "prerequisites": "prerequisite"})
     factor_meanings = MappingProxyType(
         {
             "courses": "How many courses there are.",

@@ -51,6 +51,7 @@ class Flights(SnowballDataset[Network]):
     kinds = MappingProxyType({"flight": ("from", "to")})
     spanning_kinds = ("route_start", "route_gap", "route_end")
     example = "Paris -> Rome\nRome -> Cairo\nOslo -> Lima\nParis to Lima?"
+    factor_units = MappingProxyType({"flights": "flight"})
     factor_meanings = MappingProxyType(
         {
             "depth": "Flights from the start to the farthest city that it reaches.",

@@ -61,6 +61,7 @@ class Products(Dataset[Terms]):
     difficulty = "digits"
     kinds = MappingProxyType({KIND: ("calculation", "result")})
     example = "What is 4821 × 367?"
+    factor_units = MappingProxyType({"digits": "digit"})
     factor_meanings = MappingProxyType(
         {
             "digits": "How many digits the longest number has.",

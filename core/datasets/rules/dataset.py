@@ -68,6 +68,9 @@ class Rules(Dataset[Problem]):
     difficulty = "depth"
     kinds = MappingProxyType(dict.fromkeys(_WORDINGS, ("statement",)))
     example = "Ivy is tall. All tall people are calm. If someone is calm then they are not loud. Ivy is loud?"
+    factor_units = MappingProxyType(
+        {"rules": "rule", "facts": "fact", "arguments": "person or animal", "worked_examples": "worked example"}
+    )
     factor_meanings = MappingProxyType(
         {
             "rules": "How many if-then rules it is given.",

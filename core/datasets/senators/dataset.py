@@ -79,6 +79,7 @@ class Senators(SnowballDataset[Pair]):
     )
     kinds = MappingProxyType({"senator_state": ("name", "state"), "senator_college": ("name", "college")})
     example = "Ohio, Rice University"
+    factor_units = MappingProxyType({"senators": "senator"})
     factor_meanings = MappingProxyType(
         {"senators": "How many senators the state has had.", "college": "The college that is asked about."}
     )

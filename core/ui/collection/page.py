@@ -8,7 +8,7 @@ from ...errors import SnowlabError
 from ...files.collection import MOST_FILE_BYTES, collection_json, read_collection
 from ...store.collections import Clash, Collections, Listed, OnClash
 from ...views.collection.file import collection_file
-from ...views.collection.items import check_drawable, imported_note, items_html
+from ...views.collection.items import blocks, check_drawable, imported_note
 from ...views.html import div, span, tag
 from .. import safe_text, shell
 from ..site import access, sharing
@@ -115,7 +115,8 @@ def _one(held: Collections, collection_id: str) -> None:
     whose = "" if one.owner == "owner" else "A visitor of this site made this collection."
     if about := f"{whose} {imported_note(one.imported)}".strip():
         safe_text.quiet(about)
-    canvas.draw(items_html(one.collection))
+    with st.container(gap=None):
+        canvas.show(blocks(one.collection))
 
 
 def show() -> None:

@@ -5,7 +5,8 @@ import streamlit as st
 from ...datasets import DATASETS, title_of
 from ...engine.published import error_rates, lacking
 from ...files.fetch import sources_of_replies
-from ...views.results.published import KEY, rates_by_model
+from ...views.html import div, tag
+from ...views.results.published import KEY, rates_by_model, takeaway
 from .. import downloads, links, safe_text
 from ..state import store
 from . import download, shortcuts
@@ -42,10 +43,12 @@ def show() -> None:
         download.offer_listing(sources)
     if not (rows := error_rates(store(), sources, task)):
         return
-    shortcuts.failures(task)
-    safe_text.note(KEY)
-    for name in tasks:
-        if of_task := [row for row in rows if row.cell.task == name]:
-            st.header(title_of(name), anchor=False)
+    by_task = {name: of_task for name in tasks if (of_task := [row for row in rows if row.cell.task == name])}
+    for i, (name, of_task) in enumerate(by_task.items()):
+        st.html(div("sl-headline" * (i == 0), tag("b", "", f"{title_of(name)}. "), said := takeaway(of_task)))
+        with st.expander(f"{title_of(name)}: every model", expanded=len(by_task) == 1):
             rates = rates_by_model(of_task, links.failures_address)
-            downloads.table(rates, f"{title_of(name)}: error rates of published replies", KEY, without=["Failures"])
+            caption = f"{title_of(name)}: error rates of published replies"
+            downloads.table(rates, caption, said, KEY, without=["Failures"])
+    safe_text.quiet(KEY)
+    shortcuts.failures(task)

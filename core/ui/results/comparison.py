@@ -56,6 +56,10 @@ def show(chosen: list[Cell]) -> dict[str, str]:
     if len(names) < 2:
         safe_text.note("Choose runs that hold at least two models or conditions, on the same questions.")
         return {}
+    safe_text.quiet(
+        "Two models or prompts, on the questions that both answered. A change is in percentage points, with its 95% "
+        "interval. p is how often chance alone would give so large a one."
+    )
     two = {}
     for i, (place, column) in enumerate(zip(("first", "second"), st.columns(2), strict=True)):
         with column:

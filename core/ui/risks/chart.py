@@ -10,6 +10,7 @@ from ...analysis.curves import observed
 from ...engine.findings import Finding
 from ...views.html import div
 from ...views.risks import curves, findings
+from ...views.risks.takeaway import takeaway
 from .. import downloads, safe_text, trial_table
 from ..state import store
 from .link import Link
@@ -19,7 +20,9 @@ _MOST_LISTED = 200
 _SCRIPT = """export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".sl-chart");
   const focused = root.contains(document.activeElement) && document.activeElement.dataset.bin;
+  const open = [...root.querySelectorAll("details")].map((fold) => fold.open);
   root.innerHTML = data.html;
+  root.querySelectorAll("details").forEach((fold, i) => (fold.open = open[i]));
   if (focused) [...root.querySelectorAll("[data-bin]")].find((point) => point.dataset.bin === focused)?.focus();
   root.onclick = ({ target }) => {
     if (target.dataset.bin) setTriggerValue("bin", target.dataset.bin);
@@ -47,8 +50,8 @@ def show(fitted: Sequence[Finding], link: Link, here: Mapping[str, object] | Non
             link.change("bin", "" if name == chosen else name)
 
     predicted = Markup() if here is None else findings.predicted(fitted, here)
-    drawn = [findings.legend(fitted), predicted, curves.panels(fitted, here, chosen)]
-    notes = findings.notes(fitted) + findings.reported(fitted[0].study.paper)
+    drawn = [takeaway(fitted), predicted, curves.panels(fitted, here, chosen, folded=True)]
+    notes = findings.legend(fitted) + findings.notes(fitted, findings.reported(fitted[0].study.paper))
     drawn += [] if chosen else [notes]  # an open bin's trials come first
     _MOUNT(key=key, data={"html": str(div("" if here is None else "sl-compact", *drawn))}, on_bin_change=clicked)
     if any(found.fit for found in fitted):

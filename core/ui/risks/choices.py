@@ -19,6 +19,13 @@ from .shared import study_of, tasks_in
 from .upload import UPLOAD
 
 _SOURCES = {"runs": "Runs", FACTS: "FActScore's labelled facts", UPLOAD: "A table of your own"}
+_HELP = {
+    "outcome": "What counts as a failure. A reply hallucinated if its answer or any claim in it is false. "
+    "It snowballed if its answer is wrong and the model rejects one of its false claims when asked again.",
+    "factor": "Properties of a question that might raise the risk. Each is measured with the others held equal.",
+    "log": "Gives the effect of doubling a factor, in place of adding to it.",
+    "standardise": "Gives the effect of one standard deviation, so that factors in different units can be compared.",
+}
 
 
 @dataclass(frozen=True)
@@ -90,7 +97,7 @@ def _labels(link: Link, study: Study) -> list[str]:
     chosen = link.many("model", list(names), [study.part(label).name for label in plain_labels(study)])
     held = link.widget("model", chosen)
     if len(names) > 1 or not chosen:
-        about = "Each gets its own fit. A mitigation or a forced opening is never pooled with plain replies."
+        about = "Each gets its own fit. So do the guard, forced openings and every mitigation but step by step."
         st.multiselect("Models", list(names), format_func=names.__getitem__, help=about, **held)
     if not chosen:
         raise SnowlabError("Choose a model in the sidebar.")
@@ -101,16 +108,20 @@ def choose(link: Link) -> Choices | None:
     if (study := _study(link)) is None:
         return None
     outcome = link.one("outcome", study.outcomes, study.outcomes[0])
-    st.selectbox("Outcome", study.outcomes, **link.widget("outcome", outcome))
+    st.selectbox("Outcome", study.outcomes, help=_HELP["outcome"], **link.widget("outcome", outcome))
     offered = [name for name in (*study.factors, *study.confounders) if name != outcome]
     default = [name for name in study.default_factors if name in offered and name not in study.faults]
     factors, cluster = tuple(link.many("factor", offered, default)), study.cluster
-    st.multiselect("Factors and confounders", offered, format_func=spoken, **link.widget("factor", list(factors)))
+    st.multiselect("Factors", offered, format_func=spoken, help=_HELP["factor"], **link.widget("factor", list(factors)))
     if link.params["data"] == [UPLOAD]:
         cluster = upload.cluster(offered, cluster)
     for fault in study.faults.values():
         safe_text.quiet(fault)
-    log = st.toggle("Log scale", **link.widget("log", link.flag("log", bool(study.paper and study.paper.log))))
-    standardise = st.toggle("Standardised scale", **link.widget("standardise", link.flag("standardise", False)))
+    log = st.toggle(
+        "Log scale", help=_HELP["log"], **link.widget("log", link.flag("log", bool(study.paper and study.paper.log)))
+    )
+    standardise = st.toggle(
+        "Standardised scale", help=_HELP["standardise"], **link.widget("standardise", link.flag("standardise", False))
+    )
     formula = study.checked(Formula(outcome, factors, cluster, factors if log else (), standardise))
     return Choices(study, formula, _labels(link, study))

@@ -10,6 +10,7 @@ from ...engine.findings import Finding
 from ...errors import SnowlabError
 from ...views.html import div, note
 from ...views.risks import findings, fits
+from ...views.risks.takeaway import takeaway
 from .. import downloads, safe_text
 from ..collection import adding
 from ..site import sharing
@@ -20,23 +21,29 @@ from .upload import UPLOAD
 
 _VIEWS = {
     "curves": "Curves",
-    "coefficients": "Coefficients",
-    "calibration": "Calibration",
+    "coefficients": "Effect sizes",
+    "calibration": "Check the fit",
     "what_if": "What if",
     "toy": "Why raw rates mislead",
 }
+_FOREST_KEY = (
+    "A point is the effect of one step in a factor, and its line is the 95% interval. An odds ratio is what the odds "
+    "are multiplied by. Right of the grey line the risk rises, and where a line crosses it, the data cannot tell."
+)
+_TABLE_KEY = (
+    "A coefficient (β) is the logarithm of the odds ratio for one unit, and se is its standard error. p is how often "
+    "chance alone would give one so far from zero. Events are the rows that have the outcome."
+)
 
 
 def _view(view: str, fitted: Sequence[Finding], reach: sliders.Reach, link: Link) -> None:
     if view == "curves":
         chart.show(fitted, link)
         return
-    st.html(findings.legend(fitted))
+    st.html(takeaway(fitted))
     results = {found.label: found.fit for found in fitted}
     name = f"{fitted[0].study.task or 'table'} {fitted[0].formula.outcome}" if fitted else ""
     if any(results.values()) and view == "coefficients":
-        if paper := fitted[0].study.paper:
-            downloads.table(findings.paper_table(fitted, paper), f"{name}: coefficients", fits.STARS)
         for column, marginal in zip(st.columns(2), (False, True), strict=True):
             downloads.chart(
                 fits.forest_figure(results, marginal=marginal),
@@ -45,17 +52,23 @@ def _view(view: str, fitted: Sequence[Finding], reach: sliders.Reach, link: Link
                 place=column,
                 key=f"forest.{marginal}",
             )
-        st.html(fits.coefficient_table({label: fit for label, fit in results.items() if fit}))
-        downloads.offer(f"{name}: logistic regression", as_table=partial(findings.regression_table, fitted))
+        safe_text.quiet(_FOREST_KEY)
+        with st.expander("The regression's tables"):
+            safe_text.quiet(_TABLE_KEY)
+            st.html(fits.coefficient_table({label: fit for label, fit in results.items() if fit}))
+            downloads.offer(f"{name}: logistic regression", as_table=partial(findings.regression_table, fitted))
+            if paper := fitted[0].study.paper:
+                downloads.table(findings.paper_table(fitted, paper), f"{name}: coefficients", fits.STARS)
     elif any(results.values()) and view == "calibration":
         rows = partial(fits.calibration_rows, results)
         downloads.chart(fits.calibration_figure(results), f"{name} calibration", rows, key="calibration")
         safe_text.quiet(
-            "Points on the diagonal agree with the fit. They are the rows that it was fitted to, which flatters it."
+            "Each point is a group of replies, with the risk that the fit gives them and the rate that they had. "
+            "On the diagonal, the two agree. These are the replies that it was fitted to, which flatters it."
         )
     elif any(results.values()):
         what_if.show(fitted, reach, link)
-    st.html(findings.notes(fitted))
+    st.html(findings.legend(fitted) + findings.notes(fitted))
 
 
 def _faults(link: Link) -> None:
@@ -101,8 +114,12 @@ def show() -> None:
     if view == "toy":
         toy.show(link)
     elif choices:
-        reach, (left, right) = sliders.reach_of(choices), st.columns([1, 4], gap="large")
+        reach, (left, right) = (
+            sliders.reach_of(choices),
+            st.container(key="fit-beside-sliders").columns([1, 4], gap="large"),
+        )
         with left:
+            safe_text.quiet("Narrow a range, and the fit follows.")
             sliders.show(reach, link)
         with right:
             _fit(view, choices, reach, link, left)

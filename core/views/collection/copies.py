@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...analysis import curves
 from ...analysis.paired import Comparison
 from ...analysis.rates import Cell as Counted
 from ...analysis.regression import Coefficient
 from ...analysis.scoreboard import Score, condition_label, scoreboards
 from ...analysis.series import labels, short_name, with_verifier
-from ...collection import Cell, ComparisonCopy, Curve, FitCopy, Panel, Point, Table, TrialCopy
+from ...collection import Cell, ComparisonCopy, FitCopy, Table, TrialCopy
 from ...datasets import title_of, twin_of
 from ...engine.comparing import compare_cells
 from ...engine.findings import Finding
@@ -16,7 +15,7 @@ from ...errors import SnowlabError
 from ...records import Trial
 from ...store.store import Store
 from ..interventions.scoreboard import beam_summary, cautions, in_words, search_in_words
-from ..risks.factors import meaning, spoken
+from ..risks import curves
 from ..risks.fits import STARS, sentence
 
 _IN_REMARKS = ("Need review", "Inconclusive")
@@ -33,36 +32,6 @@ def of_trial(store: Store, trial_id: str) -> TrialCopy:
         raise SnowlabError("That trial is no longer in the store: its run was deleted.")
     credit = next((run.settings.get("credit") for run in whole.runs() if run.name == trial.run), None)
     return TrialCopy(trial=trial, credit=str(credit or ""))
-
-
-def _curve(model: int, found: Finding, factor: str) -> Curve:
-    fit = found.result
-    terms = [one for one in fit.coefficients if one.term and one.term.factor == factor]
-    return Curve(
-        model=model,
-        fitted=tuple(_point(at, *risk) for at, risk in curves.curve(fit, factor)),
-        observed=tuple(
-            _point(one.at, one.observed.value, one.observed.low, one.observed.high, f"{one.name}: {one.observed}")
-            for one in curves.observed(fit, factor)
-        ),
-        baseline=found.baseline[0].value if found.baseline else None,
-        sentences=tuple(map(sentence, terms)) if len(terms) <= 3 else (),
-    )
-
-
-def _point(at: float | str, risk: float | None, low: float | None, high: float | None, words: str = "") -> Point:
-    risk, low, high = (min(1.0, max(0.0, share or 0.0)) for share in (risk, low, high))
-    return Point(at=at, risk=risk, low=low, high=high, words=words)
-
-
-def _panel(findings: Sequence[Finding], factor: str) -> Panel:
-    fitted = {i: found for i, found in enumerate(findings) if found.fit and factor in found.fit.design.factors}
-    return Panel(
-        factor=spoken(factor).capitalize(),
-        about=meaning(findings[0].study.task, factor),
-        log=all(term.log for found in fitted.values() for term in found.result.design.terms if term.factor == factor),
-        curves=tuple(_curve(i, found, factor) for i, found in fitted.items()),
-    )
 
 
 def _coefficient(one: Coefficient | None) -> Cell:
@@ -94,16 +63,11 @@ def of_fit(findings: Sequence[Finding]) -> FitCopy:
     if not (fitted := [found for found in findings if found.fit]):
         raise SnowlabError("There is no fit to add.")
     study, outcome = findings[0].study, findings[0].formula.outcome
-    key = f"The share {outcome}, with 95% intervals. Points are observed. "
-    key += "A line is the fit, averaged over the other factors."
-    if study.twins and any(found.baseline for found in fitted):
-        key += f" The dashed line is the rate on the {study.twins.twin} twins."
-    factors = dict.fromkeys(factor for found in fitted for factor in found.result.design.factors)
     return FitCopy(
         title=f"Risk factors: {title_of(study.task) if study.task else outcome}",
         models=tuple((found.label, _rests_on(found)) for found in findings),
-        panels=tuple(_panel(findings, factor) for factor in factors),
-        key=key,
+        panels=tuple(curves.panel_of(findings, factor)[0] for factor in curves.fitted_factors(findings)),
+        key=curves.how_to_read(findings),
         coefficients=_coefficients(fitted),
     )
 

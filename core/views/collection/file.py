@@ -12,7 +12,7 @@ from .items import imported_note, items_html
 
 def collection_file(held: Held) -> str:
     name = held.collection.name
-    items, libraries = share_libraries(items_html(held.collection))
+    (items,), libraries = share_libraries([items_html(held.collection)])
     about = quiet(f"A collection from Snowball Lab, saved on {now():%Y-%m-%d}. ", imported_note(held.imported))
     filling = f'addEventListener("DOMContentLoaded", () => fillFrames(document, {htmlsafe_json_dumps(libraries)}));'
     return document(name, tag("main", "", tag("h1", "", name), about, items), f"{FILL_FRAMES}\n{filling}")

@@ -11,9 +11,10 @@ from .rates import beside_rates
 from .review import bounds_in_words
 
 KEY = (
-    "Questions and prompts differ between sources, so compare models within one source and difficulty. A year is that "
-    "of the model's release. Rates are among clear answers. Intervals are Wilson's, and count each reply as "
-    "independent, so they are too narrow where a question was asked more than once."
+    "The error rate is the share of clear answers that are wrong, and Left out counts the other replies. Questions and "
+    "prompts differ between sources, so compare models within one source and difficulty. A year is that of the model's "
+    "release. The 95% interval says how far chance could move a rate, in percent. It is too narrow where a question "
+    "was asked more than once."
 )
 
 
@@ -58,4 +59,4 @@ def _row(row: ErrorRate, link: Callable[[Filter], str]) -> list[object]:
 def rates_by_model(rows: Sequence[ErrorRate], link: Callable[[Filter], str]) -> Markup:
     header: list[object] = ["Model", "Year", "Source", "Error rate", "95% interval", "Wrong", "Left out", "Failures"]
     notes = dict.fromkeys(f"{row.source.label}, by {row.source.credit}. {row.source.asked}" for row in rows)
-    return div("", div("", takeaway(rows)), table(header, [_row(row, link) for row in rows]), *map(quiet, notes))
+    return div("", table(header, [_row(row, link) for row in rows]), *map(quiet, notes))

@@ -27,12 +27,12 @@ MEANINGS = {
 }
 KEY = (
     "Solid bars are wrong answers and hatched bars are snowballs, both as a share of all clearly answered "
-    "questions. Lines are 95% intervals. Grey is Zhang et al., which grades by the first word. "
-    "Ours rest on ground truth."
+    "questions. Lines are 95% intervals. Grey bars are from the snowballing study (Zhang et al.), which grades a reply "
+    "by its first word. Ours are checked against the true answers."
 )
 CLEAN_KEY = (
-    "Solid bars are right answers, among clear answers. Hatched bars are replies with nothing wrong in them, among "
-    "those that could be decided; the rest of those hallucinated. Lines are 95% intervals."
+    "Solid bars are right answers, among clear answers. Hatched bars are clean replies, with nothing wrong in them, "
+    "among those that could be judged; the rest of those hallucinated. Lines are 95% intervals."
 )
 RATES_KEY = "Under each rate are its counts and its 95% interval."
 _NEED_REVIEW = (

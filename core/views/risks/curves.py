@@ -1,89 +1,16 @@
-"""Du et al.'s figures 3 to 5: fitted curves with their bands, over the observed rates. A panel for each factor.
-
-These follow the sliders, so they are plain HTML and SVG: Plotly takes some 100 ms to redraw even one chart.
-Places are in percent, so that a panel stretches and its words do not.
-"""
+"""A fit's curves, as the panels that a page draws and a collection keeps."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
-from math import ceil, floor, log10
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from ...analysis.curves import Bin, curve, observed, written
+from ...analysis.curves import Bin, curve, observed
+from ...collection import Curve, Panel, Point
 from ...engine.findings import Finding
-from ..html import Rows, div, quiet, span, tag
-from .factors import meaning, spoken
-from .fits import look, sentence
-
-_SIGNS = {"circle": "●", "square": "■", "diamond": "◆", "x": "✚"}
-_GRID = Markup("").join(div("sl-gridline", span("", f"{share}%")) for share in (100, 75, 50, 25, 0))
-Value = float | str
-
-
-@dataclass(frozen=True)
-class _Axis:
-    low: float = 0
-    high: float = 1
-    log: bool = False
-    levels: tuple[str, ...] = ()
-
-    def x(self, value: Value) -> float:
-        if isinstance(value, str):
-            return 100 * (self.levels.index(value) + 0.5) / len(self.levels)
-        if self.log:
-            return 4 + 92 * log10(value / self.low) / log10(self.high / self.low)
-        return 4 + 92 * (value - self.low) / (self.high - self.low)
-
-    def holds(self, value: object) -> bool:
-        return (
-            value in self.levels if self.levels else isinstance(value, int | float) and self.low <= value <= self.high
-        )
-
-    def ticks(self) -> Sequence[Value]:
-        if self.levels:
-            return self.levels
-        if self.log and self.high / self.low >= 10:
-            powers = range(floor(log10(self.low)), ceil(log10(self.high)) + 1)
-            found = [m * 10.0**p for p in powers for m in ((1, 3) if len(powers) < 6 else (1,))]
-            inside = [tick for tick in found if self.low <= tick <= self.high]
-            return inside[:: ceil(len(inside) / 5)]
-        reach = self.high - self.low
-        step = next(s for m in (1, 2, 5, 10) if (s := m * 10.0 ** floor(log10(reach / 5))) >= reach / 5)
-        step = max(1, step) if self.low % 1 == 0 == self.high % 1 and reach > 1 else step
-        return [i * step for i in range(ceil(self.low / step), floor(self.high / step) + 1)]
-
-
-@cache
-def key(i: int) -> Markup:
-    colour, symbol = look(i)
-    return tag("span", "", _SIGNS[symbol], " ", style=f"color:{colour}", aria_hidden="true")
-
-
-def _line(xs: Sequence[float], risks: Sequence[float]) -> str:
-    return "L".join(f"{x:.1f} {100 - 100 * risk:.2f}" for x, risk in zip(xs, risks, strict=True))
-
-
-def _shapes(i: int, found: Finding, factor: str, axis: _Axis, binned: list[Bin], shift: float) -> str:
-    """Made of numbers alone."""
-    places, risks = zip(*curve(found.result, factor), strict=True)
-    xs, (values, lows, highs) = [axis.x(at) for at in places], zip(*risks, strict=True)
-    if axis.levels:
-        ends = [(x + shift - 12 / len(xs), x + shift + 12 / len(xs)) for x in xs]
-        band = "".join(
-            f"M{_line([a, b, b, a], [lo, lo, hi, hi])}Z" for (a, b), lo, hi in zip(ends, lows, highs, strict=True)
-        )
-        line = "".join(f"M{_line(end, [value] * 2)}" for end, value in zip(ends, values, strict=True))
-    else:
-        band, line = f"M{_line(xs + xs[::-1], highs + lows[::-1])}Z", f"M{_line(xs, values)}"
-    bars = "".join(
-        f"M{_line([axis.x(one.at) + shift] * 2, [one.observed.low or 0, one.observed.high or 0])}" for one in binned
-    )
-    base = f"M{_line([0, 100], [found.baseline[0].value or 0] * 2)}" if found.baseline else ""
-    paths = {"band": band, "fit": line, "bars": bars, "base": base}
-    drawn = "".join(f'<path class="sl-{name}" d="{path}"/>' for name, path in paths.items() if path)
-    return f'<g style="color:{look(i)[0]}">{drawn}</g>'
+from ..html import Rows, div, quiet, span
+from .drawing import key, panel_html
+from .factors import event, meaning, spoken
+from .fits import sentence
 
 
 def bin_name(label: str, factor: str, one: Bin) -> str:
@@ -94,66 +21,70 @@ def bin_words(label: str, factor: str, one: Bin) -> str:
     return f"{label}, {factor} {one.name}: {one.observed}"
 
 
-def _points(i: int, found: Finding, factor: str, places: Sequence[tuple[float, Bin]], chosen: str | None) -> str:
-    colour, symbol = look(i)
-    opens, drawn = found.study.task is not None, []
-    for x, one in places:
-        name, words = bin_name(found.label, factor, one), escape(bin_words(found.label, factor, one))
-        kind = "button" if opens else "span"
-        role = f'data-bin="{escape(name)}" aria-pressed="{str(name == chosen).lower()}"' if opens else 'role="img"'
-        place = f"left:{x:.1f}%;bottom:{100 * (one.observed.value or 0):.1f}%;color:{colour}"
-        named = f'title="{words}" aria-label="{words}"'
-        drawn.append(f'<{kind} class="sl-point" {role} style="{place}" {named}>{_SIGNS[symbol]}</{kind}>')
-    return "".join(drawn)
-
-
-def _axis(fitted: Sequence[Finding], factor: str) -> _Axis:
-    columns = [found.result.design.rows[factor] for found in fitted]
-    terms = [term for found in fitted for term in found.result.design.terms if term.factor == factor]
-    if terms[0].level is not None:
-        return _Axis(levels=tuple(sorted({level for column in columns for level in column.unique()})))
-    values = [column.to_numpy(dtype=float) for column in columns]
-    low, high = min(float(v.min()) for v in values), max(float(v.max()) for v in values)
-    return _Axis(low, high, all(term.log for term in terms))
-
-
-def _panel(findings: Sequence[Finding], factor: str, here: object, chosen: str | None) -> Markup:
-    fitted = {i: found for i, found in enumerate(findings) if found.fit and factor in found.fit.design.factors}
-    axis, shapes, marks, said = _axis(list(fitted.values()), factor), [], [], []
-    for rank, (i, found) in enumerate(fitted.items()):
-        shift = (rank - (len(fitted) - 1) / 2) * (26 / len(axis.levels) if axis.levels else 2) * min(1, 3 / len(fitted))
-        binned = observed(found.result, factor)
-        shapes.append(_shapes(i, found, factor, axis, binned, shift))
-        marks.append(_points(i, found, factor, [(axis.x(one.at) + shift, one) for one in binned], chosen))
-        terms = [one for one in found.result.coefficients if one.term and one.term.factor == factor]
-        said += [div("sl-small", key(i), sentence(one)) for one in terms if len(terms) <= 3]
-    if isinstance(here, int | float | str) and axis.holds(here):
-        side = "sl-here" + " sl-leftward" * (axis.x(here) > 60)
-        marks.insert(0, tag("div", side, span("", "this one"), style=f"left:{axis.x(here):.1f}%"))
-    ticks = "".join(f'<span style="left:{axis.x(at):.1f}%">{escape(written(at))}</span>' for at in axis.ticks())
-    svg = f'<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">{"".join(shapes)}</svg>'
-    about = meaning(findings[0].study.task, factor) + " On a log scale." * axis.log
-    return div(
-        "sl-curve" + " sl-crowded" * (len(axis.levels) > 4),
-        div("", tag("b", "", spoken(factor).capitalize()), quiet(about)),
-        div("sl-plot", _GRID, Markup(svg + "".join(marks))),
-        div("sl-ticks", Markup(ticks)),
-        div("", *said),
+def _curve(model: int, found: Finding, factor: str, binned: Sequence[Bin]) -> Curve:
+    terms = [one for one in found.result.coefficients if one.term and one.term.factor == factor]
+    return Curve(
+        model=model,
+        fitted=tuple(
+            Point(at=at, risk=one.value, low=one.low, high=one.high) for at, one in curve(found.result, factor)
+        ),
+        observed=tuple(
+            Point(
+                at=one.at,
+                risk=one.observed.value or 0,
+                low=one.observed.low or 0,
+                high=one.observed.high or 0,
+                words=bin_words(found.label, factor, one),
+            )
+            for one in binned
+        ),
+        baseline=found.baseline[0].value if found.baseline else None,
+        sentences=tuple(map(sentence, terms)) if len(terms) <= 3 else (),
     )
 
 
-def panels(findings: Sequence[Finding], here: Mapping[str, object] | None = None, chosen: str | None = None) -> Markup:
+def panel_of(findings: Sequence[Finding], factor: str) -> tuple[Panel, dict[int, list[str]]]:
+    """With the names of each model's points."""
+    fitted = {i: found for i, found in enumerate(findings) if found.fit and factor in found.fit.design.factors}
+    binned = {i: observed(found.result, factor) for i, found in fitted.items()}
+    panel = Panel(
+        factor=spoken(factor).capitalize(),
+        about=meaning(findings[0].study.task, factor),
+        log=all(term.log for found in fitted.values() for term in found.result.design.terms if term.factor == factor),
+        curves=tuple(_curve(i, found, factor, binned[i]) for i, found in fitted.items()),
+    )
+    return panel, {i: [bin_name(found.label, factor, one) for one in binned[i]] for i, found in fitted.items()}
+
+
+def fitted_factors(findings: Sequence[Finding]) -> list[str]:
+    return list(dict.fromkeys(factor for found in findings if found.fit for factor in found.fit.design.factors))
+
+
+def how_to_read(findings: Sequence[Finding]) -> str:
+    words = f"Height is the risk of {event(findings[0].formula.outcome)}, with 95% intervals. Points are observed. "
+    words += "A line is the fit, averaged over the other factors."
+    if (twins := findings[0].study.twins) and any(found.baseline for found in findings if found.fit):
+        words += f" The dashed line is the rate on the {twins.twin} twins."
+    return words
+
+
+def panels(
+    findings: Sequence[Finding],
+    here: Mapping[str, object] | None = None,
+    chosen: str | None = None,
+    *,
+    folded: bool = False,
+) -> Markup:
     """`here` has the factors of an example to mark, and `chosen` names the bin that is open."""
-    factors = dict.fromkeys(factor for found in findings if found.fit for factor in found.fit.design.factors)
-    if not factors:
+    drawn = []
+    for factor in fitted_factors(findings):
+        panel, bins = panel_of(findings, factor)
+        opens = bins if findings[0].study.task else None
+        drawn.append(panel_html(panel, (here or {}).get(factor), opens, chosen, folded=folded))
+    if not drawn:
         return Markup()
-    about = f"The share {findings[0].formula.outcome}, with 95% intervals. Points are observed. "
-    about += "A line is the fit, averaged over the other factors."
-    if (twins := findings[0].study.twins) and any(found.baseline for found in findings):
-        about += f" The dashed line is the rate on the {twins.twin} twins."
     click = span("sl-on-screen", " Click a point to list its trials.") if findings[0].study.task else None
-    drawn = (_panel(findings, name, (here or {}).get(name), chosen) for name in factors)
-    return div("sl-curves", *drawn) + quiet(about, click)
+    return div("sl-curves", *drawn) + quiet(how_to_read(findings), click)
 
 
 def printed(findings: Sequence[Finding], here: Mapping[str, object] | None = None) -> Markup:

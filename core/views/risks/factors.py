@@ -9,6 +9,11 @@ _OF_ANY_TASK = {
     "effort": "How hard the model was told to think.",
     "system": "The system prompt.",
 }
+_EVENTS = {"hallucinated": "a hallucination", "wrong": "a wrong answer", "snowballed": "a snowball"}
+
+
+def event(outcome: str) -> str:
+    return _EVENTS.get(outcome, f"“{spoken(outcome)}”")
 
 
 def spoken(factor: str) -> str:

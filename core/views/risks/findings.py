@@ -9,7 +9,7 @@ from ...analysis.regression import Fit
 from ...datasets.papers import PublishedFit
 from ...engine.findings import Finding
 from ..html import div, note, quiet, span, table, tag
-from .curves import key
+from .drawing import key
 from .factors import spoken
 from .fits import coefficient_table
 
@@ -36,7 +36,7 @@ def _unknown(findings: Sequence[Finding]) -> Markup | None:
     ]
     if not rows:
         return None
-    about = "Replies whose outcome is unknown. Where they gather at one end of a factor, they can fake an effect."
+    about = "Replies with an unknown outcome, along each factor. If they gather at one end, they can fake an effect."
     return div("sl-unknowns", quiet(about), table([], rows))
 
 
@@ -44,12 +44,15 @@ def _cautions(found: Finding) -> list[str]:
     return list(filter(None, [found.baseline_note, *(found.fit.notes if found.fit else ())]))
 
 
-def notes(findings: Sequence[Finding]) -> Markup:
+def notes(findings: Sequence[Finding], *more: Markup) -> Markup:
     lines = []
     for i, found in enumerate(findings):
         if words := " ".join(_cautions(found)):
             lines.append(quiet(key(i), f"{found.label}: {words}"))
-    return div("sl-notes", *lines, _unknown(findings))
+    if not (inside := [*filter(None, [*lines, _unknown(findings), *more])]):
+        return Markup()
+    summary = tag("summary", "", "How far to trust the fit: what it leaves out, and other notes")
+    return tag("details", "sl-review", summary, div("sl-notes", *inside))
 
 
 def regression_table(findings: Sequence[Finding]) -> Markup:
@@ -106,6 +109,6 @@ def predicted(findings: Sequence[Finding], values: Mapping[str, object]) -> Mark
             parts.append(span("", key(i), span("sl-quiet", f"none, since {why}. ")))
         elif found.fit:
             risk = found.fit.risk(found.fit.design.at(values))
-            reach = span("sl-quiet", f" ({100 * risk.low:.0f} to {100 * risk.high:.0f}) ")
+            reach = span("sl-quiet", f" ({risk.low:.0%} to {risk.high:.0%}) ")
             parts.append(span("", key(i), tag("b", "", f"{risk.value:.0%}"), reach))
     return div("", "Predicted risk for this one: ", *parts) if parts else Markup()

@@ -18,12 +18,15 @@ STARS = "· p < 0.1, * p < 0.05, ** p < 0.01, *** p < 0.001"
 _LOOKS = (((37, 99, 235), "circle"), ((190, 90, 160), "square"), ((8, 145, 178), "diamond"), ((100, 116, 139), "x"))
 
 
-def _ratio(ratio: Interval) -> str:
+def ratio_digits(ratio: Interval) -> list[str]:
     """Three digits, or as many as it takes to tell the ends of a narrow interval apart."""
     width = ratio.high - ratio.low
     digits = max(3, 2 + floor(log10(ratio.high)) - floor(log10(width))) if width > 0 else 3
-    value, low, high = (f"{end:#.{digits - (digits > 3 and end < 1)}g}".removesuffix(".") for end in ratio)
-    return f"{value} ({low} to {high})"
+    return [f"{end:#.{digits - (digits > 3 and end < 1)}g}".removesuffix(".") for end in ratio]
+
+
+def _ratio(ratio: Interval) -> str:
+    return "{} ({} to {})".format(*ratio_digits(ratio))
 
 
 def sentence(coefficient: Coefficient) -> str:
@@ -168,5 +171,8 @@ def calibration_rows(fits: Mapping[str, Fit | None]) -> Rows:
 def calibration_figure(fits: Mapping[str, Fit | None]) -> Figure:
     traces = [_observed(i, name, calibration(fit)) for i, (name, fit) in enumerate(fits.items()) if fit]
     diagonal = {"type": "line", "x0": 0, "x1": 1, "y0": 0, "y1": 1, "line": {"color": "#94a3b8", "dash": "dot"}}
-    axes = ({"title": {"text": words}, "range": [-0.02, 1.02], "tickformat": ".0%"} for words in ("Fitted", "Observed"))
+    axes = (
+        {"title": {"text": words}, "range": [-0.02, 1.02], "tickformat": ".0%"}
+        for words in ("Risk by the fit", "Observed rate")
+    )
     return _figure(traces, next(axes), next(axes), shapes=[diagonal], scattermode="overlay")
