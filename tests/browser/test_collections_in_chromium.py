@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from core.engine.recordings import load_recordings
 from core.store.collections import Collections
+from tests.browser.test_downloads_in_chromium import saved
 from tests.support import collecting
 from tests.support.browser import comes_to, idle
 
@@ -65,6 +66,8 @@ def test_each_slide_fits_and_the_file_works_offline(store, held, browser, tab, t
         tab.wait_for_function(f"(before) => {PART} !== before", arg=before)
     expect(tab.locator(".sl-moral")).to_have_text("On the board.")
     tab.goto(f"/collection?id={made}")
+    expect(tab.frame_locator("iframe").last.locator("canvas")).to_be_visible()
+    assert "75%" in saved(tab, "risk-factors-rules")[0]
     with tab.expect_download() as download:
         tab.get_by_role("button", name="Download as HTML").click()
     download.value.save_as(file := tmp_path / "week3.html")

@@ -69,6 +69,16 @@ def test_a_bad_link_says_so(page):
     assert "the odds are multiplied by" in said
 
 
+def test_a_guards_run_stays_out_of_the_default_fit(page, store):
+    before = words(page("risks"))
+    store.open_run(Run(name="g", origin="recorded", settings={"styles": ["direct", "guard:9"]}))
+    model = next(store.find(Filter(run=("recorded-granite-rules",)))).model
+    for style in "direct", "guard:9":
+        store.add(trials("rules", 20, thirds, run="g", model=model, style=style))
+    assert words(page("risks")) == before
+    assert "in 7 of 20" in words(page("risks", run="g", task="rules"))
+
+
 def test_a_visitor_never_gets_the_owners_fit(page, store, monkeypatch):
     store.open_run(Run(name="private"))
     store.add(trials("rules", 40, thirds, run="private", model="secret-model"))

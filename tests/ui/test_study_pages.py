@@ -28,7 +28,7 @@ def test_results_open_on_one_chart_and_an_older_link_keeps_its_figure(page):
     shown = page("results")
     assert len(shown.app.get("plotly_chart")) == 1
     shown.app.multiselect(key="results.runs").set_value(["recorded-granite-rules"])
-    assert "On Rules, granite-3.3-2b-instruct hallucinated in" in shown.run().text
+    assert "On Rules, granite-3.3-2b-instruct at temperature 1 hallucinated in" in shown.run().text
     assert set(shown.app.query_params) == {"run", "view"}
     assert len(page("results", run="recorded-granite").app.get("plotly_chart")) == 3
 

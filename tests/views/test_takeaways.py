@@ -53,14 +53,14 @@ def test_every_model_has_its_line_and_the_clearest_leads():
     drawn = of_table([row for model, events in groups.items() for row in two_groups(model, 2, 3, events)])
     words = text(drawn)
     assert words[2:].startswith("For b, each rise") and "clearest of 3 effects" in words
-    assert "For a, it cannot be told whether each rise of 1 in x raises or lowers" in words
+    assert "For a, the data cannot tell whether each rise of 1 in x raises or lowers" in words
     assert "For <i>c</i>, there is no fit." in words and "<i>" not in drawn
     assert words.count("this is rough") == 1
 
 
 def test_no_effect_is_claimed_without_evidence():
     unclear = text(of_table(two_groups("m", 2, 3, (30, 32))))
-    assert "cannot be told" in unclear and "multiplies" not in unclear and "would become" not in unclear
+    assert "cannot tell" in unclear and "multiplies" not in unclear and "would become" not in unclear
     assert "give no fit" in of_table(two_groups("m", 2, 3, (0, 0)))
 
 

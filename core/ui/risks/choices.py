@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import streamlit as st
 
 from ...analysis.design import Formula
+from ...conditions import CONDITIONS, name_of
 from ...datasets import DATASETS, title_of
 from ...engine import studies
 from ...engine.studies import Study
 from ...errors import SnowlabError
 from ...files.fetch import FACTS, sources
+from ...records import Run
 from ...views.risks.factors import spoken
 from .. import safe_text
 from ..state import store
@@ -35,8 +37,15 @@ class Choices:
     labels: list[str]  # of the study's tables that are fitted
 
 
+def _tries_the_guard(run: Run) -> bool:
+    styles = run.settings.get("styles")
+    names = {name_of(str(style)) for style in styles} if isinstance(styles, list) else set()
+    return any(CONDITIONS[name].stepwise for name in names & CONDITIONS.keys())
+
+
 def shipped_runs() -> list[str]:
-    return [run.name for run in store().runs() if run.origin == "recorded" and run.pooled]
+    """A guard's run is left out: its direct replies are its own baseline, and are asked with other settings."""
+    return [run.name for run in store().runs() if run.origin == "recorded" and run.pooled and not _tries_the_guard(run)]
 
 
 def plain_labels(study: Study) -> list[str]:

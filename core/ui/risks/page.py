@@ -119,7 +119,8 @@ def show() -> None:
             st.container(key="fit-beside-sliders").columns([1, 4], gap="large"),
         )
         with left:
-            safe_text.quiet("Narrow a range, and the fit follows.")
+            if reach.spans:
+                safe_text.quiet("Narrow a range, and the fit follows.")
             sliders.show(reach, link)
         with right:
             _fit(view, choices, reach, link, left)

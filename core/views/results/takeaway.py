@@ -35,6 +35,10 @@ def _share(estimate: Estimate, of: str) -> str:
     return f"{k:,} of {n:,} {of} ({estimate.value:.0%})"
 
 
+def _who(cell: Cell) -> str:
+    return cell.series.label.replace(", t=", " at temperature ")
+
+
 def _said(words: str, gloss: str = "") -> Markup:
     return div("sl-finding", div("sl-headline", words), quiet(gloss) if gloss else None)
 
@@ -56,7 +60,7 @@ def of_snowballs(cells: Sequence[Cell]) -> Markup:
     lead = max(plainest(rated) or rated, key=lambda cell: (_weight(cell)[0], cell.count()))
     wrong = _share(lead.rates["error_rate"], "clear answers")
     return _said(
-        f"On {title_of(lead.task)}, {lead.series.label} was wrong in {wrong}.{_snowballed(lead)}",
+        f"On {title_of(lead.task)}, {_who(lead)} was wrong in {wrong}.{_snowballed(lead)}",
         "A snowball is a wrong answer with a false claim that the model itself rejects in a fresh chat.",
     )
 
@@ -89,6 +93,6 @@ def of_hallucinations(cells: Sequence[Cell]) -> Markup:
     lead = max(plainest(rated) or rated, key=_weight)
     share = _share(lead.rates["hallucination_rate"], "replies that could be judged")
     return _said(
-        f"On {title_of(lead.task)}, {lead.series.label} hallucinated in {share}.",
+        f"On {title_of(lead.task)}, {_who(lead)} hallucinated in {share}.",
         f"A reply hallucinated if its answer, or any claim or step in it, is false. This rests on {lead.rests_on}.",
     )

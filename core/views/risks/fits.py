@@ -130,7 +130,7 @@ def forest_figure(fits: Mapping[str, Fit | None], *, marginal: bool) -> Figure:
             if interval := effect if marginal else one.odds_ratio(step):
                 shown[one.name if step == 1 else f"{one.name}, per {step:,.10g}"] = interval
         traces.append(_points(i, name, "x", list(shown.values()), list(shown), orientation="h"))
-    x = {"title": {"text": "Odds ratio"}, "type": "log"}
+    x = {"title": {"text": "Odds ratio"}, "type": "log", "exponentformat": "none"}
     none = 0 if marginal else 1
     rule = {"type": "line", "x0": none, "x1": none, "yref": "paper", "y0": 0, "y1": 1, "line": {"color": "#94a3b8"}}
     return _figure(

@@ -19,6 +19,7 @@ _Effect = tuple[int, Term, Coefficient]  # with its model's place
 def _change(found: Finding, term: Term) -> str:
     factor, dataset = spoken(term.factor), found.study.dataset
     if term.level is not None:
+        factor = "the right answer" if dataset and term.factor == "label" else factor
         return f"changing {factor} from “{term.reference}” to “{term.level}”"
     if term.spread:
         return f"each rise of one standard deviation in {'the logarithm of ' * term.log}{factor}"
@@ -41,7 +42,7 @@ def _effect(found: Finding, term: Term, one: Coefficient) -> str:
     if _is_clear(term, one):
         said = f"{change} multiplies {odds} by {value} (95% interval: {low} to {high})."
     else:
-        said = f"it cannot be told whether {change} raises or lowers {odds} (95% interval: ×{low} to ×{high})."
+        said = f"the data cannot tell whether {change} raises or lowers {odds} (95% interval: ×{low} to ×{high})."
     rough = found.result.design.thin or found.result.method == "firth"
     return f"For {found.label}, {said}" + " The data are thin, so this is rough." * rough
 
@@ -57,6 +58,12 @@ def _meaning(found: Finding, term: Term, one: Coefficient) -> str:
     risk = float(found.result.design.y.mean())
     before, after = _percent(risk), _percent(risk * ratio.value / (1 - risk + risk * ratio.value))
     return f"A risk of {before} would {'barely move' if before == after else f'become {after}'}."
+
+
+def _picked(count: int, *, clear: bool) -> str:
+    if clear:
+        return f"This is the clearest of {count} effects, so chance may have enlarged it."
+    return f"None of the {count} effects that were fitted is clearer."
 
 
 def _mixed(findings: Sequence[Finding]) -> str:
@@ -78,16 +85,8 @@ def _mixed(findings: Sequence[Finding]) -> str:
 
 
 def _effects(findings: Sequence[Finding]) -> list[_Effect]:
-    """What a task's fit is only adjusted for is left out, unless there is nothing else."""
-    study = findings[0].study
-    every = [
-        (i, one.term, one)
-        for i, found in enumerate(findings)
-        if found.fit
-        for one in found.fit.coefficients
-        if one.term
-    ]
-    return [effect for effect in every if not (study.task and effect[1].factor in study.confounders)] or every
+    fits = {i: found.fit for i, found in enumerate(findings) if found.fit}
+    return [(i, one.term, one) for i, fit in fits.items() for one in fit.coefficients if one.term]
 
 
 def takeaway(findings: Sequence[Finding]) -> Markup:
@@ -98,7 +97,7 @@ def takeaway(findings: Sequence[Finding]) -> Markup:
     lead, alike = findings[first], {effect[0]: effect[1:] for effect in effects if effect[1].name == term.name}
     gloss = [
         _meaning(lead, term, one),
-        f"This is the clearest of {len(effects)} effects, and a pick of the best can flatter." * (len(effects) > 1),
+        _picked(len(effects), clear=_is_clear(term, one)) if len(effects) > 1 else "",
         f"It is an association{', with the other factors held equal' * (len(lead.result.design.factors) > 1)}, "
         "and no proof of a cause.",
         _mixed(findings),
