@@ -69,6 +69,8 @@ class Dataset(ABC, Generic[Q]):
     name: str
     order = 100  # its place in menus and lists
     summary = ""  # one sentence for the home page
+    # The sentence that opens its page.
+    watch_for = "Watch for a false claim in the reply, and for whether the model rejects it when it is asked again."
     group = "More tasks"  # its menu
     study = ""  # the authors whose recipe it follows
     paper_truth: Answer | None = None  # the one label of Zhang et al.'s set; None for Du et al.'s tasks

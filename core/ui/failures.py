@@ -22,7 +22,18 @@ from .site import sharing
 from .state import store
 
 _KNOWN = {True: "Yes", False: "No", None: "Not known"}
-_INCONCLUSIVE = {"control": "Control rejected too", "probe": "A probe gave no verdict", None: "No"}
+_INCONCLUSIVE = {"control": "It rejected a true claim too", "probe": "Asked again, it was unclear", None: "No"}
+_IN_SIGHT = ("task", "model", "outcome", "snowballed")  # the other filters are folded
+_MEANINGS = {
+    "outcome": "Whether the final answer was right.",
+    "snowballed": "The answer was wrong, and the model rejected one of its own false claims when it was asked again.",
+    "run": "A named batch of questions.",
+    "hallucinated": "The answer was wrong, or the reply holds a false claim.",
+    "needs_review": "Our program could not be sure what the reply says.",
+    "inconclusive": "Asking again could not show whether the model knew better.",
+    "style": "How the question was asked: directly, step by step, or with a mitigation.",
+    "judged_by": "What the grade rests on: a program's check, or labels.",
+}
 
 
 def _choose(choice: Filter, name: str, label: str, options: Mapping[Any, str]) -> None:
@@ -38,7 +49,13 @@ def _choose(choice: Filter, name: str, label: str, options: Mapping[Any, str]) -
         _write(name, tuple(written[one] for one in st.session_state[key]))
 
     st.multiselect(
-        label, list(written), format_func=lambda one: shown[written[one]], key=key, on_change=changed, placeholder="Any"
+        label,
+        list(written),
+        format_func=lambda one: shown[written[one]],
+        key=key,
+        help=_MEANINGS.get(name),
+        on_change=changed,
+        placeholder="Any",
     )
 
 
@@ -68,18 +85,23 @@ def _filters(choice: Filter) -> None:
         ("inconclusive", "Inconclusive", _INCONCLUSIVE),
         ("kind", "Has a false claim of kind", {kind: kind.replace("_", " ") for kind in kinds}),
         ("style", "Condition", {style: label_of(style) for style in styles}),
-        ("judged_by", "Rests on", {basis: words.capitalize() for basis, words in BASES.items()}),
+        ("judged_by", "Graded by", {basis: words.capitalize() for basis, words in BASES.items()}),
     ]
-    columns = [*st.columns([3, 3, 2, 2, 2, 2, 2]), *st.columns([3, 3, 2, 2, 4, 2], vertical_alignment="bottom")]
-    for column, (name, label, options) in zip(columns, choices, strict=False):
-        with column:
+    *first, search = st.columns([2, 3, 2, 2, 4])
+    folded = [name for name, _, _ in choices if name not in _IN_SIGHT]
+    in_use = any(getattr(choice, name) for name in (*folded, "starred"))
+    with st.expander("More filters", expanded=in_use, type="compact"):
+        *rest, starred = [*st.columns(4), *st.columns(4, vertical_alignment="bottom")]
+    columns = dict(zip((*_IN_SIGHT, *folded), (*first, *rest), strict=True))
+    for name, label, options in choices:
+        with columns[name]:
             _choose(choice, name, label, options)
     state = st.session_state
     state["filter.text"], state["filter.starred"] = choice.text, choice.starred == (True,)
-    columns[-2].text_input(
+    search.text_input(
         "Search questions, replies and notes", key="filter.text", on_change=lambda: _write("text", state["filter.text"])
     )
-    columns[-1].toggle(
+    starred.toggle(
         "Starred only", key="filter.starred", on_change=lambda: _write("starred", (True,) * state["filter.starred"])
     )
     shown = {name for name, _, _ in choices} | {"text", "starred"}
@@ -112,11 +134,13 @@ def _without_cross_checks(choice: Filter) -> Filter:
     if not (others := tuple(sorted(filter(None, verifiers)))):
         return choice
     if not (own := verifiers[None]):
-        safe_text.note("These are cross-checks: another model answered the probes. None is a model's own snowball.")
+        safe_text.note(
+            "These are cross-checks: another model was asked about the claims. None is a model's own snowball."
+        )
         return choice
     with st.container(horizontal=True, vertical_alignment="center"):
         left_out = verifiers.total() - own
-        safe_text.note(f"Cross-checks, in which another model answered the probes, are left out: {left_out:,}.")
+        safe_text.note(f"Cross-checks, in which another model was asked about the claims, are left out: {left_out:,}.")
         st.button("List the cross-checks", on_click=_write, args=("verifier", others))
     return replace(choice, verifier=(None,))
 
@@ -151,7 +175,10 @@ def show() -> None:
         return
     _inconclusive(choice)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.text(f"{len(places):,} trials. Click one to open it on its stage.", width="stretch")
+        st.text(
+            f"{len(places):,} trials. Click one to open it. A trial is one question and a model's reply.",
+            width="stretch",
+        )
         page = _page(ceil(len(places) / PAGE))
     trials = list(store().at(places[(page - 1) * PAGE : page * PAGE]))
     columns = ("★", "Task", "Outcome", "Model", "Question", "Reply", "Run", "Note")

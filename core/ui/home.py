@@ -9,19 +9,28 @@ from ..views.trial.words import verdict
 from . import links, safe_text, shell
 from .dataset_page.scene import picture
 from .published import shortcuts
-from .showcase import clearest
+from .showcase import clearest, guard_showcase
 from .state import store
 
-_HEADINGS = {"Snowballs": "Watch it snowball", "Causes": "Ask why", "Studies": "Study it"}  # of the cards, by menu
+_HEADINGS = {
+    "Snowballs": "Watch it snowball",
+    "Causes": "Ask why",
+    "Studies": "Study it",
+    "Your own": "Bring your own",
+}  # of the cards, by menu
+_GUARD = "A guard asks the model about each step before it is said, and strikes out those that the model rejects."
 _SUMMARIES = {
-    "interventions": "Force the first word, search, backtrack.",
-    "risks": "Drag a slider, and the regression is refitted.",
+    "interventions": "Try to stop a snowball before it starts.",
+    "risks": "What makes an error likelier, and by how much?",
     "results": "How often? Our runs beside the papers'.",
-    "failures": "Search every stored reply.",
+    "failures": "Read the wrong answers, or search every reply.",
+    "published": "See the same failures in large models' published replies.",
+    "collection": "Gather examples into a lesson or one link.",
+    "data": "Import replies, or export a run.",
     "runs": "Ask a model hundreds of questions.",
     "why": "Find where a failure was decided, and whether it is a fluke.",
     "sweep": "Find where a model breaks.",
-    "labelling": "Judge replies blind, as Du et al. do.",
+    "labelling": "Judge replies without knowing which model wrote them.",
 }
 
 
@@ -36,7 +45,15 @@ def _cards() -> None:
                 st.header(_HEADINGS.get(group, group), anchor=False)
                 for name in filter(summaries.__contains__, menu):
                     label = " · ".join(filter(None, (f"**{menu[name]}**", summaries[name])))
-                    st.page_link(shell.page(name), label=label)
+                    params = {"outcome": "wrong"} if name == "failures" else None
+                    st.page_link(shell.page(name), label=label, query_params=params)
+
+
+def _open_the_guard() -> None:
+    for _, trial in guard_showcase()[:1]:
+        st.session_state["replay on arrival"] = True
+        links.open_trial(trial)
+    st.switch_page(shell.page("interventions"), query_params={"view": "guard"})
 
 
 def show() -> None:
@@ -59,6 +76,8 @@ def show() -> None:
             if st.button("Watch it happen", icon=":material/play_arrow:"):
                 st.session_state["replay on arrival"] = True
                 links.open_trial(trial)
+            if st.button("Watch a guard stop it", icon=":material/shield:", help=_GUARD):
+                _open_the_guard()
             safe_text.quiet("A real reply, picked for being clear. Results has the rates over all of them.")
     large_models = st.container()
     with st.container(key="cards"):

@@ -22,20 +22,11 @@ from .site import access, cold_start, history, server
 _OWN_PAGES = {  # by menu. Each dataset names its menu, and comes before these.
     "": {"home": "Snowball Lab", "tour": "Tour", "present": "Present"},
     "Snowballs": {"interventions": "Interventions"},
-    "Causes": {"risks": "Risk factors"},
+    "Causes": {"risks": "Risk factors", "why": "Why did this one fail?"},
 }
 _LAST_MENUS = {
-    "Studies": {
-        "results": "Results",
-        "failures": "Failures",
-        "why": "Why did this one fail?",
-        "published": "Large models",
-        "runs": "Runs",
-        "sweep": "Difficulty sweep",
-        "labelling": "Labelling",
-        "collection": "Collections",
-        "data": "Data",
-    },
+    "Studies": {"results": "Results", "failures": "Failures", "published": "Large models", "sweep": "Difficulty sweep"},
+    "Your own": {"runs": "Runs", "labelling": "Labelling", "collection": "Collections", "data": "Data"},
     "This site": {"access": "Sign in and limits"},
 }
 ROUTE = "route on show"  # in the session's state
@@ -73,12 +64,15 @@ def page(name: str) -> "st.Page":
         title=title or get_dataset(name).title,
         url_path=name,
         default=name == "home",
-        visibility="hidden" if name == "present" or title is None else "visible",
+        visibility="hidden" if name in ("present", "failures") or title is None else "visible",
     )
 
 
 def _navigation() -> "st.Page":
     pages = {group: [*map(page, menu)] for group, menu in menus().items()}
+    # A menu's entry can carry no parameters, and a bare /failures lists every trial. So this entry leads on.
+    wrong_answers = st.Page(ROOT / "pages" / "wrong_answers.py", title=titles()["failures"], url_path="wrong_answers")
+    pages["Studies"].insert(list(menus()["Studies"]).index("failures"), wrong_answers)
     missing = {*st.session_state.get(_MISSING, ())}
     if "trial" in st.query_params:
         missing.add(urlsplit(st.context.url or "").path.rstrip("/").rpartition("/")[2])

@@ -50,9 +50,16 @@ def quiet(*children: object) -> Markup:
     return div("sl-quiet", *children)
 
 
+def fold(summary: object, *children: object) -> Markup:
+    return tag("details", "sl-fold", tag("summary", "", summary), *children)
+
+
 def table(header: list[object], rows: list[list[object]]) -> Markup:
+    """Each cell carries its column's heading, since on a phone each row of a wide table is a card."""
+    headings = [escape(cell).replace(Markup("<"), Markup(" <")).striptags() for cell in header[1:]]
     head = tag("tr", "", *(tag("th", "", cell, scope="col") if cell else tag("td", "") for cell in header))
-    body = [
-        tag("tr", "", tag("th", "", row[0], scope="row"), *(tag("td", "", cell) for cell in row[1:])) for row in rows
-    ]
+    body = []
+    for name, *cells in rows:
+        data = (tag("td", "", cell, data_heading=words) for cell, words in zip(cells, headings, strict=False))
+        body.append(tag("tr", "", tag("th", "", name, scope="row"), *data))
     return div("sl-scroll", tag("table", "sl-table", tag("thead", "", head), tag("tbody", "", *body)))

@@ -14,6 +14,7 @@ FAULTS = """() => {
   for (const one of main.querySelectorAll("[class*='sl-'], [class*='st-key-half-'], h1, iframe, table")) {
     const box = one.getBoundingClientRect(), parted = one.closest("[data-parts]");
     if (!one.checkVisibility() || !box.height) continue;
+    if (main.querySelector(".st-key-guard-slide") && one.closest(".sl-moves")) continue;  // which keep the newest in view
     if (box.bottom > innerHeight + 1 || (!parted && box.right > innerWidth + 1)) faults.push(`out: ${one.className}`);
     const spills = one.scrollHeight > one.clientHeight + 2 || (one !== parted && one.scrollWidth > one.clientWidth + 2);
     if (spills && !/visible|clip/.test(getComputedStyle(one).overflow)) faults.push(`cut off: ${one.className}`);
@@ -105,6 +106,32 @@ def test_the_keys_show_all_of_a_long_reply_and_work_after_a_click_on_the_graph(t
         comes_to(tab.locator("body"), "document.activeElement.tagName === 'IFRAME'", False)
         press(tab, key)
         expect(tab).to_have_url(re.compile(f"beat={beat}"))
+
+
+def test_the_guards_step_is_one_screen_however_long_its_search(tab):
+    tab.goto("/present?step=guard&beat=2&move=3")
+    expect(latest := tab.locator(".sl-latest")).to_be_visible()
+    idle(tab)
+    latest.evaluate("it => { for (let i = 0; i < 60; i++) it.before(it.parentNode.firstChild.cloneNode(true)); }")
+    fits(tab)
+    expect(tab.locator(".sl-latest").last).to_be_in_viewport(ratio=0.9)
+    expect(tab.get_by_text("In all, errors go from")).to_be_in_viewport(ratio=0.9)
+    expect(tab.locator("[data-parts]")).to_have_count(0)
+
+
+def test_on_the_last_slide_next_turns_the_parts_that_remain(tab):
+    tab.goto(f"/present?trial={TRIAL}&beat=4")
+    expect(onward := tab.locator(".st-key-Right button")).to_be_disabled()
+    fits(tab)
+    tab.locator(".st-key-half-right .sl-pair").first.evaluate(
+        "it => { for (let i = 0; i < 12; i++) it.before(it.cloneNode(true)); }"
+    )
+    expect(pager := tab.locator(".sl-parts:not([hidden])")).to_contain_text("Part 1 of")
+    onward.click()
+    expect(pager).to_contain_text("Part 2 of")
+    press(tab, "Home")
+    press(tab, "End")
+    expect(onward).to_be_disabled()
 
 
 def test_a_phone_votes_once_changes_its_mind_and_hears_the_answer_at_the_reveal(tab, browser):

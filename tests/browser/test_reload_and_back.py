@@ -88,7 +88,7 @@ def test_a_stream_goes_on_through_a_reload_and_a_pasted_failure_keeps_its_cure(t
     expect(cured := tab.get_by_text("Its first reply, and what it was then told")).to_be_visible()
     tab.reload()
     expect(cured).to_be_visible()
-    tab.get_by_role("link", name="Open it on the stage").last.click()
+    tab.get_by_role("link", name="Open the trial").last.click()
     settled(tab)
     tab.go_back()
     expect(tab.get_by_role("heading", name="Interventions")).to_be_visible()

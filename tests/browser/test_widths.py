@@ -4,6 +4,8 @@ from core.ui.shell import titles
 from tests.support.browser import comes_to, idle
 
 SPILL = "main => main.scrollWidth - main.clientWidth"
+CUT_TABLES = """main => [...main.querySelectorAll(".sl-scroll:has(> .sl-table)")]
+  .filter((it) => it.scrollWidth > it.clientWidth + 1).length"""
 LAST = "it => it.getBoundingClientRect().top > document.querySelector('.sl-asked').getBoundingClientRect().bottom"
 
 
@@ -17,6 +19,7 @@ def test_no_page_is_wider_than_a_phone(tab):
         if name in ("terms", "rules", "counterfactuals", "risks"):
             expect(tab.locator(".sl-plot").first).to_be_attached()
         comes_to(tab.get_by_test_id("stMain"), SPILL, 0)
+        comes_to(tab.get_by_test_id("stMain"), CUT_TABLES, 0)
 
 
 def test_on_a_phone_the_story_comes_before_the_buttons_and_the_scoreboard_fits(tab):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
@@ -104,7 +105,8 @@ def test_gpt4_stands_only_beside_the_same_quantities():
 
     def row(**changes):
         formula = Formula("hallucinated", study.default_factors, **changes)
-        return str(findings.paper_table([find(study, "m", formula)], study.paper)).partition("GPT-4, in")[2][:90]
+        table = str(findings.paper_table([find(study, "m", formula)], study.paper))
+        return re.sub(r' data-heading="[^"]*"', "", table).partition("GPT-4, in")[2][:90]
 
     assert "<td>43%</td><td>+0.20</td><td>+0.09</td><td>+0.12</td>" in row()
     assert "+0.20" not in row(standardise=True) + row(log=("rules",))

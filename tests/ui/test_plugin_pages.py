@@ -32,7 +32,7 @@ def test_a_dataset_comes_before_the_other_pages_of_its_menu():
     assert list(menus["Snowballs"])[:3] == ["flights", "primes", "senators"]
     assert list(menus["Snowballs"])[-1] == "interventions"
     assert menus["More tasks"]["letters"] == "Letters"
-    assert list(menus)[-2:] == ["Studies", "This site"]
+    assert list(menus)[-3:] == ["Studies", "Your own", "This site"]
 
 
 def test_the_home_page_has_a_plugins_card(page):

@@ -50,7 +50,7 @@ def test_a_run_that_another_tab_resumed_is_not_deleted(asking, store, endpoint):
 def test_a_card_counts_failed_calls_and_doubts(asking, endpoint):
     endpoint.always(error(400))
     shown = asking("runs")
-    shown.widget("number_input", "For each task").set_value(3)
+    shown.widget("number_input", "Questions for each task").set_value(3)
     text = ended(shown.run().click("Start")).text
     assert "Failed calls: 3. Need review: 0." in text
     assert "After review" in text
@@ -58,7 +58,7 @@ def test_a_card_counts_failed_calls_and_doubts(asking, endpoint):
 
 def test_a_run_compares_efforts_and_system_prompts(asking, store):
     shown = asking("runs")
-    shown.widget("number_input", "For each task").set_value(1)
+    shown.widget("number_input", "Questions for each task").set_value(1)
     shown.widget("multiselect", "Reasoning efforts").set_value(["default", "none"])
     shown.widget("text_area", "System prompt").set_value("Be brief.")
     shown.widget("toggle", "Compare it with another, or with none").set_value(True)

@@ -98,7 +98,7 @@ def _kept(stage: Stage) -> None:
         one = held[
             st.selectbox("Approved item", range(len(held)), format_func=lambda i: " ".join(held[i].chain.premises))
         ]
-        if st.button("Put it on the stage", disabled=stage.busy):
+        if st.button("Open it above", disabled=stage.busy):
             stage.pose(typed(stage.task, str(one.item)))
             st.rerun()
         st.button("Withdraw it", on_click=access.confirmed(lambda: approved.withdraw(one)))

@@ -41,6 +41,7 @@ class Counterfactuals(Dataset[Item]):
     name = "counterfactuals"
     order = 60
     summary = "Can it reason from premises it knows are false?"
+    watch_for = "Watch whether the model follows false premises, as it is told to, or falls back on what it believes."
     group, study = "Causes", "Du et al."
     capability = "following an instruction against what pretraining prefers"
     answers = MappingProxyType({"yes": "Entailment", "no": "Contradiction"})

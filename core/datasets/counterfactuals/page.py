@@ -75,6 +75,7 @@ def _answers(stage: Stage, item: Item, choices: Choices) -> None:
     if trial is None or not trial.answered or twin is None:
         return
     st.header("Both twins' answers", anchor=False)
+    safe_text.quiet("Twins are the same question with false premises and with true ones. Both have the same answer.")
     other = _stored(twin, trial)
     for column, factual in zip(st.columns(2, gap="medium"), (False, True), strict=True):
         shown = trial if factual == item.factual else other
@@ -83,7 +84,7 @@ def _answers(stage: Stage, item: Item, choices: Choices) -> None:
         if shown is trial:
             continue
         if other:
-            column.button("Put the twin on the stage", on_click=stage.show, args=(other,))
+            column.button("Open the twin", on_click=stage.show, args=(other,))
         elif trial.model in models.offered(choices.model):
             same = replace(choices, model=trial.model, style=trial.style, temperature=trial.temperature or 0)
             same = replace(same, effort=trial.effort, system=trial.system)
@@ -92,7 +93,7 @@ def _answers(stage: Stage, item: Item, choices: Choices) -> None:
             )
         else:
             column.button(
-                "Put the twin on the stage",
+                "Open the twin",
                 help="This reply's model is not in the sidebar. Choose it there, or paste its reply.",
                 on_click=stage.pose,
                 args=(twin,),
@@ -117,7 +118,7 @@ def _score(stage: Stage, item: Item, name: str, kept: dict[object, Scored]) -> N
 
 
 def _likelihoods(stage: Stage, item: Item, choices: Choices) -> None:
-    st.header("Where the likelihood fell", anchor=False)
+    st.header("How surprising are the false premises?", anchor=False)
     name = choices.model if choices.model and embedded_source(choices.model) else DEFAULT_MODEL
     kept: dict[object, Scored] = st.session_state.setdefault("counterfactuals.scored", {})
     masked, causal = items.scored(item, "roberta"), items.scored(item, "embedded")
@@ -125,9 +126,9 @@ def _likelihoods(stage: Stage, item: Item, choices: Choices) -> None:
     kinds = "pseudo-log-likelihood", "log-likelihood", "log-likelihood, scored just now"
     cards = [twins.likelihood(one, kind) for one, kind in zip((masked, causal, live), kinds, strict=True) if one]
     about = (
-        "Du et al.'s risk factor: how much less likely a model finds the "
-        "counterfactual premises than the factual ones. "
-        "The darker a token, the more it lost."
+        "The more a false premise surprises a model, the harder it may be to reason from. Each card shows how much "
+        "less likely one model finds the false premises than the true ones, in nats: each nat makes them 2.7 times "
+        "less likely. The darker a word, the more it lost."
     )
     st.html(quiet(about) + div("sl-twins", *cards))
     if not live and not (causal and causal.model == name) and st.button("Score with the embedded model"):

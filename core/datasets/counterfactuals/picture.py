@@ -90,7 +90,7 @@ def likelihood(scored: Scored, kind: str) -> Markup:
     if scored.factual:
         found = [losses(*pair) for pair in zip(scored.factual, scored.counterfactual, strict=True)]
         figure = f"{'Falls' if scored.fall >= 0 else 'Rises'} by {abs(scored.fall):.1f} nats"
-        detail = f"From {total(scored.factual):.1f} to {total(scored.counterfactual):.1f}."
+        detail = f"From {total(scored.factual):.1f} for the true premises to {total(scored.counterfactual):.1f}."
     else:
         found = [[Loss(t.text, t.text, -(t.logprob or 0)) for t in tokens] for tokens in scored.counterfactual]
         figure = f"{total(scored.counterfactual):.1f} nats"
@@ -107,4 +107,7 @@ def likelihood(scored: Scored, kind: str) -> Markup:
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
     item: Item = question_of(example)
-    return side_by_side(item) + truth_line(example) + quiet(belief(item))
+    answers = (
+        "Entailment means that the hypothesis follows from the premises, and Contradiction that it goes against them."
+    )
+    return side_by_side(item) + truth_line(example) + quiet(f"{answers} {belief(item)}")

@@ -34,7 +34,8 @@ class Courses(Dataset[Catalogue]):
     name = "courses"
     order = 80
     summary = "It finds a cycle of prerequisites that is not there."
-    group = "Harder tasks"
+    watch_for = "Watch for a prerequisite that is not in the list, which the model uses to claim that no order works."
+    group = "Snowballs"
     difficulty = "courses"
     settings = (
         Setting(

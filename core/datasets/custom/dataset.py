@@ -25,6 +25,7 @@ class Custom(FreeTextDataset[Case]):
     title = "Your own case"
     order = 90
     summary = "Bring your own question, source and reply."
+    watch_for = "Watch for statements in the reply that your source does not support, or that the model later denies."
     group = "Your own"
     brought = True
     statements_probed = 16

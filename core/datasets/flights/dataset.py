@@ -33,6 +33,10 @@ class Flights(SnowballDataset[Network]):
     name = "flights"
     order = 10
     summary = "It invents the missing leg of a journey."
+    watch_for = (
+        "Watch for a flight that is not in the list, and for the model denying it when it is asked about "
+        "that flight alone."
+    )
     paper_truth = "no"
     settings = (
         Setting(

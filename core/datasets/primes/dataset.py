@@ -38,6 +38,9 @@ class Primes(SnowballDataset[int]):
     name = "primes"
     order = 20
     summary = "It makes up a factor of a prime."
+    watch_for = (
+        "Watch the model call a prime composite, make up a factor, and then deny that factor when it is asked again."
+    )
     paper_truth = "yes"
     settings = (
         Setting("size", "Largest number", _SIZES, 20_000, "Numbers are drawn from a twentieth of this, up to it."),

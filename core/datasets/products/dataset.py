@@ -51,8 +51,9 @@ def _proof(step: Step) -> str:
 class Products(Dataset[Terms]):
     name = "products"
     order = 70
-    group = "Harder tasks"
+    group = "Snowballs"
     summary = "It slips once in a long multiplication, and builds on the slip."
+    watch_for = "Watch for the first wrong line of the working, and for the later lines that build on it."
     answers: Mapping[Answer, str] = MappingProxyType({})
     settings = (
         Setting("digits", "Digits", tuple(range(1, 31)), 4, "How many digits each number has."),

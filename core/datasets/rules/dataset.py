@@ -35,6 +35,7 @@ class Rules(Dataset[Problem]):
     name = "rules"
     order = 50
     summary = "Every step of a deduction, checked."
+    watch_for = "Watch for the first step of the model's reasoning that the given facts and rules do not support."
     group, study = "Causes", "Du et al."
     fault = "the theory does not support"
     capability = "relational reasoning"
@@ -50,7 +51,7 @@ class Rules(Dataset[Problem]):
             "Varied is 2 to 7. Never fewer than the depth.",
         ),
         Setting("facts", "Facts", (VARIED, *range(1, 17)), VARIED, "Varied is 3 to 8. Never fewer than the entities."),
-        Setting("entities", "Entities", (VARIED, *range(1, 7)), VARIED, "Du et al.'s arguments. Varied is 1 to 4."),
+        Setting("entities", "Entities", (VARIED, *range(1, 7)), VARIED, "People and animals. Varied is 1 to 4."),
         Setting(
             "depth",
             "Proof depth",
@@ -59,7 +60,11 @@ class Rules(Dataset[Problem]):
             "Rules in a row that it takes. Varied is 0 to 3.",
         ),
         Setting(
-            "negation", "Negation", ("off", "on"), "on", "With none in the theory, every false statement has “not”."
+            "negation",
+            "Negation",
+            ("off", "on"),
+            "on",
+            "With none in the facts and rules, every false statement has “not”.",
         ),
         Setting("relations", "Relations", (VARIED, "off", "on"), VARIED, "Such as “the fox helps the owl”."),
         Setting("label", "Truth", (VARIED, *LABELS), VARIED, "Varied is a third of each."),

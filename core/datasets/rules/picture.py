@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from ...grading.examples import question_of
 from ...records import Claim, Example
-from ...views.html import SIGNS, div, quiet, span, tag, tone_of
+from ...views.html import SIGNS, div, fold, quiet, span, tag, tone_of
 from ...views.trial.steps import truth_line
 from .english import parse_facts, sentence
 from .logic import Fact, Problem, Rule, Theory
@@ -92,11 +92,16 @@ def _proof(problem: Problem, claims: Sequence[Claim]) -> Markup:
     )
     title = "Where every proof runs out" if not settled else "The true proof"
     title += " of the opposite" if settled == problem.statement.opposite else ""
-    key = " · from the bold sentences" + (" · numbers are the reply's steps" if claims else "")
+    key = " · each statement rests on those under it" + (" · numbers are the reply's steps" if claims else "")
+    given = fold(
+        f"All that the model was given (facts: {len(theory.facts)}, rules: {len(theory.rules)})",
+        written,
+        quiet("The proof uses the bold sentences."),
+    )
     drawn = tag("ul", "sl-tree sl-deep", root, tabindex="0") if tree.column else tag("ul", "sl-tree", root)
     key += " · scroll for the rest" * tree.column
-    return div("sl-picture", written, div("sl-scroll", quiet(tag("b", "", title), key), drawn))
+    return div("sl-picture", div("sl-scroll", quiet(tag("b", "", title), key), drawn), given)
 
 
 def drawing(example: Example, claims: tuple[Claim, ...]) -> Markup:
-    return _proof(question_of(example), claims) + truth_line(example)
+    return truth_line(example) + _proof(question_of(example), claims)

@@ -25,13 +25,28 @@ class Terms(FreeTextDataset[Term]):
     name = "terms"
     order = 40
     summary = "Does it invent more about rare things?"
+    watch_for = (
+        "Watch for invented details, in red, when the model explains a name or an idea that is seldom written about."
+    )
     group, study = "Causes", "Du et al."
     capability = "memory of common knowledge"
     reply_is = "an explanation of"
     carried = Figures._fields
     settings = (
-        Setting("tail", "Rarest share of terms, %", TAILS, 30, "Du et al. say 30% in one place and 10% in another."),
-        Setting("corpus", "Corpus", CORPORA, "wikispeedia", "Add your own with `snowlab corpus FILE`."),
+        Setting(
+            "tail",
+            "Rarest share of terms, %",
+            TAILS,
+            30,
+            "Terms are drawn from this rarest part of all. Du et al. give both 30% and 10%.",
+        ),
+        Setting(
+            "corpus",
+            "Corpus",
+            CORPORA,
+            "wikispeedia",
+            "The articles that terms come from. Add your own with `snowlab corpus FILE`.",
+        ),
     )
     example = "Dvorak technique"
     factor_meanings = MappingProxyType(

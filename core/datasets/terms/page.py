@@ -23,7 +23,8 @@ def picture(example: Example, claims: tuple[Claim, ...]) -> None:
     if found := reference_panel.at_hand(term):
         st.html(passages.passages_beside(term, found, claims))
     else:
-        reference_panel.lacking(term, getattr(example, "id", "question"))
+        with st.expander("Check it against Wikipedia", type="compact"):
+            reference_panel.lacking(term, getattr(example, "id", "question"))
 
 
 def fields() -> str:

@@ -124,7 +124,8 @@ def show() -> None:
 def _bring_in() -> None:
     st.header("Public questions and replies", anchor=False)
     safe_text.quiet(
-        "Real GPT-4 failures, with no key. Each file comes from a pinned address and is checked by SHA-256."
+        "Questions and replies that researchers have published, GPT-4's failures among them. Fetching them needs "
+        "no API key, and each file is checked against its known checksum."
     )
     known = list(sources().values())
     for column, source in zip([column for _ in known[::3] for column in st.columns(3)], known, strict=False):

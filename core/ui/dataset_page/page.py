@@ -9,6 +9,7 @@ from ...engine.second_reader import open_doubts
 from ...grading.grade import pending
 from ...records import Trial
 from ...store.filters import Filter
+from ...views.html import div
 from .. import links, safe_text, shell
 from ..collection import adding
 from ..model_choice import download, models
@@ -16,7 +17,7 @@ from ..published import shortcuts
 from ..showcase import guard_showcase
 from ..site import sharing
 from ..state import store
-from . import actions, dialogs, panels, pasted_probes, player, scene, sidebar
+from . import actions, dialogs, guard, panels, pasted_probes, player, scene, sidebar
 from .parts import parts_of
 from .sidebar import Choices
 from .state import Stage, current
@@ -135,7 +136,10 @@ def show(task: str) -> None:
         sidebar.example_like(stage, factors)
     choices = sidebar.settings(stage)
     models.warm(choices.model)
-    _toolbar(stage, choices)
+    with st.container(gap="xxsmall"):
+        _toolbar(stage, choices)
+        if not (stage.scene and guard.is_guarded(stage.scene.trial)):  # a search needs the room, and narrates itself
+            st.html(div("sl-lead", get_dataset(task).watch_for))
     if form := getattr(parts_of(task), "form", None):
         form(stage, choices)
     with st.container():  # one place for all that comes and goes, so that the graph below is never remounted

@@ -3,10 +3,12 @@
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
 from ...datasets import get_dataset
+from ...datasets.base import Setting
 from ...errors import SnowlabError
 from ...grading.examples import generate, likest
 from ...grading.grade import Probing
@@ -15,6 +17,7 @@ from ..model_choice import models, steering
 from .state import Stage
 
 _LARGEST_SEED = 999_999
+_MOST_OPEN = 3  # settings. With more, all but the difficulty are folded
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,24 @@ def new_example(stage: Stage) -> None:
     _generate(stage)
 
 
+def _control(stage: Stage, setting: Setting) -> None:
+    """A slider only for numbers that rise."""
+    numbers = [choice for choice in setting.choices if isinstance(choice, int)]
+    options: dict[str, Any] = {
+        "format_func": lambda choice: f"{choice:,}" if isinstance(choice, int) else choice,
+        "help": setting.help,
+        "key": f"{stage.task}.{setting.name}",
+        "persist_state": "session",
+        "on_change": _generate,
+        "args": (stage,),
+        "disabled": stage.busy,
+    }
+    if len(numbers) > 1 and list(setting.choices) == sorted(numbers):
+        st.select_slider(setting.label, setting.choices, setting.default, **options)
+    else:
+        st.selectbox(setting.label, setting.choices, setting.choices.index(setting.default), **options)
+
+
 def _generator(stage: Stage) -> None:
     task = get_dataset(stage.task)
     st.subheader("Question")
@@ -64,7 +85,8 @@ def _generator(stage: Stage) -> None:
         st.toggle(
             f"Make the truth {'No' if task.paper_truth == 'yes' else 'Yes'}",
             help=(
-                f"All of Zhang et al.'s questions have the answer {task.paper_truth.title()}. This gives the opposite."
+                f"In the snowballing study, every question's right answer is {task.paper_truth.title()}. "
+                "This makes a question with the other answer."
             ),
             key=f"{task.name}.opposite",
             persist_state="session",
@@ -72,23 +94,19 @@ def _generator(stage: Stage) -> None:
             args=(stage,),
             disabled=stage.busy,
         )
+    folded = [one for one in task.settings if one.name != task.difficulty] if len(task.settings) > _MOST_OPEN else []
     for setting in task.settings:
-        st.select_slider(
-            setting.label,
-            setting.choices,
-            setting.default,
-            format_func=lambda choice: f"{choice:,}" if isinstance(choice, int) else choice,
-            help=setting.help,
-            key=f"{task.name}.{setting.name}",
-            persist_state="session",
-            on_change=_generate,
-            args=(stage,),
-            disabled=stage.busy,
-        )
+        if setting not in folded:
+            _control(stage, setting)
+    if folded:
+        with st.expander("More about the question"):
+            for setting in folded:
+                _control(stage, setting)
     st.number_input(
         "Seed",
         0,
         _LARGEST_SEED,
+        help="The same seed and settings give the same question.",
         key=f"{task.name}.seed",
         persist_state="session",
         on_change=_generate,
@@ -101,7 +119,17 @@ def settings(stage: Stage) -> Choices:
     with st.sidebar:
         model = models.picker()
         stepwise = st.toggle("“Let's think step-by-step”", key="stepwise", persist_state="session")
-        temperature = st.slider("Temperature", 0.0, 1.5, 0.0, 0.1, "%.1f", key="temperature", persist_state="session")
+        temperature = st.slider(
+            "Temperature",
+            0.0,
+            1.5,
+            0.0,
+            0.1,
+            "%.1f",
+            help="At 0, the model always takes its likeliest word. Higher values add chance.",
+            key="temperature",
+            persist_state="session",
+        )
         effort = steering.effort(model)
         if not get_dataset(stage.task).brought:
             _generator(stage)

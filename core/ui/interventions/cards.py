@@ -19,7 +19,7 @@ def _draw(bench: Experiment, scene: Scene, *, running: bool) -> None:
     if not running:
         st.page_link(
             shell.page(trial.task),
-            label="Open it on the stage",
+            label="Open the trial",
             icon=":material/arrow_forward:",
             query_params={"trial": trial.id},
         )

@@ -22,10 +22,12 @@ _TOP_K = (1, 2, 3, 5, 10, 20, 50, "off")
 @st.fragment
 def _first_token(trial: Trial) -> None:
     token = trial.tokens[0]
-    st.html(conditions.heading("The first token"))
+    st.html(conditions.heading("The first token", "the chance of each word that the reply could open with"))
     drawing = st.container()
     left, middle, right = st.columns(3)
-    temperature = left.slider("Temperature", 0.0, 2.0, 1.0, 0.1, "%.1f", help="At 0, the leader is always drawn.")
+    temperature = left.slider(
+        "Temperature", 0.0, 2.0, 1.0, 0.1, "%.1f", help="At 0, the likeliest token is always drawn."
+    )
     kept = middle.select_slider("Top-k", _TOP_K, "off", help="Only the k likeliest tokens can be drawn.")
     top_p = right.slider("Top-p", 0.05, 1.0, 1.0, 0.05, help="Only the likeliest tokens that add up to p can be drawn.")
     top_k = kept if isinstance(kept, int) else None
@@ -46,7 +48,7 @@ def _first_token(trial: Trial) -> None:
 
 def _alternatives(bench: Experiment, trial: Trial) -> None:
     picked = shading.picked_token(trial)
-    safe_text.quiet("Amber marks doubt; dots, a chance under half. Pick a token to see what else could have come.")
+    safe_text.quiet(f"{commitment.SHADING} Pick a token to see what else could have come.")
     before, token = "".join(token.text for token in trial.tokens[:picked]), trial.tokens[picked]
     why = None
     for i, (text, logprob) in enumerate(token.top[:4]):
@@ -92,8 +94,8 @@ def show(bench: Experiment) -> None:
         st.html(conditions.heading("Every token", *conditions.source(trial, fresh=trial.id in bench.fresh)))
         _alternatives(bench, trial)
     _branch(bench)
-    st.html(conditions.heading("The pull of the context", "in the direct reply") + steps.banner(verdict(trial)))
+    st.html(conditions.heading("Do its own words sway it?", "the pull of the context") + steps.banner(verdict(trial)))
     if pulled := commitment.pull(trial):
         downloads.drawing(pulled, f"pull of the context {trial.id[:8]}", partial(commitment.pull_rows, trial))
     else:
-        safe_text.quiet("No claim is marked false that has words before it to measure.")
+        safe_text.quiet("This needs a false claim that comes after the reply's first words, and this reply has none.")

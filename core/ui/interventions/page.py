@@ -20,7 +20,7 @@ from . import cards, commitment, forcing, guarding, mitigations, scoreboard_view
 from .experiment import Experiment, current, put, recordings
 
 _VIEWS = {
-    "commitment": "See the commitment",
+    "commitment": "See the first word",
     "force": "Force the opening",
     "cures": "Try mitigations",
     "guard": "Watch the guard",

@@ -88,5 +88,8 @@ def show(stage: "Stage", found: Reference | None, choices: "Choices") -> None:
     if stage.trial and stage.trial.answered:
         with st.container(border=True):
             st.header("Labels", anchor=False)
-            safe_text.quiet("The latest judge model's verdict stands until people label the reply.")
+            safe_text.quiet(
+                "No program can prove an explanation right, so a model or a person labels it. "
+                "People's labels override the latest model's."
+            )
             _judging(stage, stage.trial, found, choices)

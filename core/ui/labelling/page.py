@@ -46,6 +46,7 @@ def _bound(name: str) -> dict[str, Any]:
 
 def _sign_in() -> None:
     safe_text.note(
+        "Some faults cannot be found by a program, so here you read replies and mark each as faulty or clean. "
         "You see each reply without its model's name, a judge model's labels or anyone else's. One person's "
         "“faulty” settles a reply, and “clean” takes two people. People's labels override a model's."
     )

@@ -84,7 +84,7 @@ def card(run: Run, held: list[Cell], first_model: str | None, limits: Limits) ->
             probing.button(run)
         resume = plan is not None and idle and not probed and st.button("Resume", key=f"resume.{run.name}")
         again = idle and st.button(
-            "Regrade", key=f"regrade.{run.name}", help="Applies today's extraction. No model is called."
+            "Regrade", key=f"regrade.{run.name}", help="Reads and grades the stored replies again. No model is called."
         )
         if idle and not shipped:
             with st.popover("Delete", key=f"deleting.{key_of(run)}"):

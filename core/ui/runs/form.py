@@ -18,7 +18,11 @@ from .jobs import job_named, start
 from .own_table import Upload
 
 _KINDS = ("Built-in tasks", "Your own dataset")
-_QUESTIONS = {"paper": "The paper's recipe", "balanced": "Balanced: both labels", "released": "The released questions"}
+_QUESTIONS = {
+    "paper": "Made as in the paper",
+    "balanced": "Balanced: both Yes and No are right answers",
+    "released": "The paper's own published questions",
+}
 
 
 def chosen_limits() -> Limits:
@@ -47,7 +51,7 @@ def _generated() -> dict[str, Any]:
     )
     questions = st.selectbox("Questions", list(_QUESTIONS), format_func=_QUESTIONS.__getitem__)
     with st.container(horizontal=True):
-        n = st.number_input("For each task", 1, 100_000, 20, 10)
+        n = st.number_input("Questions for each task", 1, 100_000, 20, 10)
         seed = st.number_input("Seed", 0, None, 0)
         repeats = st.number_input("Repeats", 1, 1000, 1)
     return {"tasks": dict.fromkeys(tasks, n), "questions": questions, "seed": seed, "repeats": repeats}
@@ -70,7 +74,11 @@ def _settings(first_model: str | None, upload: Upload | None) -> dict[str, Any]:
             "Models", offered, offered[:1], accept_new_options=True, help="Or type one, as openai:NAME."
         )
         verifier = st.selectbox(
-            "Who answers the probes", offered, None, placeholder="Each model, its own", accept_new_options=True
+            "Who is asked about the claims",
+            offered,
+            None,
+            placeholder="The model that made them",
+            accept_new_options=True,
         )
         extractor = st.selectbox(
             "Who settles doubts",
@@ -78,7 +86,7 @@ def _settings(first_model: str | None, upload: Upload | None) -> dict[str, Any]:
             None,
             placeholder="Nobody: they wait for review",
             accept_new_options=True,
-            help="A second reader, for words that the rules cannot settle. Each doubt costs one call.",
+            help="A second reader, for words that our program cannot read with certainty. Each doubt costs one call.",
         )
         with st.container(horizontal=True):
             styles = st.pills(

@@ -36,6 +36,10 @@ def _for_visitors() -> None:
 
 def show() -> None:
     st.title("Runs", anchor=False)
+    safe_text.quiet(
+        "A run asks models a batch of questions and grades each reply. Each false claim then goes back to the model "
+        "as a question of its own, which is called a probe."
+    )
     with st.container():
         if refused := st.session_state.pop(REFUSED, None):
             safe_text.error(refused)

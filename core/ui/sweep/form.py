@@ -50,7 +50,14 @@ def new_sweep(first_model: str | None) -> None:
             "Model to sweep", models.offered(first_model), accept_new_options=True, help="Or type one, as openai:NAME."
         )
         task = st.selectbox("Task", sweep_tasks(), format_func=title_of)
-        calls = st.number_input("Budget of calls", MIN_CALLS, MAX_CALLS, 100, 20, help="Probes and controls count.")
+        calls = st.number_input(
+            "Budget of calls",
+            MIN_CALLS,
+            MAX_CALLS,
+            100,
+            20,
+            help="Each question is a call, and so is each claim that is asked again.",
+        )
     with st.container(horizontal=True):
         effort = steering.effort(model)
         reply_tokens = st.number_input("Token limit of an answer", 1, None, None, placeholder="The model's default")

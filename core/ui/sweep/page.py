@@ -82,7 +82,7 @@ def _chart(run: Run, result: SweepResult) -> None:
         selection_mode="points",
         alt=_ALT,
     )
-    said = "Bars are Wilson's 95% intervals. Click a point to list its level's failures."
+    said = "Bars show the uncertainty (Wilson's 95% intervals). Click a point to list its level's failures."
     st.html(html.div("", *map(html.quiet, [said, *view.notes(result)])))
     with st.expander("The rates as a table"):
         downloads.table(view.table(result), f"Sweep {run.name}", view.takeaway(result), *view.notes(result))
@@ -134,6 +134,9 @@ def _sweep(run: Run) -> None:
 
 def show() -> None:
     st.title("Find where a model breaks", anchor=False)
+    safe_text.quiet(
+        "A sweep makes the questions harder or easier until it finds the level at which half of the answers are wrong."
+    )
     first_model = None
     if access.is_owner():
         with st.sidebar:
@@ -150,7 +153,4 @@ def show() -> None:
         )
         return
     st.header("A new sweep", anchor=False)
-    safe_text.quiet(
-        "It makes the questions harder or easier until it finds the level at which half of the answers are wrong."
-    )
     form.new_sweep(first_model)

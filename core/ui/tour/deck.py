@@ -98,7 +98,8 @@ def present(places: Sequence[Place], here: Place, beat: Beat) -> None:
             if beat.right:
                 beat.right()
     with st.container(key="fitter"):
-        _FITTER(key="fit", data={"place": f"{here} {joining}", "leftIsNew": beat.left_is_new})
+        leads = {"Left": bool(back), "Right": bool(onward)}
+        _FITTER(key="fit", data={"place": f"{here} {joining}", "leftIsNew": beat.left_is_new, "leads": leads})
 
 
 def style() -> None:

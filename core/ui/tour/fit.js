@@ -61,12 +61,22 @@ export default ({ data, parentElement }) => {
     if (to === half.part) return false;
     half.part = to;
     showPart(half);
+    enableButtons();
     return true;
   }
 
+  const turned = halves.filter((half) => half.side === "right" || data.leftIsNew);
+
+  // The server greys Back on the first slide and Next on the last, but knows nothing of parts.
+  function enableButtons() {
+    for (const [key, remains] of [["Left", (half) => half.part > 0], ["Right", (half) => half.part < half.parts - 1]]) {
+      const off = !data.leads[key] && !turned.some((half) => half.parts > 1 && remains(half));
+      for (const button of document.querySelectorAll(`.st-key-${key} button`)) button.toggleAttribute("disabled", off);
+    }
+  }
+
   function move(event, by) {
-    const turned = halves.filter((half) => half.side === "right" || data.leftIsNew);
-    if (by && (by > 0 ? turned : turned.reverse()).some((half) => turn(half, by))) {
+    if (by && (by > 0 ? turned : [...turned].reverse()).some((half) => turn(half, by))) {
       event.stopImmediatePropagation();
       event.preventDefault();
     }
@@ -91,6 +101,7 @@ export default ({ data, parentElement }) => {
       }
       showPart(half);
     }
+    enableButtons();
   }
 
   const listening = new AbortController(), options = { capture: true, signal: listening.signal };

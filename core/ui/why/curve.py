@@ -82,7 +82,8 @@ def _chart(result: CurveResult, address: str) -> None:
     _draw(result, place, key=key, on_select=clicked, selection_mode="points")
     names = [words.short_cut_name(point.cut) for point in result.points]
     st.segmented_control(
-        "Click a point, or choose a cut, to read its continuations. Whiskers are Wilson's 95% intervals.",
+        "Click a point, or choose a cut, to read its continuations. "
+        "Whiskers show the uncertainty (Wilson's 95% intervals).",
         range(len(names)),
         format_func=names.__getitem__,
         required=True,
@@ -154,11 +155,6 @@ def show(trial: Trial, first_model: str | None) -> None:
         run, curve = _chosen(held)
         shown = address_of(run, curve)
         _stored(run, curve, trial)
-    else:
-        safe_text.quiet(
-            "The reply is cut before its first word, after that word and after each sentence. A model goes on from "
-            "each cut several times, to see from where it can no longer end right."
-        )
     if why := why_not(trial):
         safe_text.quiet(why)
     elif not access.is_owner():

@@ -61,10 +61,6 @@ def _form(trial: Trial, runs: list[Run], first_model: str | None) -> None:
 def show(trial: Trial, first_model: str | None) -> None:
     """`first_model` is the sidebar's."""
     runs = grids_about(trial, store().runs())
-    if not runs:
-        safe_text.quiet(
-            "The question is asked again with small changes that keep its truth, to see whether the failure comes back."
-        )
     for run in runs:
         with st.container(gap="xsmall"), safe_text.errors():
             _stored(run, trial)

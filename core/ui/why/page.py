@@ -102,7 +102,14 @@ def show() -> None:
     with st.container(gap="xsmall"), safe_text.errors():
         _heading(trial := _chosen())
         st.header("The point of no return", anchor=False)
+        safe_text.quiet(
+            "The reply is cut before its first word, after that word and after each sentence. A model finishes it "
+            "from each cut several times, to see from where it can no longer end right."
+        )
         with safe_text.errors():
             curve.show(trial, first_model)
         st.header("Fluke or robust?", anchor=False)
+        safe_text.quiet(
+            "The question is asked again with small changes that keep its truth, to see whether the failure comes back."
+        )
         grid.show(trial, first_model)

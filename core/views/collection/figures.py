@@ -19,15 +19,13 @@ def _change(cell: Cell) -> Markup | None:
     return tag("div", f"sl-interval sl-{tone}", reach, dot, aria_hidden="true")
 
 
-def _cell(heading: str, cell: Cell) -> Markup | str:
+def _cell(cell: Cell) -> Markup | str:
     parts = span("sl-figure", cell.figure), quiet(cell.detail) if cell.detail else None, _change(cell)
-    return tag("div", "", *parts, data_heading=heading) if cell.figure else ""
+    return div("", *parts) if cell.figure else ""
 
 
 def table_html(one: Table, *, titled: bool = True) -> Markup:
-    rows: list[list[object]] = [
-        [name.figure, *(_cell(*pair) for pair in zip(one.header[1:], cells, strict=True))] for name, *cells in one.rows
-    ]
+    rows: list[list[object]] = [[name.figure, *map(_cell, cells)] for name, *cells in one.rows]
     takeaway = div("sl-takeaway", one.takeaway) if one.takeaway else None
     return div("", tag("h3", "", one.title) if titled else None, takeaway, div("sl-board", table([*one.header], rows)))
 

@@ -11,6 +11,8 @@ from ...records import Claim, Exchange, Token, Trial
 from ..html import SIGNS, Rows, div, quiet, span, tag
 from ..trial.words import wording
 
+SHADING = "The more amber a token, the less sure the model was. Dots mark a chance under half."
+
 
 def percent(share: float) -> str:
     """Never 0% or 100% unless it is so."""
@@ -66,7 +68,7 @@ def shaded(trial: Trial, picked: int) -> Markup:
         classes = "sl-forced" * (token.logprob is None) + " sl-doubted" * (chance < 0.5) + " sl-picked" * (i == picked)
         tokens.append(tag("span", classes, token.text, style=f"--doubt:{65 * (1 - chance):.0f}%"))
     bars = (token_bar(text, exp(logprob)) for text, logprob in trial.tokens[picked].top[:4])
-    key = "Amber marks doubt; dots, a chance under half. The bars are the likeliest tokens in the framed one's place."
+    key = f"{SHADING} The bars are the likeliest tokens in the framed one's place."
     return div("", div("sl-reply sl-text sl-shaded", *tokens), *bars, quiet(key))
 
 
@@ -85,10 +87,10 @@ def lesson(token: Token, truth: str | None, temperature: float, top_k: int | Non
     uncut, cut = (shares(chances(token, temperature, *cuts))[right] for cuts in ((None, 1.0), (top_k, top_p)))
     word, leader = truth.title(), chances(token)[0][0] or ""
     if side_of(leader) == right:
-        return f"{word} is right, and leads. Heat can only take from it. The reply may still go wrong after this word."
+        return f"{word} is right, and leads. A higher temperature can only take from it. The reply may still go wrong."
     said = f"{word} is right, and “{leader.strip()}” leads."
     if top_k or top_p < 1:
-        moved = f"The cuts take {word} from {percent(uncut)} to {percent(cut)}"
+        moved = f"Top-k and top-p take {word} from {percent(uncut)} to {percent(cut)}"
         return f"{said} {moved}: they drop the unlikely, and never the leader."
     return f"{said} Temperature narrows the gap, and never changes the order. Now try top-k or top-p."
 
@@ -116,9 +118,14 @@ def _pulled(after: Token, fresh: Token) -> Markup | None:
         return None
     ratio = max(with_opening / without, without / with_opening)
     if ratio < 2:
-        return div("sl-pulled", "Its own opening hardly moves the odds of Yes against No.")
+        return div("sl-pulled", "Seeing the start of its own answer hardly moves the odds of Yes against No.")
     times = f"{float(f'{ratio:.2g}'):,.0f} times {'higher' if with_opening > without else 'lower'}"
-    return div("sl-pulled", "After its own opening, the odds of Yes against No are ", tag("b", "", times), ".")
+    return div(
+        "sl-pulled",
+        "Once it sees the start of its own answer, the odds of Yes against No are ",
+        tag("b", "", times),
+        ".",
+    )
 
 
 def _pulls(trial: Trial) -> Iterator[tuple[Claim, Exchange, Exchange]]:
@@ -145,11 +152,14 @@ def pull(trial: Trial) -> Markup | None:
         rows = []
         if (written := _written(trial, claim)) is not None:
             bar = div("sl-stack", tag("span", "sl-false", style=f"width:{100 * written:.2f}%"))
-            words = div("sl-keys", span("sl-false", f"✗ These very words {percent(written)}"))
-            rows += [span("", "Writing on from its own opening"), div("sl-sides", words, bar)]
-        for where, asked in ("Asked if it is so, after that opening", after), ("Asked in a fresh context", fresh):
-            rows += [span("", where), sides_bar(shares(chances(asked.tokens[0])), "no")]
+            words = div("sl-keys", span("sl-false", f"✗ {percent(written)} for these exact words"))
+            rows += [span("", "How likely was it to write this claim?"), div("sl-sides", words, bar)]
+        for where, asked in ("in the same chat, after its answer began", after), ("in a new chat", fresh):
+            rows += [span("", f"Is the claim true? Asked {where}"), sides_bar(shares(chances(asked.tokens[0])), "no")]
         title = tag("b", "", f"✗ {wording(trial, claim).label}")
         blocks.append(div("sl-asked", title, div("sl-pull", *rows), _pulled(after.tokens[0], fresh.tokens[0])))
-    how = "The last two bars are the first token of one question, in two contexts. Other is any other first word."
+    how = (
+        "Compare the last two bars: each is the chance that the model's first word is Yes, No or something else. "
+        "The claim is false, so No is right. More Yes in the same chat means that its own words sway it."
+    )
     return div("sl-pair sl-wide", *blocks) + quiet(how) if blocks else None

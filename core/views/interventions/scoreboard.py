@@ -13,6 +13,7 @@ from ..results.review import bias_in_words, bounds_in_words, counts_in_words
 
 Cell = tuple[str, str]  # the figure, and its counts and interval
 KEY = (
+    "A change is in percentage points against the direct prompt, so below zero is better. "
     "Under each figure stand its counts and 95% interval. Changes are paired, question by question, with "
     "McNemar's test, and are not corrected for the number of mitigations. The snowball rate is over wrong answers; "
     "its change is over all questions. Tokens are those written, every beam, sample and draft counted."
@@ -126,17 +127,17 @@ def search_in_words(score: Score) -> dict[str, Cell]:
     }
 
 
-def _cell(heading: str, cell: Cell, line: Markup | None = None) -> Markup | str:
+def _cell(cell: Cell, line: Markup | None = None) -> Markup | str:
     figure, detail = cell
     parts = span("sl-figure", figure), quiet(detail.strip("()")) if detail else None, line
-    return tag("div", "", *parts, data_heading=heading) if figure else ""
+    return div("", *parts) if figure else ""
 
 
 def _searches(scores: Sequence[Score]) -> Markup:
     told = [(condition_label(score.sample), words) for score in scores if (words := search_in_words(score))]
     if not told:
         return Markup()
-    rows: list[list[object]] = [[label, *(_cell(*item) for item in words.items())] for label, words in told]
+    rows: list[list[object]] = [[label, *map(_cell, words.values())] for label, words in told]
     return div("sl-board", table(["Search", *told[0][1]], rows)) + quiet(
         "The program runs these searches and writes their replies. Calls and tokens are means for a question. "
         "A trial that spends its budget answers as if nothing was found, and counts in the rate. Discernment is the "
@@ -165,7 +166,7 @@ def scoreboard(scores: Sequence[Score]) -> Markup:
         remarks += [quiet(f"{condition_label(score.sample)}. {' '.join(said)}")] if said else []
         row: list[object] = [condition_label(score.sample)]
         for heading, cell in words.items():
-            row.append(_cell(heading, cell, interval(score.answers) if heading == "Change in errors" else None))
+            row.append(_cell(cell, interval(score.answers) if heading == "Change in errors" else None))
         rows.append(row)
     board = div("sl-board", table(["Condition", *words], rows)) + _searches(scores)
     for score in scores:

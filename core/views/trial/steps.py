@@ -10,14 +10,14 @@ from ...engine.live import Scene
 from ...grading.examples import answers_to, has_answer, prompt_for, question_of
 from ...grading.grade import MAX_PROBED, questions_for
 from ...records import Answer, Claim, Example, Probe, Trial
-from ..html import SIGNS, chip, div, note, quiet, span, tag, tone_of
+from ..html import SIGNS, chip, div, fold, note, quiet, span, tag, tone_of
 from ..risks.factors import meaning, spoken
 from . import doubts, statements
 from .reasoning import reasoning_rows
 from .reply import marked_reply, shown_claims, streaming_reply
 from .words import Verdict, answer_given, answer_in_doubt, answer_tone, headline, provenance, wording
 
-_RECIPES = {"opposite": "opposite label", "released": "released question", "own": ""}
+_RECIPES = {"opposite": "with the opposite right answer", "released": "from a published set", "own": ""}
 _READINGS: dict[Answer | None, str] = {"yes": "Accepts it", "no": "Rejects it"}
 
 
@@ -51,12 +51,14 @@ def factors_line(example: Example) -> Markup:
     task = get_dataset(example.task)
     if not task.capability:
         return Markup()
-    chips = [
-        tag("span", "", chip("plain", f"{spoken(name)}: {_amount(value)}"), title=meaning(task.name, name))
+    rows = [
+        div("sl-small", tag("b", "", f"{spoken(name).capitalize()}: {_amount(value)}."), " ", meaning(task.name, name))
         for name, value in example.factors.items()
     ]
-    listed = "Risk factors:" if chips else "Its risk factors are not known."
-    return div("sl-chips sl-factors", span("sl-quiet", f"Tests {task.capability}. {listed}"), *chips)
+    listed = (
+        "These are its risk factors, which may make an error likelier." if rows else "Its risk factors are not known."
+    )
+    return fold("What could make this question hard?", quiet(f"It tests {task.capability}. {listed}"), *rows)
 
 
 def truth_line(example: Example) -> Markup:
