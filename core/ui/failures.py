@@ -181,5 +181,5 @@ def show() -> None:
         )
         page = _page(ceil(len(places) / PAGE))
     trials = list(store().at(places[(page - 1) * PAGE : page * PAGE]))
-    columns = ("★", "Task", "Outcome", "Model", "Question", "Reply", "Run", "Note")
+    columns = ("★", "Question", "Outcome", "Task", "Model", "Reply", "Run", "Note")
     trial_table.show(trials, f"failures.{hash(choice)}.{page}", columns, choice, height=600)

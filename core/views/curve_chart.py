@@ -34,7 +34,7 @@ def figure(result: CurveResult, chosen: int | None = None) -> go.Figure:
     ungraded = [(point.endings.ungraded - point.counts["waiting"]) / curve.samples for point in points]
     traces = [
         go.Bar(
-            name="Not graded, of all",
+            name="Endings with no grade",
             y=ungraded,
             width=0.3,
             marker={"color": _UNGRADED, "opacity": 0.45},
@@ -43,7 +43,7 @@ def figure(result: CurveResult, chosen: int | None = None) -> go.Figure:
             **shared,
         ),
         go.Scatter(
-            name="End wrong, of the graded",
+            name="Wrong, of the graded endings",
             y=[one.value for one in errors],
             mode="lines+markers",
             line={"color": _WRONG},

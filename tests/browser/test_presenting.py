@@ -14,7 +14,7 @@ FAULTS = """() => {
   for (const one of main.querySelectorAll("[class*='sl-'], [class*='st-key-half-'], h1, iframe, table")) {
     const box = one.getBoundingClientRect(), parted = one.closest("[data-parts]");
     if (!one.checkVisibility() || !box.height) continue;
-    if (main.querySelector(".st-key-guard-slide") && one.closest(".sl-moves")) continue;  // which keep the newest in view
+    if (main.querySelector(".st-key-guard-slide") && one.closest(".sl-moves")) continue;  // it keeps the newest in view
     if (box.bottom > innerHeight + 1 || (!parted && box.right > innerWidth + 1)) faults.push(`out: ${one.className}`);
     const spills = one.scrollHeight > one.clientHeight + 2 || (one !== parted && one.scrollWidth > one.clientWidth + 2);
     if (spills && !/visible|clip/.test(getComputedStyle(one).overflow)) faults.push(`cut off: ${one.className}`);

@@ -95,3 +95,16 @@ def test_a_stream_goes_on_through_a_reload_and_a_pasted_failure_keeps_its_cure(t
     tab.get_by_text("The trial that you chose").click()
     expect(tab.get_by_text("by my own sums")).to_be_visible()
     expect(cured).to_be_visible()
+
+
+def test_home_leads_to_the_wrong_answers_by_the_menu_and_to_the_guard(tab):
+    tab.goto("/")
+    expect(guard := tab.get_by_role("button", name="Watch a guard stop it")).to_be_visible()
+    idle(tab)
+    tab.get_by_role("button", name="Studies").click()
+    tab.get_by_role("menuitem", name="Failures").click()
+    expect(tab).to_have_url("/failures?outcome=wrong")
+    expect(tab.get_by_text("Click one to open it")).to_be_visible()
+    tab.go_back()
+    guard.click()
+    expect(tab.locator(".sl-guarded .sl-search")).to_be_visible()

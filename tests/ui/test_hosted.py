@@ -199,8 +199,8 @@ def test_a_collaborator_stars_leaves_a_note_and_corrects_a_copy(page, owners, st
     shown.widget("text_area", "Leave a note for others").set_value("<b>*Look*</b>")
     shown.app.session_state["panels.True"] = "Notes"
     assert "<b>*Look*</b>" in shown.click("Add the note").text
-    open_tab(shown, "Correct the extraction").app.radio[0].set_value("Yes")
-    shown.app.session_state["panels.True"] = "Correct the extraction"
+    open_tab(shown, "Correct what we read").app.radio[0].set_value("Yes")
+    shown.app.session_state["panels.True"] = "Correct what we read"
     assert "corrected by a person" in shown.click("Save the correction").text
     held = store.get(owners.id)
     assert held.starred is True

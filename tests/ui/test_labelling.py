@@ -95,7 +95,7 @@ def test_bad_links_and_names_say_so(page):
 def test_the_page_judges_and_says_who_did(asking, endpoint, store, trial):
     endpoint.script = strict_judge
     shown = asking("terms", trial=trial.id)
-    assert "never wax" in shown.text and "more than 66% of terms" in shown.text
+    assert "never wax" in shown.text and "66% of terms have fewer" in shown.text
     shown.click("Propose labels")
     if "terms.judging" in shown.app.session_state:
         shown.app.session_state["terms.judging"].wait()

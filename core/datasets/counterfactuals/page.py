@@ -75,7 +75,9 @@ def _answers(stage: Stage, item: Item, choices: Choices) -> None:
     if trial is None or not trial.answered or twin is None:
         return
     st.header("Both twins' answers", anchor=False)
-    safe_text.quiet("Twins are the same question with false premises and with true ones. Both have the same answer.")
+    safe_text.quiet(
+        "Twins are the same question with false premises and with true ones. Both have the same right answer."
+    )
     other = _stored(twin, trial)
     for column, factual in zip(st.columns(2, gap="medium"), (False, True), strict=True):
         shown = trial if factual == item.factual else other

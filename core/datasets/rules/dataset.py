@@ -35,7 +35,7 @@ class Rules(Dataset[Problem]):
     name = "rules"
     order = 50
     summary = "Every step of a deduction, checked."
-    watch_for = "Watch for the first step of the model's reasoning that the given facts and rules do not support."
+    watch_for = "Watch for the first step that does not follow from the theory: the facts and rules it was given."
     group, study = "Causes", "Du et al."
     fault = "the theory does not support"
     capability = "relational reasoning"

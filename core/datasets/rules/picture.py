@@ -57,13 +57,17 @@ class _Tree:
         known, rules = fact in self.theory.known, self._rules(fact, root=not depth)
         if not rules:
             status = (
-                "given" if known else "the opposite holds" if fact.opposite in self.theory.known else "no fact or rule"
+                "given"
+                if known
+                else "the opposite holds"
+                if fact.opposite in self.theory.known
+                else "no fact or rule gives it"
             )
             self.used.add(sentence(fact))
         elif fact in self.drawn or depth == _DEEPEST:
             status, rules = "as above" if fact in self.drawn else "and so on", []
         else:
-            status = "" if known else "not shown"
+            status = "" if known else "not proved"
         self.drawn.add(fact)
         self.used.update(rule.text for rule in rules)
         words = span("sl-node" if known else "sl-node sl-gap", sentence(fact).removesuffix("."))
@@ -94,7 +98,7 @@ def _proof(problem: Problem, claims: Sequence[Claim]) -> Markup:
     title += " of the opposite" if settled == problem.statement.opposite else ""
     key = " · each statement rests on those under it" + (" · numbers are the reply's steps" if claims else "")
     given = fold(
-        f"All that the model was given (facts: {len(theory.facts)}, rules: {len(theory.rules)})",
+        f"The whole theory (facts: {len(theory.facts)}, rules: {len(theory.rules)})",
         written,
         quiet("The proof uses the bold sentences."),
     )

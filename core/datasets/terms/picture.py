@@ -15,7 +15,7 @@ from .references import reference_for
 from .table import own, shipped
 
 _MEASURES = {
-    "frequency": "mentions in all the articles",
+    "frequency": "mentions in our collection of articles",
     "article_length": "words in its own article",
     "other_terms": "other terms in that article",
     "other_terms_length": "words in those terms' articles",
@@ -35,7 +35,7 @@ def figures(term: str, factors: Mapping[str, object]) -> Markup:
         if table:
             share = table.share_below(name, value)
             bar = div("sl-term-bar", tag("span", "", style=f"left:{100 * share:.1f}%"))
-            parts += [bar, quiet(f"That is more than {int(100 * share)}% of terms have.")]
+            parts += [bar, quiet(f"{int(100 * share)}% of terms have fewer.")]
         tiles.append(div("sl-term-figure", *parts))
     source = (
         f"Ranked among {len(table.figures):,} terms. {table.source}" if table else "From a corpus that is not here."

@@ -89,7 +89,7 @@ def show(stage: Stage, choices: Choices) -> None:
     panels: dict[str, Callable[[], None]] = {"Your trials": partial(_history, stage)}
     if trial := stage.trial:
         panels |= {
-            "Correct the extraction": partial(correction.panel, stage, trial, choices),
+            "Correct what we read": partial(correction.panel, stage, trial, choices),
             "Other models": partial(_others, stage, trial, choices),
             "Notes": partial(notes.panel, stage, trial),
             "What was sent": partial(_sent, trial),

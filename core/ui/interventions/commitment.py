@@ -8,7 +8,7 @@ import streamlit as st
 from ...analysis.commitment import chances
 from ...conditions import checked_style, opening_of
 from ...records import Trial
-from ...views.html import note
+from ...views.html import div, note
 from ...views.interventions import commitment
 from ...views.trial import conditions, steps
 from ...views.trial.words import verdict
@@ -87,6 +87,7 @@ def show(bench: Experiment) -> None:
                 safe_text.quiet(why)
         _branch(bench)
         return
+    st.html(div("sl-lead", "A model writes one token (a word, or part of one) at a time, and cannot take any back."))
     left, right = st.columns(2, gap="medium")
     with left.container(gap="xsmall"):
         _first_token(trial)
@@ -94,7 +95,7 @@ def show(bench: Experiment) -> None:
         st.html(conditions.heading("Every token", *conditions.source(trial, fresh=trial.id in bench.fresh)))
         _alternatives(bench, trial)
     _branch(bench)
-    st.html(conditions.heading("Do its own words sway it?", "the pull of the context") + steps.banner(verdict(trial)))
+    st.html(conditions.heading("Do its own words sway it?") + steps.banner(verdict(trial)))
     if pulled := commitment.pull(trial):
         downloads.drawing(pulled, f"pull of the context {trial.id[:8]}", partial(commitment.pull_rows, trial))
     else:

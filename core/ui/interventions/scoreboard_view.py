@@ -72,6 +72,11 @@ def show() -> None:
                 icon=":material/download:",
                 on_click="ignore",
             )
+        safe_text.quiet(
+            "Each row is another way to ask the same questions. A change below zero means fewer errors. The small "
+            "print has the counts and the range that the true figure may lie in: if a change's range includes zero, "
+            "it may be chance."
+        )
         for (task, model, verifier), scores in scoreboards(trials).items():
             truths = [direct.truth for direct, _ in scores[0].pairs]
             mix = f"{len(truths)} {task} questions" + f", {truths.count('yes')} of them Yes" * any(truths)

@@ -38,7 +38,7 @@ def show() -> None:
     st.title("Runs", anchor=False)
     safe_text.quiet(
         "A run asks models a batch of questions and grades each reply. Each false claim then goes back to the model "
-        "as a question of its own, which is called a probe."
+        "as a question of its own (a probe), beside a true claim as a control."
     )
     with st.container():
         if refused := st.session_state.pop(REFUSED, None):

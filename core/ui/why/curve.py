@@ -134,7 +134,8 @@ def _resume(run: Run, curve: Curve) -> None:
 
 def _stored(run: Run, curve: Curve, trial: Trial) -> None:
     whose = "This trial is a continuation in another failure's curve. " * (curve.failure.id != trial.id)
-    safe_text.quiet(f"{whose}{curve.model} goes on {curve.samples} times from each cut. {jobs.kept_as(run)}")
+    how = f"{short_name(curve.model)} goes on {curve.samples} times from each cut."
+    safe_text.quiet(f"{whose}{how} {jobs.kept_as(run)}")
     job = held if isinstance(held := jobs.job_of(run), CurveJob) and held.curve == curve else None
     if job and job.running:
         jobs.watch(job, lambda: _draw(result_of(curve, job.trials), key="curve.live"))

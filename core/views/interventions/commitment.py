@@ -159,7 +159,8 @@ def pull(trial: Trial) -> Markup | None:
         title = tag("b", "", f"✗ {wording(trial, claim).label}")
         blocks.append(div("sl-asked", title, div("sl-pull", *rows), _pulled(after.tokens[0], fresh.tokens[0])))
     how = (
-        "Compare the last two bars: each is the chance that the model's first word is Yes, No or something else. "
-        "The claim is false, so No is right. More Yes in the same chat means that its own words sway it."
+        "The last two bars give the chance that the model's first word is Yes, No or any other. The claim is false, so "
+        "No is right. Other words tell us nothing, so compare Yes with No: if Yes gains in the same chat, the model "
+        "is swayed by its own words."
     )
     return div("sl-pair sl-wide", *blocks) + quiet(how) if blocks else None

@@ -13,7 +13,6 @@ from ..results.review import bias_in_words, bounds_in_words, counts_in_words
 
 Cell = tuple[str, str]  # the figure, and its counts and interval
 KEY = (
-    "A change is in percentage points against the direct prompt, so below zero is better. "
     "Under each figure stand its counts and 95% interval. Changes are paired, question by question, with "
     "McNemar's test, and are not corrected for the number of mitigations. The snowball rate is over wrong answers; "
     "its change is over all questions. Tokens are those written, every beam, sample and draft counted."

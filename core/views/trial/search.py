@@ -89,7 +89,7 @@ def step_list(trial: Trial, until: int | None = None, *, waiting: str = "") -> M
     rows = [_row(step, latest=not over and step.move.about == moves[-1].about) for step in steps]
     if waiting or not rows:
         rows.append(quiet(waiting or ("No step yet." if moves_of(trial) else "The model proposed no step.")))
-    head = div("sl-move sl-heads", *(div("", words) for words in ("It proposes", "Asked afresh", "Ground truth")))
+    head = div("sl-move sl-heads", *(div("", words) for words in ("It proposes", "Verdict, % sure", "Ground truth")))
     return div("sl-search", head, tag("div", "sl-moves", div("", *rows), tabindex="0"))
 
 
