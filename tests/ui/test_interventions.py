@@ -19,7 +19,7 @@ def finish(shown):
 @pytest.mark.parametrize(
     ("view", "words"),
     [
-        ("commitment", ["The first token", "Asked in a fresh context"]),
+        ("commitment", ["The first token", "Asked in a new chat"]),
         ("force", ["Forced Yes", "Forced No", "The boxed opening was forced"]),
         ("cures", ["The beams", "ask again, then revise"]),
         ("scoreboard", ["30 flights questions, 15 of them Yes", "Errors fixed", "Beam search."]),

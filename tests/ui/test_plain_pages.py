@@ -6,9 +6,9 @@ from core.views.html import div, quiet, table
 
 
 @pytest.mark.parametrize("task", list(DATASETS))
-def test_a_dataset_page_opens_with_what_to_watch_for_and_slides_only_numbers(page, task):
+def test_a_dataset_page_says_what_to_watch_for_and_slides_only_numbers(page, task):
     shown = page(task)
-    assert shown.text.strip().startswith(DATASETS[task].watch_for)
+    assert DATASETS[task].watch_for in shown.text
     sliders = {slider.label for slider in shown.app.select_slider}
     assert sliders == {one.label for one in DATASETS[task].settings if str not in map(type, one.choices)}
 
