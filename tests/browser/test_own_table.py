@@ -11,11 +11,11 @@ def test_a_workbooks_sheet_is_named_and_can_be_chosen(tab):
     tab.goto("/risks?data=upload&view=coefficients")
     tab.locator("input[type=file]").set_input_files(ROOT / "tests" / "data" / "tables" / "two-sheets.xlsx")
     expect(tab.get_by_text("Other sheets are left out: 'Pilot'")).to_be_visible()
-    expect(tab.get_by_text("175 of 300").first).to_be_visible()
+    expect(tab.locator(".sl-fitted")).to_contain_text("175 of 300")
     idle(tab)
     choose(tab, "Sheet", "Pilot")
     expect(tab.get_by_text("Other sheets are left out: 'Main study'")).to_be_visible()
-    expect(tab.get_by_text(" of 120").first).to_be_visible()
+    expect(tab.locator(".sl-fitted")).to_contain_text(" of 120")
 
 
 def test_damage_that_only_a_part_of_the_page_meets_is_said_there(tab, home):

@@ -12,7 +12,8 @@ MARKUP = '<img src=x onerror="document.title=1"> **3*4** </script> srcdoc="x"'
 
 
 def findings(store, task="rules"):
-    study = studies.of_trials(store.find(Filter(task=(task,), origin=("recorded",))))[task]
+    runs = f"recorded-granite-{task}", f"recorded-smollm2-{task}"
+    study = studies.of_trials(store.find(Filter(task=(task,), run=runs)))[task]
     formula = study.checked(Formula("hallucinated", (*study.default_factors, "label"), study.cluster))
     return [find(study, label, formula) for label in study.tables]
 
