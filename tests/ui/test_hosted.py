@@ -80,7 +80,8 @@ def test_every_page_is_behind_the_class_passcode(page, monkeypatch, name):
     monkeypatch.setenv("SNOWLAB_CLASS_PASSCODE", "snow")
     shown = page(name)
     assert ([button.label for button in shown.app.button], "Recorded" in shown.text) == (["Sign in"], False)
-    assert "shell.guard()" in (ROOT / "pages" / f"{name}.py").read_text() and name in shell.titles()
+    assert "shell.guard()" in (ROOT / "pages" / f"{name}.py").read_text()
+    assert name in (*shell.titles(), "wrong_answers")  # which only leads on to Failures
 
 
 def test_the_class_passcode_opens_the_link_that_was_followed(page, owners, monkeypatch):
