@@ -1,6 +1,6 @@
 """Takes the pictures of the manual, and the README's animation, from the shipped recordings.
 
-    python -m scripts.screenshots        needs the extra `dev`, and Chromium
+python -m scripts.screenshots        needs the extra `dev`, and Chromium
 """
 
 import io
@@ -17,16 +17,18 @@ from core.settings import ROOT
 
 DOCS = ROOT / "docs"
 STILLS = {"flights": "/flights", "interventions": "/interventions", "risk-factors": "/risks?task=rules"}
-_SLIDE_MS, _MOVE_MS = 3500, 900
+_SLIDE_MS, _MOVE_MS = 3500, 700
+_NO_ADDRESS = ".sl-qr { visibility: hidden; }"
 
 
 def _picture(tab: Page) -> Image.Image:
     tab.wait_for_selector("[data-test-script-state=notRunning]")
     tab.wait_for_timeout(3000)  # graphs and charts are drawn after the script ends
-    return Image.open(io.BytesIO(tab.screenshot())).convert("RGB")
+    return Image.open(io.BytesIO(tab.screenshot(style=_NO_ADDRESS))).convert("RGB")
 
 
 def _visit(tab: Page, path: str) -> Image.Image:
+    tab.mouse.move(0, 0)
     tab.goto(path)
     tab.wait_for_selector("h1")
     return _picture(tab)
@@ -54,7 +56,7 @@ def main() -> None:
             tab.set_default_timeout(120_000)
             frames, times = zip(*_frames(tab), strict=True)
             frames[0].save(DOCS / "snowball.gif", save_all=True, append_images=frames[1:], duration=times, loop=0)
-            tab.set_viewport_size({"width": 1440, "height": 1000})
+            tab.set_viewport_size({"width": 1440, "height": 1080})
             for name, path in STILLS.items():
                 _visit(tab, path).save(DOCS / f"{name}.png", optimize=True)
 

@@ -76,9 +76,8 @@ def test_recordings_are_whole_and_are_what_their_command_asks(name):
 
 
 def test_few_of_the_default_models_replies_are_cut_off():
-    trials = [
-        trial for name, path in shipped_files().items() if name not in CURVES for trial in read_recording(path)[1]
-    ]
+    apart = (*CURVES, "recorded-granite-guard")  # whose cut-off replies docs/measurements.md counts
+    trials = [t for name, path in shipped_files().items() if name not in apart for t in read_recording(path)[1]]
     cut_off = Counter(trial.task for trial in trials if trial.model == DEFAULT_MODEL and trial.finish == "length")
     assert cut_off == {"flights": 9, "counterfactuals": 4, "courses": 1}  # eight of the flights with thinking on
 
