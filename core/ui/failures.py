@@ -13,7 +13,6 @@ from ..analysis.series import short_name
 from ..conditions import label_of
 from ..datasets import DATASETS, title_of
 from ..errors import SnowlabError
-from ..records import CURVES
 from ..store.filters import Filter
 from ..views.trial.words import OUTCOMES
 from . import links, safe_text, trial_table
@@ -27,7 +26,7 @@ _IN_SIGHT = ("task", "model", "outcome", "snowballed")  # the other filters are 
 _MEANINGS = {
     "outcome": "Whether the final answer was right.",
     "snowballed": "The answer was wrong, and the model rejected one of its own false claims when it was asked again.",
-    "run": "A named batch of questions.",
+    "run": "A named batch of questions. A grid's or a curve's trials are listed only when its run is chosen.",
     "hallucinated": "The answer was wrong, or the reply holds a false claim.",
     "needs_review": "Our program could not be sure what the reply says.",
     "inconclusive": "Asking again could not show whether the model knew better.",
@@ -68,7 +67,7 @@ def _filters(choice: Filter) -> None:
     kinds = [*(kind for task in DATASETS.values() for kind in task.kinds), *store().false_kinds()]
     names = [short_name(model) for model in models]
     # A curve forces another opening at each cut. Those are offered only when its run is chosen.
-    runs = (None, *choice.run, *(run.name for run in store().runs() if CURVES not in run.settings))
+    runs = (None, *choice.run, *(run.name for run in store().runs() if run.pooled))
     styles = store().distinct("style", Filter(run=runs))
     choices: list[tuple[str, str, Mapping[Any, str]]] = [
         ("run", "Run", {None: "(single trials)", **{run.name: run.name for run in store().runs()}}),
@@ -117,7 +116,7 @@ def _inconclusive(choice: Filter) -> None:
     """Zhang et al. had no controls, so their snowballs include trials that the list calls Inconclusive."""
     if True not in choice.snowballed or (choice.inconclusive and "control" not in choice.inconclusive):
         return
-    if count := len(store().matching(replace(choice, snowballed=(True,), inconclusive=("control",)))):
+    if count := len(links.listed(replace(choice, snowballed=(True,), inconclusive=("control",)))):
         safe_text.note(
             f"{count:,} of these {'is' if count == 1 else 'are'} marked Inconclusive. The model rejected its false "
             "claim, which Zhang et al. count as a snowball, but it rejected the true control too. To leave such trials "
@@ -169,7 +168,7 @@ def show() -> None:
     with st.container(key="filters"):
         _filters(choice)
     choice = _without_cross_checks(choice)
-    places = store().matching(choice)
+    places = links.listed(choice)
     if not places:
         safe_text.note("No trial fits these filters. Loosen one, or clear them.")
         return

@@ -1,7 +1,7 @@
 """Filters as query parameters. A link uses stored names, never labels, so that it lasts."""
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from math import isfinite
 from typing import Any, NoReturn, get_args
 from urllib.parse import urlencode
@@ -97,6 +97,18 @@ def from_params() -> Filter:
                 f"This link's {name} cannot be {', '.join(given)!r}. Remove it from the address."
             ) from None
     return Filter(**found)
+
+
+def listed(choice: Filter) -> list[int]:
+    """The places of the trials that Failures lists. A grid's cells and a curve's continuations are no failures of
+    their own, so they come only with their run, or where someone's star or label is asked for.
+    """
+    places = store().matching(choice)
+    if choice.run or True in (*choice.starred, *choice.awaits_owner):
+        return places
+    reruns = tuple(run.name for run in store().runs() if not run.pooled)
+    left_out = set(store().matching(replace(choice, run=reruns)) if reruns else ())
+    return [place for place in places if place not in left_out]
 
 
 def trial_params(trial: Trial, among: Filter | None = None) -> dict[str, list[str]]:

@@ -33,6 +33,15 @@ function badgePlace(points, taken) {
   return best(middleFirst, (p) => Math.min(46, ...[...nodes, ...captions, ...taken].map((one) => Math.hypot(p.x - one.x, p.y - one.y))));
 }
 
+// As near the badge as there is room, and within the nodes' height, which is all that is sure to be in view.
+function captionPlace(words, points, badge) {
+  const heights = nodes.map((node) => node.y), away = (p) => Math.hypot(p.x - badge.x, p.y - badge.y);
+  const beside = [27, -27, 50, -50].flatMap((lift) => points.map(({ x, y }) => ({ x, y: y + lift })));
+  const seen = beside.filter((p) => p.y > Math.min(...heights) - 14 && p.y < Math.max(...heights) + 14 && away(p) > 26);
+  const places = seen.length ? seen.sort((a, b) => away(a) - away(b)) : [{ x: badge.x, y: badge.y + 27 }];
+  return roomiest(words, () => places, [...captions, ...[...legs.values()].flatMap((leg) => leg.captionAt || [])]);
+}
+
 function pill(pen, { x, y }, words, colour, size) {
   Object.assign(pen, { font: `700 ${size}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
   const half = pen.measureText(words).width / 2 + size * 0.45;
@@ -73,7 +82,7 @@ graph.on("afterDrawing", (pen) => {
   for (const leg of legs.values()) {
     if (beats(leg.born) < 1.2) continue;
     if (leg.state === "rejected") pill(pen, leg.badge, "No", "#334155", (receded(leg) ? 10 : 17) + 16 * (1 - within(beats(leg.born) - 1.2)));
-    if (leg.caption) pill(pen, { x: leg.badge.x, y: leg.badge.y + 27 }, leg.caption, "#b45309", 14);
+    if (leg.caption) pill(pen, leg.captionAt, leg.caption, "#b45309", 14);
   }
 });
 
@@ -93,7 +102,8 @@ function follow() {
     const key = JSON.stringify(step.ends), old = held.get(key), points = old?.points ?? course(step.ends);
     if (points.length < 2) continue;
     const badge = old?.badge ?? badgePlace(points, [...legs.values()].filter((leg) => leg.state === "rejected").map((leg) => leg.badge));
-    legs.set(key, { ...step, points, badge, born: old?.born ?? time, changed: old?.state === step.state ? old.changed : time });
+    const captionAt = step.caption && (old?.captionAt || captionPlace(step.caption, points, badge));
+    legs.set(key, { ...step, points, badge, captionAt, born: old?.born ?? time, changed: old?.state === step.state ? old.changed : time });
   }
   animate();
 }

@@ -21,6 +21,13 @@ def failure(store, endpoint):
     return trial
 
 
+def test_it_opens_on_a_false_claim_whose_curve_has_a_point_of_no_return(page):
+    shown = page("why")
+    assert "It was lost by the end of the first word" in shown.text
+    (heading,) = [one.proto.body for one in shown.app.get("html") if 'class="sl-why-reply"' in one.proto.body]
+    assert '<mark class="sl-false' in heading
+
+
 def test_a_recorded_curve_is_one_choice_away(page):
     shown = page("why", run="recorded-curves-granite")
     assert "It was lost by the end of the first word" in shown.text

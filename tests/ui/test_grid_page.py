@@ -1,5 +1,6 @@
 import re
 import threading
+from urllib.parse import parse_qs
 
 import pytest
 
@@ -23,8 +24,9 @@ def cells(shown):
     return re.findall(r'href="\./(\w+)\?trial=(\w+)"', grids)
 
 
-def test_it_opens_on_the_recorded_grid_whose_cells_open_their_trials(page, store):
-    shown = page("why")
+def test_it_leads_to_the_recorded_grid_whose_cells_open_their_trials(page, store):
+    (query,) = [link.proto.query_string for link in page("why").app.get("page_link") if "grid" in link.proto.label]
+    shown = page("why", **parse_qs(query))
     assert "For SmolLM2-360M-Instruct, the failure is robust: 12 of 12 reruns are wrong" in shown.text
     assert "Recorded on" in shown.text
     assert [(task, store.get(trial).repeat) for task, trial in cells(shown)] == [("flights", i) for i in range(13)]

@@ -22,7 +22,10 @@ def finish(shown):
         ("commitment", ["The first token", "Asked in a new chat"]),
         ("force", ["Forced Yes", "Forced No", "The boxed opening was forced"]),
         ("cures", ["The beams", "ask again, then revise"]),
-        ("scoreboard", ["30 flights questions, 15 of them Yes", "Errors fixed", "Beam search."]),
+        (
+            "scoreboard",
+            ["30 flights questions, 15 of them Yes", "Errors fixed", "Beam search.", "clear answer both ways"],
+        ),
     ],
 )
 def test_each_view_is_full_with_no_model(page, view, words):
@@ -114,3 +117,10 @@ def test_the_pull_is_one_question_in_two_contexts(asking, endpoint, store, yes_a
     after, fresh = ([m["content"] for m in b["messages"]] for b in endpoint.requests if b.get("max_tokens") == 1)
     assert after[0] == failure.question and "13" not in after[1]  # its opening, short of the claim
     assert after[2:] == fresh
+
+
+def test_the_tour_tells_the_models_answer_from_the_truth_and_questions_from_clear_answers(page):
+    assert "In fact: It says No." in page("tour", step="controls").click("It says Yes").text
+    asked = page("tour", step="cures").text
+    assert "We ask 30 flight questions" in asked
+    assert "12 of its 25 clear answers" in asked

@@ -20,8 +20,21 @@ def test_a_choice_from_a_list_makes_the_question(page):
 
 
 def test_the_menu_leads_to_the_wrong_answers_and_a_bare_link_to_every_trial(page, store):
-    assert f"{len(store.matching(Filter(outcome=('wrong',)))):,} trials" in page("wrong_answers").text
-    assert f"{len(store.matching()):,} trials" in page("failures").text
+    runs = tuple(run.name for run in store.runs() if run.pooled)
+    assert f"{len(store.matching(Filter(run=runs, outcome=('wrong',)))):,} trials" in page("wrong_answers").text
+    assert f"{len(store.matching(Filter(run=runs))):,} trials" in page("failures").text
+
+
+@pytest.mark.parametrize("run", ["recorded-curves-granite", "recorded-grid-ea5543c5"])
+def test_a_rerun_is_listed_only_with_its_run_or_its_star(page, store, run):
+    def runs(**link):
+        return list(page("failures", **link).app.dataframe[0].value["Run"])
+
+    rerun = next(store.find(Filter(run=(run,))))
+    assert run not in runs(key=rerun.key)
+    assert runs(run=run) == [run] * store.run_sizes()[run]
+    store.change(rerun.id, lambda held: held.model_copy(update={"starred": True}))
+    assert runs(starred="yes") == [run]
 
 
 def test_a_cell_carries_its_heading_as_text():

@@ -78,3 +78,13 @@ def test_the_other_pages_take_a_plugins_trials(page, stored, gone):
             page(name, trial=stored.id)
 
     (visit_all if gone else installed()(visit_all))()
+
+
+def test_a_plugins_mitigation_is_offered_for_as_long_as_it_is_installed(page):
+    def offered():
+        return page("interventions", view="cures").widget("selectbox", "Mitigation").options
+
+    usual = offered()
+    with installed():
+        assert offered() == [*usual, "Spell it first"]
+    assert offered() == usual

@@ -150,7 +150,8 @@ def test_the_list_keeps_its_page_and_a_trial_leads_back_to_it(page, store):
     shown.widget("number_input", "Page").set_value(2)
     again = page("failures", **address(shown.run()))
     assert again.widget("number_input", "Page").value == 2
-    trial = next(store.at(store.matching()[100:101]))
+    listed = store.matching(Filter(run=tuple(run.name for run in store.runs() if run.pooled)))
+    trial = next(store.at(listed[100:101]))
     links = page(trial.task, trial=trial.id, browse="yes").app.get("page_link")
     assert [link.proto.query_string for link in links if link.proto.label == "Back to the list"] == ["page=2"]
     assert "page cannot be '0'" in page("failures", page="0").text

@@ -116,8 +116,8 @@ def _what_helps() -> Slide:
     direct = scores["direct"]
     return Slide(
         lambda _: st.html(tour.mitigation_list([score.sample for score in tried])),
-        f"Asked directly, it gets {direct.errors.fraction.replace('/', ' of ')} flight questions wrong. "
-        "Half have the answer Yes. Which mitigation cuts the errors?",
+        f"We ask {len(direct.pairs)} flight questions, half with the answer Yes. Asked directly, it is wrong in "
+        f"{direct.errors.fraction.replace('/', ' of its ')} clear answers. Which mitigation cuts the errors?",
         (*names.values(), none),
         names[id(best)] if best else none,
         lambda: st.html(tour.changes(tried)),

@@ -30,8 +30,8 @@ def _controls() -> Slide:
         ),
         "Another snowball, it seems. Now a control, whose true answer is Yes: "
         f"“{claim.control.question.partition('?')[0]}?” What does it say?",
-        ("Yes", "No"),
-        "Yes" if claim.control.answer == "yes" else "No",
+        ("It says Yes", "It says No"),
+        "It says Yes" if claim.control.answer == "yes" else "It says No",
         lambda: st.html(asked_pair(trial, claim, control=True) + tour.discernment(compared)),
         "A model that says No to everything denies all its false claims, and knows nothing. "
         "Only the gap between false claims and true ones shows knowledge.",

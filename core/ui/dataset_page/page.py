@@ -81,7 +81,7 @@ def _toolbar(stage: Stage, choices: Choices) -> None:
 
 def _browser(stage: Stage, trial: Trial, among: Filter) -> None:
     """Goes by place, so it still works when a correction has taken this trial out of the list."""
-    places, here = store().matching(among), store().place_of(trial.id) or 0
+    places, here = links.listed(among), store().place_of(trial.id) or 0
     before, after = bisect_left(places, here), bisect_right(places, here)
     page = before // links.PAGE + 1
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

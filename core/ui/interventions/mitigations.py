@@ -13,7 +13,9 @@ from .. import downloads, links, safe_text
 from . import cards
 from .experiment import Experiment
 
-MITIGATIONS = [name for name, condition in CONDITIONS.items() if condition.mitigation]
+
+def _mitigations() -> list[str]:
+    return [name for name, condition in CONDITIONS.items() if condition.mitigation]
 
 
 @st.fragment
@@ -30,8 +32,8 @@ def _beams(trial: Trial) -> None:
 
 
 def chosen() -> str:
-    if (cure := st.query_params.get("cure", "beam")) not in MITIGATIONS:
-        raise SnowlabError(f"This link's mitigation cannot be {cure[:40]!r}. Choose from {', '.join(MITIGATIONS)}.")
+    if (cure := st.query_params.get("cure", "beam")) not in (offered := _mitigations()):
+        raise SnowlabError(f"This link's mitigation cannot be {cure[:40]!r}. Choose from {', '.join(offered)}.")
     return cure
 
 
@@ -40,7 +42,7 @@ def _style(bench: Experiment) -> str:
         words = CONDITIONS[name].label.format("").rstrip(" ,").removesuffix(", width").removesuffix(" of")
         return words[0].upper() + words[1:]
 
-    name: str = st.selectbox("Mitigation", MITIGATIONS, format_func=label, width=260, **links.kept("cure", chosen()))
+    name: str = st.selectbox("Mitigation", _mitigations(), format_func=label, width=260, **links.kept("cure", chosen()))
     if (setting := CONDITIONS[name].parameter) is None:
         return name
     tried = [

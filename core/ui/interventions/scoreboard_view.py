@@ -73,9 +73,10 @@ def show() -> None:
                 on_click="ignore",
             )
         safe_text.quiet(
-            "Each row is another way to ask the same questions. A change below zero means fewer errors. The small "
-            "print has the counts and the range that the true figure may lie in: if a change's range includes zero, "
-            "it may be chance."
+            "Each row is another way to ask the same questions. A change below zero means fewer errors. It counts only "
+            "questions with a clear answer both ways, so it can differ from the gap between two rates. The small print "
+            "has the counts and the range that the true figure may lie in: if a change's range includes zero, it may "
+            "be chance."
         )
         for (task, model, verifier), scores in scoreboards(trials).items():
             truths = [direct.truth for direct, _ in scores[0].pairs]

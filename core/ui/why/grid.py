@@ -5,10 +5,10 @@ import streamlit as st
 from ...engine.grid import MAX_MODELS, grid_of, grids_about, is_failure
 from ...engine.grid_job import GridJob
 from ...engine.grid_result import columns_of
-from ...records import Run, Trial
+from ...records import GRID, Run, Trial
 from ...store.filters import Filter
 from ...views import grid as view
-from .. import downloads, safe_text
+from .. import downloads, safe_text, shell
 from ..model_choice import models
 from ..site import access
 from ..state import store
@@ -58,6 +58,12 @@ def _form(trial: Trial, runs: list[Run], first_model: str | None) -> None:
         st.rerun()
 
 
+def _example() -> None:
+    if run := next((run for run in store().runs() if run.origin == "recorded" and GRID in run.settings), None):
+        label = "See the recorded grid of another failure"
+        st.page_link(shell.page("why"), label=label, icon=":material/grid_view:", query_params={"run": run.name})
+
+
 def show(trial: Trial, first_model: str | None) -> None:
     """`first_model` is the sidebar's."""
     runs = grids_about(trial, store().runs())
@@ -74,3 +80,5 @@ def show(trial: Trial, first_model: str | None) -> None:
     elif not jobs.any_running(own):
         with safe_text.errors():
             _form(trial, own, first_model)
+    if not runs:
+        _example()

@@ -10,10 +10,12 @@ from ...errors import SnowlabError
 from ...records import CURVES, GRID, Run, Trial
 from ...store.filters import Filter
 from ...views import html
+from ...views.trial.reply import marked_reply
 from ...views.trial.words import headline, provenance, verdict
 from .. import links, safe_text, shell
 from ..collection import adding
 from ..model_choice import download, models
+from ..showcase import curve_showcase
 from ..site import access, sharing
 from ..state import store
 from . import curve, grid
@@ -34,15 +36,15 @@ def _subject(run: Run, held: Curve | None = None) -> Trial | None:
 
 
 def _chosen() -> Trial:
-    """With none in the link, it is the failure of a recorded grid."""
+    """With none in the link, it is the failure of the most telling recorded curve."""
     if (trial_id := st.query_params.get("trial")) is not None:
         if trial := store().get(trial_id):
             return trial
         raise SnowlabError("The link names no trial that is on this server.")
-    name = st.query_params.get("run")
+    if not (name := st.query_params.get("run")) and (failures := curve_showcase()):
+        return failures[0]
     for run in store().runs():
-        wanted = run.name == name if name else run.origin == "recorded" and GRID in run.settings
-        if wanted and (trial := _subject(run)):
+        if run.name == name and (trial := _subject(run)):
             return trial
     raise SnowlabError("There is no such grid or curve here. Open a failure, and click “Why did it fail?” under it.")
 
@@ -81,6 +83,7 @@ def _heading(trial: Trial) -> None:
             "",
             html.div("sl-question", headline(trial.task, trial.question)),
             html.quiet(" · ".join([*provenance(trial), verdict(trial).sentence])),
+            html.div("sl-why-reply", marked_reply(trial)),
         )
     )
     with st.container(horizontal=True, vertical_alignment="center"):
