@@ -5,8 +5,6 @@ from dataclasses import replace
 import streamlit as st
 
 from ..datasets import get_dataset
-from ..engine.curve import all_curves
-from ..engine.curve_result import CurveResult, result_of
 from ..engine.recordings import shipped_trial
 from ..models.registry import DEFAULT_MODEL
 from ..records import Trial
@@ -64,27 +62,6 @@ def showcase(task: str) -> list[Trial]:
     failures = replace(every, hallucinated=(True,))
     usual = replace(failures, model=(DEFAULT_MODEL,), style=("direct", "step_by_step"))
     return sorted(recorded(usual) or recorded(failures) or recorded(every), key=_plainness)
-
-
-def _tellingness(result: CurveResult) -> tuple[bool | int, ...]:
-    """First a failure with a false claim and an early point of no return, few of whose endings lack a grade."""
-    return (
-        not result.curve.failure.false_claims,
-        result.place is None,
-        result.finding != "at",
-        not result.place,
-        result.place or 0,
-        sum(point.endings.ungraded for point in result.points),
-    )
-
-
-def curve_showcase() -> list[Trial]:
-    """The failures that have a recorded curve, the most telling first."""
-    shipped = store().shipped()
-    curves = all_curves(run for run in store().runs() if run.name in shipped)
-    results = [result_of(curve, recorded(Filter(run=(run.name,)))) for run, curve in curves]
-    failures = (store().get(result.curve.failure.id) for result in sorted(results, key=_tellingness))
-    return [failure for failure in failures if failure]
 
 
 def _watchability(pair: tuple[Trial, Trial]) -> tuple[bool | int, ...]:

@@ -2,12 +2,15 @@ import threading
 
 from playwright.sync_api import expect
 
+from core.ui.showcase import clearest
 from tests.support.browser import comes_to, idle
 from tests.support.guarding import REACHABLE, asked, inventor
 
 from .test_in_chromium import choose_the_endpoint, press
 
 DRAWN = "() => [...legs.values()].map((leg) => leg.ends.join('') + ' ' + leg.state)"
+COVERED = """() => [...legs.values()].filter((leg) => leg.caption).map(({ captionAt: at }) =>
+  nodes.filter((node) => Math.abs(node.x - at.x) < at.half + 15 && Math.abs(node.y - at.y) < 25).length)"""
 
 
 def test_the_route_grows_in_one_frame_live_and_again_from_its_link(tab, endpoint, store):
@@ -37,3 +40,9 @@ def test_the_route_grows_in_one_frame_live_and_again_from_its_link(tab, endpoint
     press(tab, "Play")
     expect(tab.locator(".sl-by-program")).to_be_in_viewport()
     comes_to(graph, DRAWN, whole)
+
+
+def test_the_caption_of_a_wrongly_accepted_step_covers_no_city(tab, endpoint, store):
+    endpoint.script = lambda prompt, _: "Yes." if "a valid" in prompt else "C"
+    tab.goto(f"/flights?trial={asked(store, clearest()).id}")
+    comes_to(tab.frame_locator(".st-key-searched iframe").locator("canvas"), COVERED, [0])

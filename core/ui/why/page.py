@@ -15,10 +15,10 @@ from ...views.trial.words import headline, provenance, verdict
 from .. import links, safe_text, shell
 from ..collection import adding
 from ..model_choice import download, models
-from ..showcase import curve_showcase
 from ..site import access, sharing
 from ..state import store
 from . import curve, grid
+from .showcase import curve_showcase
 
 _LINKED = ("curve", "cut")
 
