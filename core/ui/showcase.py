@@ -70,6 +70,7 @@ def _watchability(pair: tuple[Trial, Trial]) -> tuple[bool | int, ...]:
     steps, invented = tried(guarded), {claim.about for claim in direct.false_claims}
     return (
         direct.needs_review,
+        direct.opening != direct.answer,  # a No that goes on to give a route is hard to read from afar
         not any(step.struck and step.move.about in invented for step in steps),
         any(step.misjudged for step in steps),
         all(step.struck for step in steps),

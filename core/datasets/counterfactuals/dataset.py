@@ -65,7 +65,7 @@ class Counterfactuals(Dataset[Item]):
     factor_meanings = MappingProxyType(
         {
             "likelihood_fall": "How much less likely RoBERTa finds the premises than their factual twins, in nats.",
-            "embedded_fall": "How much less likely the embedded model finds the premises than their twins, in nats.",
+            "embedded_fall": "How much less likely SmolLM2-360M finds the premises than their twins, in nats.",
             "belief": "Whether real-world belief gives the right answer too.",
             "premises": "Counterfactual, or the factual twin.",
             "items": "Shipped, or your own.",
