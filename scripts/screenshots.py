@@ -42,7 +42,7 @@ def _frames(tab: Page) -> Iterator[tuple[Image.Image, int]]:
     yield _visit(tab, "/present?step=guard&beat=2&move=0"), _MOVE_MS
     while "move=" in (before := tab.url):
         tab.get_by_role("button", name="Step on").click()
-        tab.wait_for_url(lambda url: url != before)  # noqa: B023
+        tab.wait_for_url(lambda url: url != before)
         yield _picture(tab), _MOVE_MS if "move=" in tab.url else _SLIDE_MS
 
 
