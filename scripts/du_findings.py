@@ -7,7 +7,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import exp, hypot, log
 from statistics import fmean, stdev
 from typing import Literal, NamedTuple
@@ -151,7 +151,7 @@ def _odds_ratios(held: Mapping[str, studies.Study], models: list[str]) -> None:
 
 
 def _sizes(held: Mapping[str, studies.Study], models: list[str]) -> None:
-    steps = list(pairwise(models))
+    steps = list(combinations(models, 2))
     _head("Hallucinated", *map(_short, models), *(f"{_short(b)} errs less than {_short(a)}" for a, b in steps))
     for task, study in held.items():
         fits = _fits(study)
