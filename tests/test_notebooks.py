@@ -76,7 +76,7 @@ def test_a_card_keeps_a_reply_as_text():
 def test_each_field_of_a_trial_belongs_to_one_part_and_keeps_its_place():
     fields = [name for part in reversed(Trial.__bases__) for name in part.model_fields]
     assert set(Counter(fields).values()) == {1}
-    fields.remove("via")  # written only where it is set
+    fields = [name for name in fields if name not in ("via", "search")]  # written only where they are set
     assert list(grade(QUESTION, "Yes.").model_dump()) == fields
 
 

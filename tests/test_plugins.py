@@ -120,7 +120,7 @@ def test_trials_outlive_their_plugin(snowlab, endpoint, store, tmp_path, monkeyp
         report = snowlab("report r --json")
         snowlab("export r before.jsonl")
     assert "letters" not in DATASETS
-    assert snowlab("report r --json") == report
+    assert snowlab("report r --json") == report.replace("; Spell it first.", "; spell_first (plugin not installed).")
     assert "letters" in snowlab("report r").lower()
     assert "No working plugin gives the task 'letters'" in snowlab("regrade r")
     for name in "after.jsonl", "after.csv", "after.html":

@@ -56,7 +56,7 @@ def files(page, monkeypatch):
         ("risks", {"view": "coefficients"}, 2, 2),
         ("risks", {"view": "calibration"}, 1, 0),
         ("sweep", {}, 1, 1),
-        ("courses", {}, 1, 0),
+        ("courses", {}, 2, 0),
         ("interventions", {}, 4, 0),
         ("interventions", {"view": "cures"}, 4, 1),
         ("interventions", {"view": "scoreboard", "run": "recorded-granite-cures"}, 0, 2),

@@ -142,7 +142,8 @@ def _stored(run: Run, curve: Curve, trial: Trial) -> None:
         return
     jobs.tell_unfinished(job)
     result = result_of(curve, store().find(Filter(run=(run.name,))))
-    safe_text.note(words.takeaway(result), "unknown" if result.place is None else "false")
+    tone = "unknown" if result.place is None else "false"
+    st.html(html.tag("div", f"sl-note sl-{tone}", words.takeaway(result), role="note"))  # a finding is no alert
     if run.origin == "live" and access.is_owner() and not jobs.any_running([run]):
         with safe_text.errors():
             _resume(run, curve)

@@ -27,6 +27,8 @@ def _cell(cell: Cell) -> Markup | str:
 def table_html(one: Table, *, titled: bool = True) -> Markup:
     rows: list[list[object]] = [[name.figure, *map(_cell, cells)] for name, *cells in one.rows]
     takeaway = div("sl-takeaway", one.takeaway) if one.takeaway else None
+    if any(len(row) > len(one.header) for row in rows):
+        raise ValueError("a row is longer than its table's header")
     return div("", tag("h3", "", one.title) if titled else None, takeaway, div("sl-board", table([*one.header], rows)))
 
 
