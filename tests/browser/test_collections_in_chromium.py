@@ -39,7 +39,7 @@ def test_gathering_editing_and_importing(held, tab, tmp_path):
     tab.get_by_role("button", name="Edit").click()
     tab.get_by_label("Note on item 1").fill("Typed, and then moved")
     tab.get_by_role("button", name="Down", exact=True).first.click()
-    expect(tab.get_by_label("Note on item 2")).to_have_value("Typed, and then moved")
+    expect(tab.get_by_label("Note on item 2").first).to_have_value("Typed, and then moved")  # two, in mid-redraw
     idle(tab)
     tab.reload()
     expect(tab.get_by_label("Note on item 2")).to_have_value("Typed, and then moved")
