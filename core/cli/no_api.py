@@ -8,8 +8,9 @@ import typer
 
 from ..errors import SnowlabError
 from .choices import ReplyColumn
-from .common import Json, Yes, full_store, progress, ready_model, show, write_file
+from .common import Json, Yes, full_store, ready_model, show, write_file
 from .runs import RunName
+from .watching import watch
 
 
 def probe(
@@ -43,14 +44,7 @@ def probe(
         return
     job.launch(ready_model(model, yes, job.endpoints), lambda retry: show(retry, err=True))
     try:
-        with progress() as report:
-            while not job.wait(0.25):
-                report(job.status(), job.done / max(job.size, 1))
-    except KeyboardInterrupt:
-        job.stop.set()
-        job.wait(5)
-        show(job.summary(), err=True)
-        raise typer.Exit(130) from None
+        watch(job, lambda: (job.status(), job.done / max(job.size, 1)))
     finally:
         for trial in job.probed if as_json else ():
             show(export.as_json(trial))

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import SnowlabError
-from .common import progress, ready_model, show
+from .common import ready_model, show
+from .watching import watch
 
 if TYPE_CHECKING:
     from ..engine.rerun_job import RerunJob
@@ -25,12 +26,4 @@ def run_to_end(job: "RerunJob", yes: bool) -> None:
     if job.left:
         asked = [ready_model(name, yes, job.endpoints) for name in job.unfinished_models]
         job.launch(asked, lambda retry: show(retry, err=True))
-    try:
-        with progress() as report:
-            while not job.wait(0.25):
-                report(job.status(), job.progress)
-    except KeyboardInterrupt:
-        job.stop.set()
-        job.wait(5)
-        show(job.summary(), err=True)
-        raise typer.Exit(130) from None
+    watch(job, lambda: (job.status(), job.progress))

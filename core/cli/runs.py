@@ -25,12 +25,12 @@ from .common import (
     Verifier,
     Yes,
     full_store,
-    progress,
     ready_model,
     settings_of,
     show,
 )
 from .doubts import settle
+from .watching import watch
 
 if TYPE_CHECKING:
     from ..analysis.rates import Cell
@@ -186,15 +186,7 @@ def run(
         return
     models = {one: ready_model(one, yes, job.endpoints) for one in plan.all_models}
     job.launch(models, lambda retry: show(retry, err=True))
-    try:
-        with progress() as report_progress:
-            while not job.wait(0.25):
-                report_progress(f"{job.done:,}/{plan.size:,} trials · {job.status()}", job.done / plan.size)
-    except KeyboardInterrupt:
-        job.stop.set()
-        job.wait(5)
-        show(job.summary(), err=True)
-        raise typer.Exit(130) from None
+    watch(job, lambda: (f"{job.done:,}/{plan.size:,} trials · {job.status()}", job.done / plan.size))
     if job.deleted or job.done < plan.size:
         raise SnowlabError(job.summary())
     show(job.summary(), err=True)

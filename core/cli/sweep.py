@@ -14,11 +14,11 @@ from .common import (
     Sets,
     Yes,
     full_store,
-    progress,
     ready_model,
     settings_of,
     show,
 )
+from .watching import watch
 
 if TYPE_CHECKING:
     from ..engine.sweep_result import SweepResult
@@ -76,15 +76,7 @@ def sweep(
         return
     if not job.complete:
         job.launch(ready_model(chosen.model, yes, job.endpoints), lambda retry: show(retry, err=True))
-    try:
-        with progress() as report:
-            while not job.wait(0.25):
-                report(job.status(), job.progress)
-    except KeyboardInterrupt:
-        job.stop.set()
-        job.wait(5)
-        show(job.summary(), err=True)
-        raise typer.Exit(130) from None
+    watch(job, lambda: (job.status(), job.progress))
     if job.spent:
         _print(job.name, result_of(job.sweep, job.trials), as_json)
     if not job.complete:
