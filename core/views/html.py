@@ -50,6 +50,15 @@ def quiet(*children: object) -> Markup:
     return div("sl-quiet", *children)
 
 
+def change_bar(points: tuple[float, float, float], *, significant: bool) -> Markup:
+    """A change in errors with its interval, on a line from -100 to +100 points. Only a clear one takes a colour."""
+    change, low, high = (50 + 50 * value for value in points)
+    tone = ("true" if change < 50 else "false") if significant else "plain"
+    reach = tag("span", "sl-reach", style=f"left:{low:.1f}%;width:{high - low:.1f}%")
+    dot = tag("span", "sl-dot", style=f"left:{change:.1f}%")
+    return tag("div", f"sl-interval sl-{tone}", reach, dot, aria_hidden="true")
+
+
 def fold(summary: object, *children: object) -> Markup:
     return tag("details", "sl-fold", tag("summary", "", summary), *children)
 

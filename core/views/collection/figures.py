@@ -5,22 +5,13 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from ...collection import Cell, FitCopy, Panel, Table
-from ..html import Rows, div, quiet, span, table, tag
+from ..html import Rows, change_bar, div, quiet, span, table, tag
 from ..risks.drawing import key, panel_html
 
 
-def _change(cell: Cell) -> Markup | None:
-    if cell.change is None:
-        return None
-    change, low, high = (50 + 50 * value for value in cell.change)
-    tone = ("true" if change < 50 else "false") if cell.significant else "plain"
-    reach = tag("span", "sl-reach", style=f"left:{low:.1f}%;width:{high - low:.1f}%")
-    dot = tag("span", "sl-dot", style=f"left:{change:.1f}%")
-    return tag("div", f"sl-interval sl-{tone}", reach, dot, aria_hidden="true")
-
-
 def _cell(cell: Cell) -> Markup | str:
-    parts = span("sl-figure", cell.figure), quiet(cell.detail) if cell.detail else None, _change(cell)
+    change = None if cell.change is None else change_bar(cell.change, significant=cell.significant)
+    parts = span("sl-figure", cell.figure), quiet(cell.detail) if cell.detail else None, change
     return div("", *parts) if cell.figure else ""
 
 

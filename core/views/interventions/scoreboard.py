@@ -8,7 +8,7 @@ from ...analysis.commitment import race
 from ...analysis.estimates import Estimate, rate
 from ...analysis.paired import Comparison
 from ...analysis.scoreboard import Score, condition_label
-from ..html import div, quiet, span, table, tag
+from ..html import change_bar, div, quiet, span, table, tag
 from ..results.review import bias_in_words, bounds_in_words, counts_in_words
 
 Cell = tuple[str, str]  # the figure, and its counts and interval
@@ -145,15 +145,7 @@ def _searches(scores: Sequence[Score]) -> Markup:
 
 
 def interval(result: Comparison) -> Markup | None:
-    """The change in errors on a line from -100 to +100 points. It takes a colour only where the test is clear."""
-    if not result.pairs:
-        return None
-    change, low, high = (50 + 50 * value for value in result.change)
-    tone = "plain" if result.p_value >= 0.05 else "true" if change < 50 else "false"
-    reach = tag("span", "sl-reach", style=f"left:{low:.1f}%;width:{high - low:.1f}%")
-    return tag(
-        "div", f"sl-interval sl-{tone}", reach, tag("span", "sl-dot", style=f"left:{change:.1f}%"), aria_hidden="true"
-    )
+    return change_bar(result.change, significant=result.p_value < 0.05) if result.pairs else None
 
 
 def scoreboard(scores: Sequence[Score]) -> Markup:
